@@ -1,0 +1,1 @@
+"""Export for TensorFlow Serving. `python -m export.task` is the entry point."""

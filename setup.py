@@ -1,0 +1,44 @@
+"""The package. Vertex AI builds training jobs from this file's source distribution."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="tfpronoun",
+    version="0.1.0",
+    description="Choose the pronouns of a translation with larger-context neural models",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    packages=find_packages(include=["tfpronoun*", "trainer*", "export*"]),
+    package_data={"tfpronoun": ["py.typed", "configs/*.yaml", "tasks/*.yaml"]},
+    install_requires=[
+        "absl-py>=2.1",
+        "keras>=3.15.1,<4",
+        "numpy>=2",
+        "pyyaml>=6",
+        "sacremoses>=0.1.1",
+        "sentencepiece>=0.2",
+        "tensorboard>=2.22,<2.23",
+        "tensorflow>=2.22,<2.23",
+        "tensorflow-text>=2.22,<2.23",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        # eflomal is under the GPL, so it is never installed unasked.
+        "align": ["eflomal>=2"],
+        "dev": [
+            "build",
+            "hypothesis",
+            "import-linter",
+            "mypy",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+            "types-PyYAML",
+        ],
+    },
+    entry_points={"console_scripts": ["tfpronoun = tfpronoun.cli.main:main"]},
+)

@@ -1,0 +1,21 @@
+"""What tests share."""
+
+import pathlib
+import subprocess
+import sys
+
+import pytest
+
+ROOT = pathlib.Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+needs_shared = pytest.mark.skipif(
+    not (SHARED / "discomt2015").is_dir(),
+    reason="the official DiscoMT 2015 files may not be redistributed and are not in ../shared",
+)
+
+
+def cli(*arguments, module="tfpronoun", **options):
+    """Runs a command in a process of its own."""
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)

@@ -1,0 +1,5 @@
+"""`python -m tfpronoun`."""
+
+from tfpronoun.cli.main import main
+
+main()

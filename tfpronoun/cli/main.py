@@ -1,0 +1,42 @@
+"""The `tfpronoun` command. Only the module of the command that was asked for is imported."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import tfpronoun
+from tfpronoun import command
+from tfpronoun.text.errors import suggest
+
+# Each module has `add_flags(parser)` and `run(flags)`, and its docstring is its help.
+COMMANDS = {
+    "demo": ("tfpronoun.cli.demo", "see context at work on a generated corpus"),
+    "prepare": ("tfpronoun.cli.prepare", "turn parallel documents into a task file"),
+    "split": ("tfpronoun.cli.split", "cut a task file into train, dev and test by document"),
+    "train": ("trainer.task", "train a model, or go on training it"),
+    "predict": ("tfpronoun.cli.predict", "fill in the pronouns of a task file"),
+    "evaluate": ("tfpronoun.cli.evaluate", "score predictions as the shared task does"),
+}
+
+
+def _usage() -> str:
+    rows = "".join(f"  {name:<11}{summary}\n" for name, (_, summary) in COMMANDS.items())
+    return (
+        "usage: tfpronoun COMMAND [FLAGS]\n\n"
+        "Choose the pronouns of a translation, with the previous sentence in view.\n\n"
+        f"{rows}\n`tfpronoun COMMAND --help` lists a command's flags."
+    )
+
+
+def main(argv: Sequence[str] | None = None) -> NoReturn:
+    name, *rest = list(sys.argv[1:] if argv is None else argv) or [""]
+    if name in ("-h", "--help", "--version"):
+        print(f"tfpronoun {tfpronoun.__version__}" if name == "--version" else _usage())
+        sys.exit(0)
+    if name not in COMMANDS:
+        unknown = f"tfpronoun: unknown command {name!r}; {suggest(name, COMMANDS)}"
+        print(unknown if name else _usage(), file=sys.stderr)
+        sys.exit(2)
+    module = importlib.import_module(COMMANDS[name][0])
+    command.run(f"tfpronoun {name}", module.__doc__, module.add_flags, module.run, rest)

@@ -1,0 +1,62 @@
+"""What every command shares: flag parsing, logging, and the exit status."""
+
+import argparse
+import logging as python_logging
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from absl import flags, logging
+from absl.flags import argparse_flags
+
+from tfpronoun.text.errors import InputError, RunError
+
+
+class _Once(argparse.Action):
+    """Stores a flag's value, and refuses a second one rather than dropping the first."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option: str | None = None) -> None:
+        given = vars(namespace).setdefault("_given", set())
+        if self.dest in given:
+            parser.error(f"{option} is given twice")
+        given.add(self.dest)
+        setattr(namespace, self.dest, values)
+
+
+class _Formatter(python_logging.Formatter):
+    def format(self, record: python_logging.LogRecord) -> str:
+        level = f"{record.levelname.lower()}: " if record.levelno > python_logging.INFO else ""
+        return level + super().format(record)
+
+
+def run(
+    program: str,
+    description: str | None,
+    add_flags: Callable[[argparse.ArgumentParser], None],
+    action: Callable[[argparse.Namespace], int | None],
+    argv: Sequence[str] | None = None,
+) -> NoReturn:
+    """Parses the flags, runs the action and exits with its status, or with one clear message."""
+    parser = argparse_flags.ArgumentParser(prog=program, description=description)
+    parser.register("action", None, _Once)
+    add_flags(parser)
+    logging.set_verbosity(logging.INFO)
+    arguments = parser.parse_args(argv)
+    flags.FLAGS.mark_as_parsed()
+    flags.FLAGS.logtostderr = True
+    logging.use_absl_handler()
+    logging.get_absl_handler().setFormatter(_Formatter())
+    try:
+        status = action(arguments) or 0
+        sys.stdout.flush()
+    except (InputError, RunError) as error:
+        print(error, file=sys.stderr)
+        status = 2 if isinstance(error, InputError) else 3
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    except BrokenPipeError:  # The reader left, as `head` does. Python must not flush again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 128 + signal.SIGPIPE
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""Counts, the scores derived from them, and reports. Nothing here needs TensorFlow."""

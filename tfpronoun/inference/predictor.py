@@ -1,0 +1,51 @@
+"""The main seam: examples go in, log-probabilities per placeholder come out."""
+
+import abc
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.example import Example
+from tfpronoun.text.tasks import Task
+
+
+@dataclasses.dataclass(frozen=True)
+class Choice:
+    """The answer for one placeholder."""
+
+    label: str
+    """The most probable class."""
+    probabilities: dict[str, float]
+
+
+class Refused(InputError):
+    """A model would not read one of the examples, for instance because it is past a limit."""
+
+    def __init__(self, cause: str, index: int) -> None:
+        super().__init__(cause)
+        self.index = index
+
+
+class Predictor(abc.ABC):
+    """Anything that chooses pronouns. A subclass sets `task` and gives `log_probabilities`."""
+
+    task: Task
+
+    @abc.abstractmethod
+    def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
+        """One array `[placeholders, classes]` per example. Raises `Refused`."""
+
+    def predict_batch(self, examples: Sequence[Example]) -> list[list[Choice]]:
+        """One choice per placeholder, for each example."""
+        return [[self._choose(row) for row in rows] for rows in self.log_probabilities(examples)]
+
+    def predict(self, source: str, target: str, context: str = "") -> list[Choice]:
+        """One choice per `REPLACE` in `target`. `context` is the previous source sentence."""
+        return self.predict_batch([Example(source, target, context)])[0]
+
+    def _choose(self, log_probabilities: np.ndarray) -> Choice:
+        classes = self.task.classes
+        probabilities = dict(zip(classes, np.exp(log_probabilities).tolist(), strict=True))
+        return Choice(classes[int(log_probabilities.argmax())], probabilities)

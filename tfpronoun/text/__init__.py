@@ -1,0 +1,1 @@
+"""Tasks, files, formats and data preparation. Nothing here needs TensorFlow."""

@@ -1,0 +1,31 @@
+"""What a target sentence holds besides words: placeholders and part-of-speech tags.
+
+The patterns are valid in both Python and RE2, so the reader and the graph agree on them.
+"""
+
+import re
+from collections.abc import Iterable
+
+NONE = "NONE"
+"""Stands in column 2 for a pronoun that has no translation."""
+
+PLACEHOLDER_PATTERN = r"\bREPLACE(?:_[0-9]+)?\b"
+PLACEHOLDER = re.compile(PLACEHOLDER_PATTERN, re.ASCII)
+
+TAG_PATTERN = r"([^ ])\|(?:[A-Z][A-Za-z0-9:$+_-]*|[.,:$(]+)( |$)"
+"""`lemma|TAG`, split at the last bar. Replace a match with its two groups."""
+_TAG = re.compile(TAG_PATTERN)
+
+
+def count_placeholders(target: str) -> int:
+    return len(PLACEHOLDER.findall(target)) if "REPLACE" in target else 0
+
+
+def strip_tags(text: str) -> str:
+    return _TAG.sub(r"\1\2", text) if "|" in text else text
+
+
+def fill(target: str, words: Iterable[str]) -> str:
+    """Puts one word in the place of each placeholder; `NONE` leaves nothing."""
+    remaining = ("" if strip_tags(word) == NONE else word for word in words)
+    return " ".join(PLACEHOLDER.sub(lambda _: next(remaining), target).split())

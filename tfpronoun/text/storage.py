@@ -1,0 +1,225 @@
+"""Bytes in and out: the only module that touches a file system.
+
+A path with a scheme (`gs://…`) goes through `tf.io.gfile`. A local one does not, so that commands
+which need no model start without TensorFlow.
+"""
+
+import contextlib
+import errno
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+import uuid
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from tfpronoun.text.errors import InputError, RunError
+
+Path = str | os.PathLike[str]
+
+_PARTIAL = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
+
+
+def is_remote(path: Path) -> bool:
+    return re.match(r"[a-z][a-z0-9]+://", os.fspath(path)) is not None
+
+
+@contextlib.contextmanager
+def _gfile() -> Iterator[Any]:
+    """`tf.io.gfile`, raising the errors that a local file would."""
+    import tensorflow as tf
+
+    try:
+        yield tf.io.gfile
+    except tf.errors.OpError as error:
+        code = errno.ENOENT if isinstance(error, tf.errors.NotFoundError) else errno.EIO
+        raise OSError(code, error.message) from error
+
+
+def join(folder: Path, *names: str) -> str:
+    return os.path.join(folder, *names)
+
+
+def exists(path: Path) -> bool:
+    if not is_remote(path):
+        return os.path.exists(path)
+    with _gfile() as gfile:
+        return bool(gfile.exists(path))
+
+
+def list_folder(path: Path) -> list[str]:
+    """The names in a folder, sorted; none if there is no such folder."""
+    if not is_remote(path):
+        return sorted(os.listdir(path)) if os.path.isdir(path) else []
+    with _gfile() as gfile:
+        return sorted(n.strip("/") for n in gfile.listdir(path)) if gfile.isdir(path) else []
+
+
+def make_folder(path: Path) -> None:
+    with _writing(path):
+        if not is_remote(path):
+            os.makedirs(path, exist_ok=True)
+            return
+        with _gfile() as gfile:
+            gfile.makedirs(path)
+
+
+def remove(path: Path) -> None:
+    """Removes a file or a folder, if it is there."""
+    if is_remote(path):
+        with _gfile() as gfile:
+            if gfile.exists(path):
+                (gfile.rmtree if gfile.isdir(path) else gfile.remove)(path)
+    elif os.path.isdir(path):
+        shutil.rmtree(path)
+    elif os.path.lexists(path):
+        os.remove(path)
+
+
+def partial_name(path: Path) -> str:
+    """A hidden name beside `path` under which to write it before it is renamed."""
+    folder, name = os.path.split(path)
+    return join(folder, f".{name[:100]}.{uuid.uuid4().hex[:8]}.partial")
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Removes what a killed writer left in a folder."""
+    for name in filter(_PARTIAL.fullmatch, list_folder(folder)):
+        remove(join(folder, name))
+
+
+class _RemoteReader(io.RawIOBase):
+    def __init__(self, path: Path) -> None:
+        with _gfile() as gfile:
+            self._file = gfile.GFile(path, "rb")
+            self._file.size()  # GFile opens lazily: make a missing file fail here.
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _gfile():
+            data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextlib.contextmanager
+def open_input(path: Path) -> Iterator[IO[bytes]]:
+    """Opens a file, or standard input for `-`."""
+    if path == "-":
+        yield sys.stdin.buffer
+        return
+    with contextlib.ExitStack() as stack:
+        try:
+            stream = stack.enter_context(
+                io.BufferedReader(_RemoteReader(path), 1 << 20)
+                if is_remote(path)
+                else open(path.copy if isinstance(path, _Copy) else path, "rb")
+            )
+        except FileNotFoundError:
+            raise InputError("no such file; check the path", path) from None
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}; check the path", path) from None
+        yield stream
+
+
+def read_bytes(path: Path) -> bytes:
+    with open_input(path) as stream:
+        return stream.read()
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = f"cannot be written: {error.strerror or error}"
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+            raise RunError(f"{path}: {cause}; what was there before is unchanged") from error
+        raise InputError(f"{cause}; choose another path", path) from error
+
+
+@contextlib.contextmanager
+def open_output(path: Path) -> Iterator[IO[bytes]]:
+    """Opens a file that appears whole when the block ends, or not at all. `-` is standard output."""
+    if path == "-":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with _writing(path):
+        if is_remote(path):  # A bucket shows an object only when its upload is complete.
+            with tempfile.NamedTemporaryFile() as local:
+                yield local
+                local.flush()
+                with _gfile() as gfile:
+                    gfile.makedirs(os.path.dirname(path))
+                    gfile.copy(local.name, path, overwrite=True)
+        elif os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device.
+            with open(path, "wb") as stream:
+                yield stream
+        else:
+            yield from _replace(os.path.realpath(path))
+
+
+def _replace(path: str) -> Iterator[IO[bytes]]:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    partial = partial_name(path)
+    try:
+        with open(partial, "xb") as stream:
+            if os.path.exists(path):
+                shutil.copymode(path, partial)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(partial, path)
+    finally:
+        remove(partial)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with open_output(path) as stream:
+        stream.write(data)
+
+
+def refuse_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
+    """Raises if `output` is one of `inputs`, under whatever name."""
+    if output == "-":
+        return
+    for path in inputs:
+        if path is None or path == "-":
+            continue
+        both_local = os.path.isfile(path) and os.path.isfile(output)
+        if os.path.samefile(path, output) if both_local else os.fspath(path) == os.fspath(output):
+            raise InputError("the output would overwrite an input; choose another name", output)
+
+
+@contextlib.contextmanager
+def rereadable(path: Path) -> Iterator[Path]:
+    """`path` itself or, for a pipe, a stand-in under the same name that can be read repeatedly."""
+    if path != "-" and (is_remote(path) or os.path.isfile(path)):
+        yield path
+        return
+    with tempfile.NamedTemporaryFile() as copy:
+        with open_input(path) as stream:
+            shutil.copyfileobj(stream, copy)
+        copy.flush()
+        yield _Copy(path, copy.name)
+
+
+class _Copy(os.PathLike[str]):
+    """Named as the pipe was, for messages; `open_input` reads the copy."""
+
+    def __init__(self, name: Path, copy: str) -> None:
+        self.name, self.copy = os.fspath(name), copy
+
+    def __fspath__(self) -> str:
+        return self.name
+
+    __str__ = __fspath__

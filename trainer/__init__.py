@@ -1,0 +1,1 @@
+"""Training. `python -m trainer.task` is the entry point."""
