@@ -1,0 +1,1 @@
+"""From parallel documents to task files: tokenise, align, place the placeholders, split."""

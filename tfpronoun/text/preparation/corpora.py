@@ -1,0 +1,71 @@
+"""The parallel files that `prepare` reads, and the names that keep their documents apart."""
+
+import dataclasses
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tfpronoun.text import files
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.preparation.links import Links, parse_links
+from tfpronoun.text.storage import Path
+from tfpronoun.text.taskfile import document_id
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+    document: str
+    links: Links | None = None
+
+    @property
+    def characters(self) -> int:
+        # Blank pairs take memory too.
+        return len(self.source) + len(self.target) + 2
+
+
+@dataclasses.dataclass(frozen=True)
+class Corpus:
+    name: str
+    source: Path
+    target: Path
+    doc_ids: Path | None
+    alignments: Path | None
+    prefix: str
+    """What goes before each document id."""
+
+    def pairs(self) -> Iterator[Pair]:
+        """Streams and checks the corpus."""
+        paths = [self.source, self.target, self.doc_ids, self.alignments]
+        number = 0
+        for number, row in enumerate(files.read_parallel([p for p in paths if p is not None]), 1):
+            document, links = self.name, None
+            if self.doc_ids is not None:
+                document = self.prefix + document_id(row[2], self.doc_ids, number)
+            if self.alignments is not None:
+                try:
+                    links = parse_links(row[-1], len(row[0].split()), len(row[1].split()))
+                except InputError as error:
+                    raise InputError(error.cause, self.alignments, number) from None
+            yield Pair(row[0], row[1], document, links)
+        if not number:
+            raise InputError("the file is empty; give one sentence a line", self.source)
+
+
+def corpus_names(sources: Sequence[Path]) -> list[str]:
+    """A different name for each source file: its own up to the first dot, or else its folder's."""
+    paths = [os.path.abspath("stdin" if os.fspath(path) == "-" else path) for path in sources]
+    stems = [_plain(os.path.basename(path).lstrip(".").partition(".")[0]) for path in paths]
+    folders = [_plain(os.path.basename(os.path.dirname(path))) for path in paths]
+    whole = [_plain(os.path.basename(path)) for path in paths]
+    both = [f"{folder}-{stem}" for folder, stem in zip(folders, stems, strict=True)]
+    for names in (stems, folders, whole, both):
+        if len(set(names)) == len(names):
+            return names
+    return [f"{name}-{number}" for number, name in enumerate(both, 1)]
+
+
+def _plain(name: str) -> str:
+    """Leaves out what has a meaning in an id or in a pattern of ids."""
+    return re.sub(r"[^\w.-]+", "_", name) or "corpus"

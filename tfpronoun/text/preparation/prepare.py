@@ -1,0 +1,192 @@
+"""Turns parallel documents into a task file."""
+
+import collections
+import contextlib
+import dataclasses
+import itertools
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from absl import logging
+
+from tfpronoun.text import files, storage
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.preparation.align import align, require_aligner
+from tfpronoun.text.preparation.corpora import Corpus, Pair, corpus_names
+from tfpronoun.text.preparation.placeholders import place
+from tfpronoun.text.preparation.progress import Progress
+from tfpronoun.text.preparation.tokenise import Tokeniser, base_language
+from tfpronoun.text.storage import Path
+from tfpronoun.text.tasks import Task, load_task
+
+Paths = Path | Sequence[Path]
+
+CHUNK_CHARACTERS = 60_000_000
+"""The most text, both sides together, that is aligned at once: about 200,000 pairs."""
+_FEW_PAIRS = 10_000
+
+
+@dataclasses.dataclass(frozen=True)
+class Prepared:
+    """What `prepare` wrote."""
+
+    lines: int
+    classes: dict[str, int]
+    """The number of placeholders of each class."""
+
+
+def prepare(
+    *,
+    task: Task | Path,
+    source: Paths,
+    target: Paths,
+    output: Path,
+    doc_ids: Paths = (),
+    alignments: Paths = (),
+    lemmatize: bool = False,
+    chunk_characters: int = CHUNK_CHARACTERS,
+) -> Prepared:
+    """Writes a six-column task file with one line for each pair of the corpora.
+
+    `source`, `target` and, if given, `doc_ids` and `alignments` hold one file per corpus. With
+    `alignments` the text is taken as tokenised; without, it is tokenised and eflomal aligns it.
+    """
+    columns = [_listed(paths) for paths in (source, target, doc_ids, alignments)]
+    _check_files(columns)
+    task_file = None if isinstance(task, Task) else task
+    storage.refuse_overwrite(output, [task_file, *itertools.chain(*columns)])
+    task = load_task(task)
+    _check_task(task, lemmatize)
+    if not alignments:
+        require_aligner()
+
+    with contextlib.ExitStack() as stack:
+        write = stack.enter_context(files.write_lines(output))
+        corpora = _open_corpora(columns, stack)
+        lines, characters = _measure(corpora)
+        _give_notices(task, corpora, lines)
+        progress = stack.enter_context(contextlib.closing(Progress(lines)))
+        pairs: Iterator[Pair] = itertools.chain.from_iterable(c.pairs() for c in corpora)
+        if alignments:
+            progress.stage("placing placeholders")
+            pairs = _noting_raw_text(task, pairs)
+        else:
+            chunks = math.ceil(characters / chunk_characters)
+            pairs = _aligned(task, pairs, characters, chunks, progress)
+        counts = collections.Counter(dict.fromkeys(task.classes, 0))
+        for pair in pairs:
+            line = place(task, pair.source.split(), pair.target.split(), pair.links or set())
+            write(dataclasses.replace(line, document=pair.document).format())
+            counts.update(line.classes)
+            progress.advance()
+    if not counts.total():
+        words = " or ".join(task.source_words)
+        logging.warning(
+            "no source has %s, so there is no placeholder; are the sides swapped?", words
+        )
+    return Prepared(lines, dict(counts))
+
+
+def _listed(paths: Paths) -> list[Path]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _check_files(columns: list[list[Path]]) -> None:
+    sources, targets, doc_ids, alignments = columns
+    if not sources:
+        raise InputError("there is no corpus; give --source and --target")
+    optional = {"--doc-ids": doc_ids, "--alignments": alignments}
+    for flag, paths in ({"--target": targets} | {f: p for f, p in optional.items() if p}).items():
+        if len(paths) != len(sources):
+            raise InputError(
+                f"--source names {len(sources)} files but {flag} names {len(paths)}; "
+                "give one of each per corpus, in the same order"
+            )
+    if sum(paths.count("-") for paths in columns) > 1:
+        raise InputError("standard input can be read only once; name files for the rest")
+
+
+def _check_task(task: Task, lemmatize: bool) -> None:
+    if lemmatize:
+        raise InputError("--lemmatize is not supported; leave it out to keep inflected targets")
+    if base_language(task.source_language) != "en":
+        raise InputError(
+            f"prepare reads only English sources, and those of {task.name} are in "
+            f"{task.source_language!r}; use the shared task's own files for it"
+        )
+    if not task.source_words:
+        raise InputError(f"the task {task.name} has no source_words; list them in its file")
+
+
+def _open_corpora(columns: list[list[Path]], stack: contextlib.ExitStack) -> list[Corpus]:
+    """Each file is read twice, once to check it, so a pipe is copied."""
+    names = corpus_names(columns[0])
+    sources, targets, doc_ids, alignments = (
+        [stack.enter_context(storage.rereadable(path)) for path in paths] for paths in columns
+    )
+    rows = itertools.zip_longest(names, sources, targets, doc_ids, alignments)
+    return [Corpus(*row, prefix=f"{row[0]}/" if len(names) > 1 else "") for row in rows]
+
+
+def _measure(corpora: list[Corpus]) -> tuple[int, int]:
+    """Counts pairs and characters. Reading everything finds bad input before the long work."""
+    lines = characters = 0
+    for corpus in corpora:
+        for pair in corpus.pairs():
+            lines += 1
+            characters += pair.characters
+    return lines, characters
+
+
+def _give_notices(task: Task, corpora: list[Corpus], lines: int) -> None:
+    if task.subjects_only:
+        logging.warning(
+            "the official %s files have placeholders for subjects only; here objects get them too",
+            task.name,
+        )
+    if corpora[0].doc_ids is None:
+        logging.warning("no --doc-ids: each corpus is read as one document")
+    if corpora[0].alignments is None and lines < _FEW_PAIRS:
+        logging.warning("%d pairs align badly alone; prepare a larger corpus with them", lines)
+
+
+def _noting_raw_text(task: Task, pairs: Iterator[Pair]) -> Iterator[Pair]:
+    words = "|".join(map(re.escape, task.source_words))
+    glued = re.compile(rf"(?<!\S)(?:{words})['’.,!?]\S*", re.IGNORECASE)
+    for pair in pairs:
+        yield pair
+        if match := glued.search(pair.source):
+            logging.warning(
+                "%r gets no placeholder: with --alignments, the text must be tokenised", match[0]
+            )
+            break
+    yield from pairs
+
+
+def even_chunks(pairs: Iterable[Pair], characters: int, count: int) -> Iterator[Iterator[Pair]]:
+    """Cuts pairs with so many characters into equal chunks, so that no short rest stands alone."""
+    seen = 0
+
+    def chunk_of(pair: Pair) -> int:
+        nonlocal seen
+        seen += pair.characters
+        return (seen - 1) * count // characters
+
+    return (chunk for _, chunk in itertools.groupby(pairs, chunk_of))
+
+
+def _aligned(
+    task: Task, pairs: Iterator[Pair], characters: int, chunks: int, progress: Progress
+) -> Iterator[Pair]:
+    split_source, split_target = Tokeniser(task.source_language), Tokeniser(task.target_language)
+    for number, chunk in enumerate(even_chunks(pairs, characters, chunks), 1):
+        progress.stage(f"chunk {number}/{chunks}: tokenising")
+        sources, targets, documents = [], [], []
+        for pair in chunk:
+            sources.append(" ".join(split_source(pair.source)))
+            targets.append(" ".join(split_target(pair.target)))
+            documents.append(pair.document)
+        progress.stage(f"chunk {number}/{chunks}: aligning")
+        yield from map(Pair, sources, targets, documents, align(sources, targets))
