@@ -12,7 +12,7 @@ from absl import logging
 from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
-from tfpronoun.text.markup import NONE, count_placeholders, fill
+from tfpronoun.text.markup import NONE, PLACEHOLDER_PATTERN, count_placeholders, fill
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import OTHER, Task
 
@@ -22,6 +22,7 @@ Labels = Literal["required", "optional", "ignored"]
 _ALIGNMENTS = re.compile(r"(?:[0-9]+[-?p][0-9]+(?: |$))*")
 # In tokenised text a quotation mark has a space beside it; a spreadsheet's quoting has none.
 _QUOTED_CELL = re.compile(r'"(?! )((?:[^"]|"")*+)"')
+_LOWERED = re.compile(PLACEHOLDER_PATTERN.lower())
 _HEADER_WORDS = {"class", "classes", "label", "labels", "source", "target", "alignments"}
 
 
@@ -73,7 +74,7 @@ def read_task_file(
     Document ids come from `doc_ids`, else from a sixth column, else from `NAME.doc-ids` beside the
     file. `quiet` leaves out the notice that there are none.
     """
-    lines = _parse(path, task, labels)
+    lines = read_without_ids(path, task, labels=labels)
     first = next(lines, None)
     if first is None:
         return
@@ -81,8 +82,38 @@ def read_task_file(
     if doc_ids is None and first.document is None:
         doc_ids = ids_beside(path)
         if doc_ids is None and not quiet:
-            logging.warning("%s has no document ids: it is read as one document", path)
+            name = "standard input" if os.fspath(path) == "-" else path
+            logging.warning("%s has no document ids: it is read as one document", name)
     yield from lines if doc_ids is None else _with_ids(lines, path, doc_ids)
+
+
+def read_without_ids(
+    path: Path, task: Task | None = None, *, labels: Labels = "required"
+) -> Iterator[Line]:
+    """As `read_task_file`, for work that needs no context: no ids file is looked for."""
+    has_ids = None
+    for number, text, cells in _rows(path):
+        try:
+            _check_columns(cells, text, has_ids)
+            has_ids = len(cells) == 6
+            cells[3] = _raised(cells[3], 0 if labels == "ignored" else len(cells[0].split()))
+            classes, removed = ((), ()) if labels == "ignored" else _labels(cells, task, labels)
+        except InputError as error:
+            raise InputError(error.cause, path, number) from None
+        document = cells[5] if has_ids else None
+        yield Line(classes, removed, cells[2], cells[3], cells[4], document, number)
+
+
+def read_predictions(path: Path, task: Task) -> Iterator[Line]:
+    """Streams a prediction file: its classes, sources and targets. The rest is not looked at."""
+    for number, text, cells in _rows(path):
+        try:
+            if len(cells) < 4:
+                _check_columns(cells, text, None)
+            classes = _classes(cells[0].split(), task)
+        except InputError as error:
+            raise InputError(error.cause, path, number) from None
+        yield Line(classes, (), cells[2], _raised(cells[3], len(classes)), number=number)
 
 
 def with_context(lines: Iterable[Line]) -> Iterator[tuple[Line, Example]]:
@@ -131,29 +162,35 @@ def _cell(text: str) -> str:
     return text
 
 
-def _parse(path: Path, task: Task | None, labels: Labels) -> Iterator[Line]:
-    has_ids = None
+def _rows(path: Path) -> Iterator[tuple[int, str, list[str]]]:
     for number, text in enumerate(files.read_lines(path), 1):
         cells = [_cell(cell) for cell in text.split("\t")]
         while len(cells) > 5 and not cells[-1]:
             cells.pop()
-        if number == 1 and _is_header(cells):
-            continue
-        try:
-            _check_columns(cells, text, has_ids)
-            has_ids = len(cells) == 6
-            classes, removed = ((), ()) if labels == "ignored" else _labels(cells, task, labels)
-        except InputError as error:
-            raise InputError(error.cause, path, number) from None
-        document = cells[5] if has_ids else None
-        yield Line(classes, removed, cells[2], cells[3], cells[4], document, number)
+        if number > 1 or not _is_header(cells):
+            yield number, text, cells
 
 
 def _is_header(cells: list[str]) -> bool:
-    if len(cells) not in (5, 6) or count_placeholders(cells[3]) or not cells[0]:
+    if len(cells) not in (5, 6) or not cells[0] or count_placeholders(_raised(cells[3])):
+        return False
+    if any(len(cell.split()) > 3 for cell in cells):  # A sentence: a bad line, to be reported.
         return False
     named = {cell.lower() for cell in cells} & _HEADER_WORDS
     return len(named) > 1 or not _ALIGNMENTS.fullmatch(cells[4])
+
+
+def _raised(target: str, expected: int = 0) -> str:
+    """The target with the placeholders of a lower-cased file put back in capitals.
+
+    A bare `replace` is also a word, so it counts only if that gives the `expected` number.
+    """
+    if "replace" not in target or "REPLACE" in target:
+        return target
+    raised, count = _LOWERED.subn(lambda match: match[0].upper(), target)
+    if count == expected and target.islower():
+        return raised
+    return _LOWERED.sub(lambda match: match[0].upper() if "_" in match[0] else match[0], target)
 
 
 def _check_columns(cells: list[str], text: str, has_ids: bool | None) -> None:
@@ -181,17 +218,29 @@ def _check_columns(cells: list[str], text: str, has_ids: bool | None) -> None:
 def _labels(
     cells: list[str], task: Task | None, labels: Labels
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    classes, placeholders = cells[0].split(), count_placeholders(cells[3])
-    if len(classes) != placeholders and (classes or labels == "required"):
+    given, removed = cells[0].split(), cells[1].split()
+    placeholders = count_placeholders(cells[3])
+    if placeholders and not given and labels == "required":
         raise InputError(
-            f"column 1 has {len(classes)} classes but the target has {placeholders} placeholders; "
+            "column 1 is empty, as in a blind file, but the target has placeholders; "
+            "give a file with one class per REPLACE"
+        )
+    if given and len(given) != placeholders:
+        raise InputError(
+            f"column 1 has {len(given)} classes but the target has {placeholders} placeholders; "
             "give one class per REPLACE"
         )
-    if task is not None:
-        for index, label in enumerate(classes):
-            if (name := task.class_of(label)) is None:
-                raise InputError(
-                    f"unknown class {label!r}; those of {task.name} are {' '.join(task.classes)}"
-                )
-            classes[index] = name
-    return tuple(classes), tuple(cells[1].split())
+    if OTHER.lower() in given:  # The file was lower-cased, and NONE with it.
+        removed = [NONE if word == NONE.lower() else word for word in removed]
+    return tuple(given) if task is None else _classes(given, task), tuple(removed)
+
+
+def _classes(labels: list[str], task: Task) -> tuple[str, ...]:
+    classes = []
+    for label in labels:
+        if (name := task.class_of(label)) is None:
+            raise InputError(
+                f"unknown class {label!r}; those of {task.name} are {' '.join(task.classes)}"
+            )
+        classes.append(name)
+    return tuple(classes)

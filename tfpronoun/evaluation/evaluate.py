@@ -1,0 +1,79 @@
+"""Scores a prediction file against the gold file."""
+
+import itertools
+import os
+from collections.abc import Iterator
+
+from absl import logging
+
+from tfpronoun.evaluation.scores import Scores
+from tfpronoun.text import taskfile
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.markup import PLACEHOLDER
+from tfpronoun.text.storage import Path
+from tfpronoun.text.taskfile import Line
+from tfpronoun.text.tasks import Task, load_task
+
+
+def evaluate(task: Task | Path, gold: Path, predictions: Path) -> Scores:
+    """Scores column 1 of `predictions` as the official scorers do.
+
+    `task` is a task, its name or its file. Raises `InputError` if the two files differ in their
+    numbers of lines or placeholders, and logs one warning if they differ in their text.
+    """
+    task = load_task(task)
+    right: list[str] = []
+    chosen: list[str] = []
+    for gold_line, predicted_line in paired_lines(task, gold, predictions):
+        right += gold_line.classes
+        chosen += predicted_line.classes
+    if not right:
+        raise InputError("there is no placeholder to score; give the gold task file", gold)
+    return Scores.count(task, right, chosen)
+
+
+def paired_lines(task: Task, gold: Path, predictions: Path) -> Iterator[tuple[Line, Line]]:
+    """Streams each gold line with its predicted line, having checked that they belong together."""
+    if os.fspath(gold) == os.fspath(predictions) == "-":
+        raise InputError("only one file can be standard input; name the other")
+    pairs = itertools.zip_longest(
+        taskfile.read_without_ids(gold, task), taskfile.read_predictions(predictions, task)
+    )
+    last = first_difference = differences = 0
+    for count, (right, chosen) in enumerate(pairs):
+        if right is None and not count:
+            raise InputError("the file is empty; give the gold task file", gold)
+        if right is None or chosen is None:
+            cause = (
+                f"the file goes on but {gold} ends after {count} lines"
+                if right is None
+                else f"the file ends after {count} lines but {gold} goes on"
+            )
+            raise InputError(f"{cause}; give one line per gold line", predictions, last + 1)
+        last = chosen.number
+        if cause := _mismatch(right, chosen):
+            raise InputError(f"{cause}; give one class per gold placeholder", predictions, last)
+        if _text(right) != _text(chosen):
+            first_difference, differences = first_difference or last, differences + 1
+        yield right, chosen
+    if differences:
+        logging.warning(
+            "%s:%d: the text differs from that of %s (lines that differ: %d); "
+            "column 1 is scored all the same, so check that these are the right files",
+            *(predictions, first_difference, gold, differences),
+        )
+
+
+def _mismatch(right: Line, chosen: Line) -> str:
+    expected = len(right.classes)
+    if len(chosen.classes) != expected:
+        return f"column 1 has {len(chosen.classes)} classes but the gold's has {expected}"
+    # In lower case a placeholder can look like the word "replace", so equal text is enough.
+    if chosen.placeholders != expected and _text(right) != _text(chosen):
+        return f"the target has {chosen.placeholders} placeholders but the gold's has {expected}"
+    return ""
+
+
+def _text(line: Line) -> tuple[str, str]:
+    # The organisers' own baseline writes a bare REPLACE where the gold has REPLACE_n.
+    return line.source.casefold(), PLACEHOLDER.sub("REPLACE", line.target).casefold()
