@@ -1,0 +1,82 @@
+"""Runs a predictor over a task file."""
+
+import contextlib
+import dataclasses
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal
+
+from tfpronoun.inference.predictor import Choice, Predictor, Refused
+from tfpronoun.text import files, storage, taskfile, writing
+from tfpronoun.text.errors import InputError, suggest
+from tfpronoun.text.storage import Path
+from tfpronoun.text.taskfile import Line
+from tfpronoun.text.tasks import Task
+
+Format = Literal["task", "jsonl", "text"]
+
+BATCH_LINES = 1024
+"""Enough for a predictor to group by length, and few enough to keep memory flat."""
+
+
+def predict_file(
+    predictor: Predictor | Callable[[], Predictor],
+    input: Path,
+    output: Path,
+    *,
+    doc_ids: Path | None = None,
+    format: Format = "task",
+) -> None:
+    """Writes one line to `output` for each line of the task file `input`.
+
+    The whole input is checked before any of it is predicted. `predictor` may be a function that
+    loads one: it is called after that check, so that a bad line does not wait for a model.
+    """
+    if format not in _FORMATS:
+        raise InputError(f"unknown format {format!r}; {suggest(format, _FORMATS)}")
+    if doc_ids is not None and os.fspath(input) == os.fspath(doc_ids) == "-":
+        raise InputError("only one file can be standard input; name the other")
+    storage.refuse_overwrite(output, [input, doc_ids, taskfile.ids_beside(input)])
+    with contextlib.ExitStack() as stack:
+        input = stack.enter_context(storage.rereadable(input))
+        if doc_ids is not None:
+            doc_ids = stack.enter_context(storage.rereadable(doc_ids))
+        for _ in taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids):
+            pass
+        if not isinstance(predictor, Predictor):
+            predictor = predictor()
+        lines = taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids, quiet=True)
+        with files.write_lines(output) as write:
+            for line, choices in predict_lines(predictor, lines, input):
+                write(_FORMATS[format](line, choices, predictor.task))
+
+
+def predict_lines(
+    predictor: Predictor, lines: Iterable[Line], path: Path
+) -> Iterator[tuple[Line, list[Choice]]]:
+    """Streams each line with its choices. `path` names the file if the model refuses a line."""
+    for batch in files.batched(taskfile.with_context(lines), BATCH_LINES):
+        asked = [(line, example) for line, example in batch if example.placeholders]
+        try:
+            answers = iter(predictor.predict_batch([pair[1] for pair in asked]) if asked else ())
+        except Refused as refusal:
+            raise InputError(refusal.cause, path, asked[refusal.index][0].number) from None
+        for line, example in batch:
+            yield line, next(answers) if example.placeholders else []
+
+
+def _as_task(line: Line, choices: list[Choice], task: Task) -> str:
+    return dataclasses.replace(line, classes=tuple(c.label for c in choices), removed=()).format()
+
+
+def _as_jsonl(line: Line, choices: list[Choice], task: Task) -> str:
+    placeholders = [{"class": c.label, "probabilities": c.probabilities} for c in choices]
+    return json.dumps({"line": line.number, "placeholders": placeholders}, ensure_ascii=False)
+
+
+def _as_text(line: Line, choices: list[Choice], task: Task) -> str:
+    return writing.finish(line.target, [c.label for c in choices], task.target_language)
+
+
+_FORMATS = {"task": _as_task, "jsonl": _as_jsonl, "text": _as_text}
