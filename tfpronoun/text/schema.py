@@ -86,7 +86,7 @@ def read_document(path: Path) -> Document:
     return document
 
 
-def _key_lines(node: yaml.Node, prefix: str = "", depth: int = 3) -> Iterator[tuple[str, int]]:
+def _key_lines(node: object, prefix: str = "", depth: int = 3) -> Iterator[tuple[str, int]]:
     if isinstance(node, yaml.MappingNode) and depth:
         for key, value in node.value:
             yield f"{prefix}{key.value}", key.start_mark.line + 1

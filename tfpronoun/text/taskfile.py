@@ -20,8 +20,9 @@ Labels = Literal["required", "optional", "ignored"]
 """What a reader does with columns 1 and 2. `optional` also takes a blind file."""
 
 _ALIGNMENTS = re.compile(r"(?:[0-9]+[-?p][0-9]+(?: |$))*")
-# In tokenised text a quotation mark has a space beside it; a spreadsheet's quoting has none.
-_QUOTED_CELL = re.compile(r'"(?! )((?:[^"]|"")*+)"')
+# In tokenised text a quotation mark has a space beside it; a spreadsheet's quoting has none,
+# or else shows itself by a doubled mark.
+_QUOTED_CELL = re.compile(r'"(?:(?! )|(?=[^"]*""))((?:[^"]|"")*+)"')
 _LOWERED = re.compile(PLACEHOLDER_PATTERN.lower())
 _HEADER_WORDS = {"class", "classes", "label", "labels", "source", "target", "alignments"}
 

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import os
 import pathlib
+import re
 import unicodedata
 from typing import Literal
 
@@ -65,6 +66,9 @@ def build_task(document: schema.Document) -> Task:
     if document.values.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
         raise document.error("format_version", "a task in a newer format; upgrade tfpronoun")
     task = schema.build(Task, document)
+    for key in ("source_language", "target_language"):
+        if not re.fullmatch(r"[a-z][\w-]*", getattr(task, key), re.ASCII):
+            raise document.error(key, f"{key} must be a lower-case language code such as fr")
     if OTHER not in task.classes or len(task.classes) < 2:
         raise document.error("classes", f"classes must hold {OTHER} and at least one pronoun")
     if len({_key(name) for name in task.classes}) < len(task.classes):
@@ -76,4 +80,10 @@ def build_task(document: schema.Document) -> Task:
     for key, name in named:
         if name not in task.classes:
             raise document.error(key, f"{name!r} is not a class; {suggest(name, task.classes)}")
+    for word, name in task.folds.items():
+        if task.class_of(word) != name and _key(word) in map(_key, task.classes):
+            raise document.error("folds", f"{word!r} is a class itself; remove it or its fold")
+    for name in task.coarse.values():
+        if task.coarse.get(name, name) != name:
+            raise document.error("coarse", f"{name!r} is itself merged; name the final class")
     return task
