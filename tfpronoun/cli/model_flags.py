@@ -34,9 +34,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def load(flags: argparse.Namespace) -> "Predictor":
-    from tfpronoun.inference import loading  # Late, so that `--help` and bad input are quick.
+    # Late, so that `--help` and bad input are quick.
+    from tfpronoun.inference.loading import load as load_model
 
-    return loading.load(
+    return load_model(
         flags.model, checkpoint=flags.checkpoint, beam_width=flags.beam_width, exact=flags.exact
     )
 
