@@ -1,7 +1,7 @@
 """Turn parallel documents with English sources into a task file.
 
 Tokenises, aligns the words, and puts a labelled placeholder where each source pronoun is
-translated. Give several corpora at once: a small one aligns badly alone.
+translated. Give several corpora at once: the aligner learns from all of them.
 """
 
 import argparse

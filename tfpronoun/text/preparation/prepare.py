@@ -25,7 +25,7 @@ Paths = Path | Sequence[Path]
 
 CHUNK_CHARACTERS = 60_000_000
 """The most text, both sides together, that is aligned at once: about 200,000 pairs."""
-_FEW_PAIRS = 10_000
+_FEW_PAIRS = 1_000
 
 
 @dataclasses.dataclass(frozen=True)
