@@ -17,6 +17,7 @@ setup(
     install_requires=[
         "absl-py>=2.1",
         "keras>=3.15.1,<4",
+        "matplotlib>=3.8",
         "numpy>=2",
         "pyyaml>=6",
         "sacremoses>=0.1.1",

@@ -115,7 +115,7 @@ def open_input(path: Path) -> Iterator[IO[bytes]]:
         return
     with contextlib.ExitStack() as stack:
         try:
-            stream = stack.enter_context(
+            stream: IO[bytes] = stack.enter_context(
                 io.BufferedReader(_RemoteReader(path), 1 << 20)
                 if is_remote(path)
                 else open(path.copy if isinstance(path, _Copy) else path, "rb")

@@ -1,0 +1,132 @@
+"""The settings of a model and its training, checked once. docs/training.md explains each key.
+
+Fields without a default make up a recipe and stand in `configs/*.yaml`.
+"""
+
+import dataclasses
+import os
+import pathlib
+from collections.abc import Collection, Iterable
+from typing import Any, Literal
+
+from tfpronoun.text import schema, storage
+from tfpronoun.text.errors import InputError, suggest
+
+_BUILT_IN = pathlib.Path(__file__).parent / "configs"
+
+
+def _field(default: Any = dataclasses.MISSING, **bounds: float) -> Any:
+    return dataclasses.field(default=default, metadata=bounds)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class TextConfig:
+    units: Literal["subwords", "words"]
+    vocabulary_size: int = _field(min=16)
+    fold_case: bool = True
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class ModelConfig:
+    variant: str
+    embedding: int = _field(min=1)
+    encoder: int = _field(min=1)
+    context_encoder: int = _field(min=1)
+    decoder: int = _field(min=1)
+    tie_output: bool
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class SearchConfig:
+    beam_width: int | None = _field(None, min=1)
+    margin: float | None = _field(None, min=0)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class TrainConfig:
+    # What is learnt from.
+    max_length: int = _field(min=1)
+    other_lines: float = _field(1.0, min=0, max=1)
+    plain_share: float = _field(min=0, below=1)
+    class_weight: float = _field(1.0, min=0)
+    batch_size: int = _field(min=1)
+    seed: int = _field(1, min=0, below=2**31)
+    # How.
+    dropout: float = _field(min=0, below=1)
+    optimizer: Literal["adadelta", "adam"]
+    learning_rate: float = _field(min=0)
+    warmup_steps: int = _field(0, min=0)
+    decay_share: float = _field(0.0, min=0, max=1)
+    clip_norm: float = _field(1.0, min=1e-6)
+    # For how long.
+    max_steps: int | None = _field(None, min=1)
+    max_minutes: float | None = _field(None, min=1e-6)
+    patience: int | None = _field(None, min=1)
+    validate_every: int = _field(min=1)
+    save_every: int = _field(min=1)
+    log_every: int = _field(100, min=1)
+    # On what.
+    accumulate: int = _field(1, min=1)
+    precision: Literal["auto", "float32", "bfloat16", "float16"] = "float32"
+    xla: bool = False
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Config:
+    text: TextConfig
+    model: ModelConfig
+    train: TrainConfig
+    search: SearchConfig = dataclasses.field(default_factory=SearchConfig)
+
+
+def built_in_configs() -> list[str]:
+    return sorted(path.stem for path in _BUILT_IN.glob("*.yaml"))
+
+
+def load_config(
+    config: storage.Path, settings: Iterable[str] = (), variants: Collection[str] | None = None
+) -> Config:
+    """Reads a built-in config or a file, and lays `KEY=VALUE` settings over it.
+
+    A file holds only what differs from the built-in config that its `extends` names (`cpu`, if
+    none). `variants`, if given, are the names that `model.variant` may have.
+    """
+    document = _read(os.fspath(config))
+    for setting in settings:
+        document.update(_parse_setting(setting))
+    result = schema.build(Config, document)
+    if variants is not None and result.model.variant not in variants:
+        advice = suggest(result.model.variant, variants)
+        raise document.error("model.variant", f"unknown variant {result.model.variant!r}; {advice}")
+    train = result.train
+    if not (train.max_steps or train.max_minutes or train.patience):
+        cause = "training would never end; set train.max_steps, train.max_minutes or train.patience"
+        raise document.error("train.max_steps", cause)
+    return result
+
+
+def _read(name: str) -> schema.Document:
+    if name in built_in_configs():
+        return schema.read_document(_BUILT_IN / f"{name}.yaml")
+    if not storage.exists(name):
+        raise InputError(f"no such config or file; {suggest(name, built_in_configs())}", name)
+    own = schema.read_document(name)
+    base = str(own.values.pop("extends", "cpu"))
+    if base not in built_in_configs():
+        raise own.error(
+            "extends", f"no config is named {base!r}; {suggest(base, built_in_configs())}"
+        )
+    document = _read(base)
+    document.update(own)
+    return document
+
+
+def _parse_setting(setting: str) -> schema.Document:
+    place = f"--set {setting}"
+    key, equals, text = setting.partition("=")
+    if not equals:
+        raise InputError("expected KEY=VALUE, such as train.max_steps=1000", place)
+    values = schema.parse_yaml(text, place)
+    for name in reversed(key.strip().split(".")):
+        values = {name: values}
+    return schema.Document(values, {key.strip(): (place, None)})

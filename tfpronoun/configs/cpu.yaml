@@ -1,0 +1,27 @@
+# Under an hour on two cores.
+text:
+  units: subwords
+  vocabulary_size: 6000
+model:
+  variant: dgcm
+  embedding: 128
+  encoder: 96
+  context_encoder: 48
+  decoder: 192
+  tie_output: true
+train:
+  max_length: 64
+  other_lines: 0.05
+  plain_share: 0.1
+  class_weight: 4.0
+  batch_size: 64
+  dropout: 0.1
+  optimizer: adam
+  learning_rate: 0.004
+  warmup_steps: 150
+  decay_share: 0.5
+  max_minutes: 30
+  validate_every: 1000
+  save_every: 500
+search:
+  margin: 10.0

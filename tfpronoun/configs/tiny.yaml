@@ -1,0 +1,23 @@
+# Seconds, for tests and first tries.
+text:
+  units: subwords
+  vocabulary_size: 1000
+model:
+  variant: dgcm
+  embedding: 32
+  encoder: 32
+  context_encoder: 32
+  decoder: 64
+  tie_output: true
+train:
+  max_length: 100
+  plain_share: 0.2
+  class_weight: 4.0
+  batch_size: 32
+  dropout: 0.1
+  optimizer: adam
+  learning_rate: 0.01
+  warmup_steps: 20
+  max_steps: 600
+  validate_every: 100
+  save_every: 100

@@ -1,0 +1,69 @@
+"""Additive attention, over the source (eq. 3–5) or over the context (eq. 6)."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import tensorflow as tf
+
+from tfpronoun.nn.layers import Layer, Named, Projection, over_time, read
+from tfpronoun.nn.recurrence import Products, add
+
+
+class Memory(NamedTuple):
+    """What attention needs of a sentence, computed once."""
+
+    keys: tf.Tensor  # [length, batch, units]
+    padding: tf.Tensor  # [batch, length]: 0 at a token, -1e9 elsewhere
+    vector: tf.Tensor  # [units, 1]
+
+    def take(self, rows: tf.Tensor) -> "Memory":
+        return Memory(
+            tf.gather(self.keys, rows, axis=1), tf.gather(self.padding, rows), self.vector
+        )
+
+
+class Attention(Layer):
+    """e_j = v · tanh(U h_j + query); α = softmax(e); the summary is Σ α_j h_j."""
+
+    def __init__(self, queries: Mapping[str, int], annotation: int, units: int, name: str) -> None:
+        super().__init__(name, queries=dict(queries), annotation=annotation, units=units)
+        self.query = Projection(queries, units, name=f"{name}_query")
+        self.key = Projection({"annotation": annotation}, units, use_bias=False)
+        self.vector = self.add_weight((units, 1), "glorot_uniform", name="vector")
+
+    def remember(self, annotations: tf.Tensor, lengths: tf.Tensor) -> Memory:
+        """`annotations` is `[length, batch, annotation]`."""
+        keys = over_time(lambda rows: self.key({"annotation": rows}), annotations)
+        padding = (tf.sequence_mask(lengths, tf.shape(annotations)[0], tf.float32) - 1) * 1e9
+        return Memory(keys, padding, read(self.vector, keys.dtype))
+
+    def step(
+        self, products: Products, memory: Memory, inputs: Named
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """The summary and α. The product of this layer's name has the annotations as its kernel."""
+        query = self.query.step(products, inputs)
+        scores = tf.cast(energies(memory.keys, query, memory.vector), tf.float32)
+        weights = tf.nn.softmax(add(scores, tf.stop_gradient(memory.padding)))
+        return products[self.name](tf.cast(weights, query.dtype)), weights
+
+
+@tf.custom_gradient
+def energies(keys: tf.Tensor, query: tf.Tensor, vector: tf.Tensor) -> Any:
+    """e, as `[batch, length]`.
+
+    With the length axis first, the query is a bias on `[length, batch * units]`, and the bias
+    kernels are much faster than general broadcasting and reduction.
+    """
+    shape, units = tf.shape(keys), keys.shape[2]
+    wide, tall = tf.stack([shape[0], -1]), [-1, units]
+    summed = tf.nn.bias_add(tf.reshape(keys, wide), tf.reshape(query, [-1]))
+    hidden = tf.tanh(tf.reshape(summed, tall))
+
+    def gradient(d_scores: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+        d_scores = tf.reshape(tf.transpose(d_scores), [-1, 1])
+        d_summed = tf.raw_ops.TanhGrad(y=hidden, dy=tf.matmul(d_scores, vector, transpose_b=True))
+        d_query = tf.raw_ops.BiasAddGrad(out_backprop=tf.reshape(d_summed, wide))
+        d_vector = tf.reshape(tf.matmul(tf.reshape(d_scores, [1, -1]), hidden), [units, 1])
+        return tf.reshape(d_summed, shape), tf.reshape(d_query, tall), d_vector
+
+    return tf.transpose(tf.reshape(tf.matmul(hidden, vector), shape[:2])), gradient

@@ -1,0 +1,40 @@
+"""The reserved token ids. No text maps to them, so a literal `</s>` or `OTHER` is only a word."""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+
+PAD = 0
+END = 1
+START_CLASSES = 2
+"""Starts a target in which class tokens stand for the pronouns."""
+START_PLAIN = 3
+"""Starts an ordinary sentence."""
+FIRST_CLASS = 4
+"""Class k is `FIRST_CLASS + k`, and the pieces follow. An unfilled placeholder is class 0."""
+
+
+class Batch(NamedTuple):
+    """Token ids. Every row ends in `END` and is padded on the right."""
+
+    source: tf.Tensor  # [batch, source]
+    context: tf.Tensor  # [batch, context]
+    target: tf.Tensor  # [batch, target]
+
+    def take(self, rows: tf.Tensor) -> "Batch":
+        """Some of the rows, without the padding that they no longer need."""
+        taken = (tf.gather(ids, rows) for ids in self)
+        return Batch(*(ids[:, : tf.reduce_max(lengths(ids))] for ids in taken))
+
+
+def lengths(ids: tf.Tensor) -> tf.Tensor:
+    return tf.reduce_sum(tf.cast(tf.not_equal(ids, PAD), tf.int32), axis=1)
+
+
+def is_class(ids: tf.Tensor, classes: int) -> tf.Tensor:
+    return (ids >= FIRST_CLASS) & (ids < FIRST_CLASS + classes)
+
+
+def where(condition: tf.Tensor) -> tf.Tensor:
+    """The int32 indices at which a vector is true."""
+    return tf.cast(tf.reshape(tf.where(condition), [-1]), tf.int32)

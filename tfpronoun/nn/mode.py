@@ -1,0 +1,30 @@
+"""How one forward pass runs. The weights are the same float32 variables in every mode."""
+
+import dataclasses
+import zlib
+
+import tensorflow as tf
+
+
+@dataclasses.dataclass(frozen=True)
+class Mode:
+    """The default is inference: float32, no dropout, and only kernels that a CPU has."""
+
+    dtype: tf.DType = tf.float32
+    """The type of the activations. Softmaxes are float32 regardless."""
+    cudnn: bool = False
+    dropout: float = 0.0
+    seed: tf.Tensor | None = None
+    """Two int64s. Masks are a function of this alone, so there is no random state to save."""
+
+    def mask(self, site: str, shape: tf.Tensor) -> tf.Tensor:
+        """A scaled dropout mask, different for each named site."""
+        seed = self.seed + tf.constant([zlib.crc32(site.encode()), 0], tf.int64)
+        kept = tf.random.stateless_uniform(shape, seed) >= self.dropout
+        return tf.cast(kept, self.dtype) * (1 / (1 - self.dropout))
+
+    def drop(self, site: str, inputs: tf.Tensor) -> tf.Tensor:
+        return inputs * self.mask(site, tf.shape(inputs)) if self.dropout else inputs
+
+
+INFERENCE = Mode()

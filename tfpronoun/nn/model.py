@@ -1,0 +1,102 @@
+"""The whole network, p(Y | X, X₋₁), on token ids."""
+
+from collections.abc import Collection
+
+import tensorflow as tf
+
+from tfpronoun.config import ModelConfig
+from tfpronoun.nn import ids, softmax
+from tfpronoun.nn.decoder import Annotated, Decoder, Prepared
+from tfpronoun.nn.encoder import Encoder
+from tfpronoun.nn.ids import Batch
+from tfpronoun.nn.layers import Embedding, Layer, Named, read
+from tfpronoun.nn.mode import INFERENCE, Mode
+
+
+class Model(Layer):
+    def __init__(
+        self, config: ModelConfig, source_vocabulary: int, target_vocabulary: int, classes: int
+    ) -> None:
+        super().__init__("model")
+        self.classes = classes
+        width = config.embedding
+        self.decoder = Decoder(
+            config.variant, width, config.encoder, config.context_encoder, config.decoder
+        )
+        self.source_embedding = Embedding(source_vocabulary, width)  # For the context too.
+        self.target_embedding = Embedding(target_vocabulary, width)
+        self.source_encoder = Encoder(width, config.encoder, "source")
+        if self.reads_context:
+            self.context_encoder = Encoder(width, config.context_encoder, "context")
+        self.output_embedding = None if config.tie_output else Embedding(target_vocabulary, width)
+        self.output_bias = self.add_weight((target_vocabulary,), "zeros", name="output_bias")
+
+    @property
+    def reads_context(self) -> bool:
+        return bool(self.decoder.variant.reads_context)
+
+    def encode(self, batch: Batch, mode: Mode = INFERENCE) -> Prepared:
+        def annotate(encoder: Encoder, tokens: tf.Tensor) -> Annotated:
+            embedded = tf.cast(self.source_embedding(tf.transpose(tokens)), mode.dtype)
+            lengths = ids.lengths(tokens)
+            return Annotated(encoder(embedded, lengths, mode=mode), lengths)
+
+        sentences = {"source": annotate(self.source_encoder, batch.source)}
+        if self.reads_context:
+            sentences["context"] = annotate(self.context_encoder, batch.context)
+        return self.decoder.prepare(sentences)
+
+    def follow(
+        self, batch: Batch, start: tf.Tensor, mode: Mode = INFERENCE, keep: Collection[str] = ()
+    ) -> Named:
+        """Runs the decoder along the target. Gives its steps as `[target * batch, width]`."""
+        previous = tf.concat([start[None], tf.transpose(batch.target)[:-1]], axis=0)
+        tokens = tf.cast(self.target_embedding(previous), mode.dtype)
+        steps = self.decoder.unroll(self.encode(batch, mode), tokens, mode, keep)
+        rows = tf.size(previous)
+        return {key: tf.reshape(x, [rows, x.shape[2] or -1]) for key, x in steps.items()}
+
+    def advance(
+        self, prepared: Prepared, sentences: tf.Tensor, tokens: tf.Tensor, states: tf.Tensor
+    ) -> Named:
+        """One step of a search, after `tokens`."""
+        return self.decoder.advance(prepared, sentences, self.target_embedding(tokens), states)
+
+    def output_layer(self, dtype: tf.DType = tf.float32) -> tuple[tf.Tensor, tf.Tensor]:
+        table = (self.output_embedding or self.target_embedding).table
+        return read(table, dtype), read(self.output_bias, dtype)
+
+    def logits(self, steps: Named, plain: bool = False) -> tf.Tensor:
+        """`[rows, vocabulary]`. In the plain view, `END` is the only reserved token left."""
+        table, bias = self.output_layer()
+        if plain:
+            token = tf.range(tf.size(bias))
+            allowed = (token >= ids.FIRST_CLASS + self.classes) | tf.equal(token, ids.END)
+            bias = tf.where(allowed, bias, -1e9)
+        return softmax.logits(self.decoder.readout(steps), table, bias)
+
+    def loss(
+        self,
+        batch: Batch,
+        start: tf.Tensor,
+        weights: tf.Tensor,
+        mode: Mode = INFERENCE,
+        static_shapes: bool = False,
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """The cross-entropy summed with `[batch, target]` weights, and summed without.
+
+        Padding never reaches the readout, unless XLA needs `static_shapes`.
+        """
+        steps = self.follow(batch, start, mode)
+        labels, weights = (tf.reshape(tf.transpose(x), [-1]) for x in (batch.target, weights))
+        if not static_shapes:
+            real = ids.where(tf.not_equal(labels, ids.PAD))
+            steps, labels, weights = tf.nest.map_structure(
+                lambda x: tf.gather(x, real), (steps, labels, weights)
+            )
+        counted = tf.cast(tf.not_equal(labels, ids.PAD), tf.float32)
+        hidden = self.decoder.readout(steps, mode)
+        total, losses = softmax.cross_entropy(
+            hidden, *self.output_layer(mode.dtype), labels, weights * counted
+        )
+        return total, tf.reduce_sum(losses * counted)

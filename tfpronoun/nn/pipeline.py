@@ -1,0 +1,102 @@
+"""Strings in, answers out, all inside the graph.
+
+Validation, `predict` and the SavedModel all run these methods, so they cannot differ.
+"""
+
+import dataclasses
+
+import tensorflow as tf
+
+from tfpronoun.config import SearchConfig
+from tfpronoun.nn import ids
+from tfpronoun.nn.forced_search import forced_search
+from tfpronoun.nn.ids import Batch
+from tfpronoun.nn.layers import Named
+from tfpronoun.nn.loops import in_chunks
+from tfpronoun.nn.model import Model
+from tfpronoun.nn.tokenizer import Tokenizer
+from tfpronoun.text.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, OK
+
+BUDGET = 60_000
+"""Hypotheses × tokens in one chunk of a batch."""
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Pipeline:
+    model: Model
+    source_tokenizer: Tokenizer
+    target_tokenizer: Tokenizer
+    classes: tuple[str, ...]
+    search: SearchConfig
+
+    def read(
+        self, source: tf.Tensor, context: tf.Tensor, target: tf.Tensor, placeholders: bool = True
+    ) -> tuple[Batch, tf.Tensor]:
+        """Token ids, and a status for each row. A refused row is read as three empty sentences.
+
+        Nothing here asserts: a server merges strangers' rows, and one must not fail the others.
+        """
+        if not self.model.reads_context:
+            context = tf.fill(tf.shape(context), "")
+        texts = {"source": source, "context": context, "target": target}
+        status = tf.fill(tf.shape(source), OK)
+
+        def refuse(bad: tf.Tensor, cause: str) -> tf.Tensor:
+            return tf.where(bad & tf.equal(status, OK), cause, status)
+
+        tokens = []
+        for name, text in texts.items():
+            status = refuse(
+                tf.strings.length(text) > MAX_BYTES, f"{name} is over {MAX_BYTES} bytes"
+            )
+            text = tf.where(tf.equal(status, OK), text, "")
+            mended = tf.strings.unicode_transcode(text, "UTF-8", "UTF-8", errors="ignore")
+            status = refuse(tf.not_equal(mended, text), f"{name} is not valid UTF-8")
+            if name == "target":
+                encoded = self.target_tokenizer.encode(mended, placeholders)
+            else:
+                encoded = self.source_tokenizer.encode(mended)
+            counts = encoded.row_lengths()
+            status = refuse(counts > MAX_TOKENS + 1, f"{name} is over {MAX_TOKENS} tokens")
+            longest = tf.clip_by_value(tf.reduce_max(counts), 1, MAX_TOKENS + 1)
+            tokens.append(encoded.to_tensor(shape=tf.stack([encoded.nrows(), longest])))
+        too_many = self.count_placeholders(tokens[2]) > MAX_PLACEHOLDERS
+        status = refuse(too_many, f"target has over {MAX_PLACEHOLDERS} placeholders")
+        accepted = tf.equal(status, OK)[:, None]
+        empty = (tf.one_hot(0, tf.shape(x)[1], ids.END, ids.PAD) for x in tokens)
+        return Batch(
+            *(tf.where(accepted, x, e) for x, e in zip(tokens, empty, strict=True))
+        ), status
+
+    def count_placeholders(self, target: tf.Tensor) -> tf.Tensor:
+        return tf.reduce_sum(tf.cast(ids.is_class(target, len(self.classes)), tf.int32), axis=1)
+
+    def choose(self, source: tf.Tensor, context: tf.Tensor, target: tf.Tensor) -> Named:
+        """The forced search. Rows are padded to the most placeholders with "" and with zeros."""
+        batch, status = self.read(source, context, target)
+        return self.answer(batch) | {"status": status}
+
+    def answer(self, batch: Batch) -> Named:
+        counts, classes = self.count_placeholders(batch.target), len(self.classes)
+        most = tf.maximum(0, tf.reduce_max(counts))
+
+        def search(rows: tf.Tensor, results: tf.Tensor) -> tf.Tensor:
+            row, index = tf.unstack(tf.where(tf.sequence_mask(tf.gather(counts, rows))), 2, axis=1)
+            places = tf.stack([tf.gather(rows, row), tf.cast(index, tf.int32)], axis=1)
+            found = forced_search(self.model, batch.take(rows), self.search)
+            return tf.tensor_scatter_nd_update(results, places, found)
+
+        width = self.search.beam_width or classes
+        hypotheses = classes * tf.where(counts > 1, tf.maximum(counts, width), counts)
+        results = tf.zeros([tf.size(counts), most, classes])
+        results = in_chunks(search, results, reading_length(batch), hypotheses, BUDGET)
+        real = tf.sequence_mask(counts, most)
+        return {
+            "classes": tf.where(real, tf.gather(self.classes, tf.argmax(results, axis=2)), ""),
+            "probabilities": tf.where(real[:, :, None], tf.exp(results), 0.0),
+        }
+
+
+def reading_length(batch: Batch) -> tf.Tensor:
+    """What a row's cost grows with. The floor stands for the softmax, which a short row pays too."""
+    return tf.maximum(tf.maximum(ids.lengths(batch.source), ids.lengths(batch.context)), 16)

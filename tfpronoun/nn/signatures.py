@@ -1,0 +1,26 @@
+"""The functions that a model offers on strings, by the names that an export gives them."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import tensorflow as tf
+
+from tfpronoun.nn.explanation import explain
+from tfpronoun.nn.layers import Named
+from tfpronoun.nn.pipeline import Pipeline
+
+SIGNATURES: dict[str, Callable[..., Named]] = {
+    "serving_default": Pipeline.choose,
+    "explain": explain,
+}
+
+
+def trace(pipeline: Pipeline, name: str) -> Any:
+    """One signature as a concrete function, whose inputs are `[batch]` strings."""
+    function = functools.partial(SIGNATURES[name], pipeline)
+    inputs = [
+        tf.TensorSpec([None], tf.string, key) for key in inspect.signature(function).parameters
+    ]
+    return tf.function(function, input_signature=inputs, autograph=False).get_concrete_function()

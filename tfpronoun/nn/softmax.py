@@ -1,0 +1,81 @@
+"""The output layer's arithmetic, which is most of a small model's work.
+
+Logits are made a block of rows at a time and never kept, so they stay in the processor's cache and
+a long batch with a large vocabulary needs little memory.
+"""
+
+from typing import Any
+
+import tensorflow as tf
+
+_BLOCK_ROWS = 512
+
+
+def logits(hidden: tf.Tensor, table: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
+    """`[rows, width]` and `[vocabulary, width]` to float32 `[rows, vocabulary]`."""
+    return tf.cast(tf.nn.bias_add(tf.matmul(hidden, table, transpose_b=True), bias), tf.float32)
+
+
+def log_probabilities(scores: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
+    """The log-softmax of `[rows, vocabulary]` at `[rows, k]` labels.
+
+    The fused softmax kernel is three times as fast as log-softmax, but its result can underflow.
+    """
+    chosen = tf.gather(tf.nn.softmax(scores), labels, batch_dims=1)
+    return tf.cond(
+        tf.reduce_all(chosen > 1e-30),
+        lambda: tf.math.log(chosen),
+        lambda: tf.gather(tf.nn.log_softmax(scores), labels, batch_dims=1),
+    )
+
+
+@tf.custom_gradient
+def cross_entropy(
+    hidden: tf.Tensor, table: tf.Tensor, bias: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor
+) -> Any:
+    """Σ weight × loss, and each row's loss for reporting. Only the sum has a gradient.
+
+    That gradient, weight × (p − one-hot), is formed while each block of p is at hand. Its two terms
+    are taken apart, so that nothing but the softmax passes over `[rows, vocabulary]`.
+    """
+    rows, dtype = tf.shape(hidden)[0], hidden.dtype
+    count = rows // _BLOCK_ROWS + 1
+    size = rows // count + 1
+    # Rows of weight 0 fill the last block. The last column of `weighted` gives the bias's gradient.
+    scale = tf.cast(weights[:, None], dtype)
+    weighted = tf.concat([hidden * scale, scale], axis=1)
+    blocks = [
+        tf.reshape(tf.pad(x, [[0, count * size - rows], [0, 0]]), [count, size, x.shape[1]])
+        for x in (hidden, weighted, labels[:, None])
+    ]
+
+    def block(i: tf.Tensor, chosen: Any, expected: Any, d_output: tf.Tensor) -> tuple[Any, ...]:
+        hidden, weighted, labels = (x[i] for x in blocks)
+        p = tf.nn.softmax(logits(hidden, table, bias))
+        chosen = chosen.write(i, tf.gather(p, labels, batch_dims=1))
+        p = tf.cast(p, dtype)
+        d_output += tf.cast(tf.matmul(p, weighted, transpose_a=True), tf.float32)
+        return i + 1, chosen, expected.write(i, tf.matmul(p, table)), d_output
+
+    _, chosen, expected, d_output = tf.while_loop(
+        lambda i, *_: i < count,
+        block,
+        (
+            0,
+            tf.TensorArray(tf.float32, count),
+            tf.TensorArray(dtype, count),
+            tf.zeros([table.shape[0], table.shape[1] + 1]),
+        ),
+        parallel_iterations=1,
+        maximum_iterations=count,
+    )
+    losses = -tf.math.log(tf.reshape(chosen.stack(), [-1])[:rows] + 1e-37)
+
+    def gradient(d_sum: tf.Tensor, _: tf.Tensor) -> tuple[tf.Tensor | None, ...]:
+        d_hidden = tf.reshape(expected.stack(), [-1, table.shape[1]])[:rows]
+        d_hidden = (d_hidden - tf.gather(table, labels)) * scale * tf.cast(d_sum, dtype)
+        d_both = tf.tensor_scatter_nd_sub(d_output, labels[:, None], tf.cast(weighted, tf.float32))
+        d_both = tf.cast(d_both * d_sum, dtype)
+        return d_hidden, d_both[:, :-1], d_both[:, -1], None, None
+
+    return (tf.reduce_sum(losses * weights), losses), gradient

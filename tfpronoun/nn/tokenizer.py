@@ -1,0 +1,111 @@
+"""Text to ids inside the graph: the one path for training, `predict` and the SavedModel."""
+
+import tensorflow as tf
+import tensorflow_text
+
+from tfpronoun.config import TextConfig
+from tfpronoun.nn import ids
+from tfpronoun.text.markup import PLACEHOLDER_PATTERN, TAG_PATTERN
+
+_MARK = "\x01"  # Stands for a placeholder once the text's own control characters are gone.
+_CLEAN = (
+    (r"\p{Cf}", ""),
+    (r"[\p{Cc}\p{Zl}\p{Zp}]", " "),
+    (r"[’‘‚ʼ`]|& ?apos ?;", "'"),
+    (r"[“”„«»]|& ?quot ?;", '"'),
+    (r"& ?amp ?;", "&"),
+    (r"[–—]", "--"),
+    (TAG_PATTERN, r"\1\2"),
+)
+# Every mark becomes a token, which leaves nothing for tokenisers to disagree on; an apostrophe then
+# joins the word on its left. So `don't` and `don 't` are both `don' t`.
+_SPLIT = (
+    (r"[^\pL\pM\pN ]", r" \0 "),
+    (r"  +", " "),
+    (r"(\pL) '", r"\1'"),
+)
+
+
+def _rewrite(text: tf.Tensor, rules: tuple[tuple[str, str], ...]) -> tf.Tensor:
+    for pattern, replacement in rules:
+        text = tf.strings.regex_replace(text, pattern, replacement)
+    return text
+
+
+def normalize(text: tf.Tensor, fold_case: bool, placeholders: bool = False) -> tf.Tensor:
+    """Gives raw and tokenised text one form: tokens between spaces."""
+    text = tf.strings.regex_replace(text, "´", "'")  # NFKC would make it a space and an accent.
+    text = _rewrite(tensorflow_text.normalize_utf8(text, "NFKC"), _CLEAN)
+    if placeholders:
+        text = tf.strings.regex_replace(text, PLACEHOLDER_PATTERN, _MARK)
+    if fold_case:
+        text = tf.strings.lower(text, encoding="utf-8")
+    return tf.strings.strip(_rewrite(text, _SPLIT))
+
+
+class _Subwords(tf.Module):
+    """A SentencePiece model."""
+
+    def __init__(self, stored: bytes) -> None:
+        self._model = tensorflow_text.SentencepieceTokenizer(stored)
+        self.names = tuple(self._model.id_to_string(tf.range(self._model.vocab_size())).numpy())
+
+    def encode(self, text: tf.Tensor) -> tf.RaggedTensor:
+        return self._model.tokenize(text)
+
+    def decode(self, pieces: tf.RaggedTensor) -> tf.Tensor:
+        return self._model.detokenize(pieces)
+
+
+class _Words(tf.Module):
+    """Whole words, one a line. The first line stands for every unknown word."""
+
+    def __init__(self, stored: bytes) -> None:
+        self.names = tuple(stored.split())
+        entries = tf.lookup.KeyValueTensorInitializer(self.names, tf.range(len(self.names)))
+        self._table = tf.lookup.StaticHashTable(entries, default_value=0)
+
+    def encode(self, text: tf.Tensor) -> tf.RaggedTensor:
+        return tf.ragged.map_flat_values(self._table.lookup, tf.strings.split(text))
+
+    def decode(self, pieces: tf.RaggedTensor) -> tf.Tensor:
+        words = tf.gather(tf.constant(self.names), pieces)
+        return tf.strings.reduce_join(words, axis=1, separator=" ")
+
+
+class Tokenizer(tf.Module):
+    """One language's vocabulary. A target's reserves an id for each of the task's classes."""
+
+    def __init__(self, stored: bytes, config: TextConfig, classes: int = 0) -> None:
+        self._pieces = (_Subwords if config.units == "subwords" else _Words)(stored)
+        self._fold_case = config.fold_case
+        self._first_piece = ids.FIRST_CLASS + classes
+        self.size = self._first_piece + len(self._pieces.names)
+
+    def encode(self, text: tf.Tensor, placeholders: bool = False) -> tf.RaggedTensor:
+        """`[batch]` strings to `[batch, (tokens)]` ids that end in `END`."""
+        text = normalize(text, self._fold_case, placeholders)
+        # Each stretch between placeholders is encoded, and closed by a class token or by END.
+        stretches = tf.strings.split(text, _MARK)  # [batch, (placeholders + 1)]
+        pieces = self._pieces.encode(stretches.values)
+        total = tf.size(pieces.values, tf.int64) + pieces.nrows()
+        splits = pieces.row_splits + tf.range(pieces.nrows() + 1)
+        row_splits = tf.gather(splits, stretches.row_splits)
+        places = tf.range(tf.size(pieces.values, tf.int64)) + pieces.value_rowids()
+        flat = tf.fill([total], ids.FIRST_CLASS)
+        flat = tf.tensor_scatter_nd_update(flat, places[:, None], pieces.values + self._first_piece)
+        ends = row_splits[1:, None] - 1
+        flat = tf.tensor_scatter_nd_update(flat, ends, tf.fill(tf.shape(text), ids.END))
+        return tf.RaggedTensor.from_row_splits(flat, row_splits, validate=False)
+
+    def names(self, tokens: tf.Tensor) -> tf.Tensor:
+        """Each id's piece, for display. `END` is `</s>`, and other reserved ids are empty."""
+        reserved = [b"</s>" if token == ids.END else b"" for token in range(self._first_piece)]
+        return tf.gather(tf.constant([*reserved, *self._pieces.names]), tokens)
+
+    def decode(self, tokens: tf.Tensor) -> tf.Tensor:
+        """`[batch, tokens]` ids to normalised text, without the reserved tokens."""
+        kept = tokens >= self._first_piece
+        counts = tf.reduce_sum(tf.cast(kept, tf.int64), axis=1)
+        pieces = tf.boolean_mask(tokens, kept) - self._first_piece
+        return self._pieces.decode(tf.RaggedTensor.from_row_lengths(pieces, counts, validate=False))

@@ -1,0 +1,52 @@
+"""Starts TensorFlow for a command: quietly, and set up for the machine."""
+
+import contextlib
+import ctypes
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+
+
+def start_tensorflow() -> None:
+    """Imports TensorFlow. Set `TF_CPP_MIN_LOG_LEVEL=0` to see what it says while it starts."""
+    if "tensorflow" in sys.modules:  # The program that imported it has made its own choices.
+        return
+    quiet = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") != "0"
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    _keep_freed_memory()
+    with _hold_standard_error() if quiet else contextlib.nullcontext():
+        import tensorflow as tf
+
+        for gpu in tf.config.list_physical_devices("GPU"):
+            tf.config.experimental.set_memory_growth(gpu, True)
+    if quiet:
+        tf.get_logger().setLevel("ERROR")
+
+
+def _keep_freed_memory() -> None:
+    """Stops glibc from handing large tensors back to the kernel, to fault them in a step later."""
+    trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+    with contextlib.suppress(OSError, AttributeError):
+        libc = ctypes.CDLL("libc.so.6")
+        libc.mallopt(trim_threshold, 1 << 30)
+        libc.mallopt(mmap_threshold, 1 << 30)
+        libc.mallopt(arena_max, 1)
+
+
+@contextlib.contextmanager
+def _hold_standard_error() -> Iterator[None]:
+    """TensorFlow's C++ logs before it reads its log level. That is shown only after a failure."""
+    sys.stderr.flush()
+    saved = os.dup(2)
+    with tempfile.TemporaryFile() as held:
+        os.dup2(held.fileno(), 2)
+        try:
+            yield
+        except Exception:
+            held.seek(0)
+            os.write(saved, held.read())
+            raise
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)

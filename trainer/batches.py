@@ -1,0 +1,104 @@
+"""The input pipeline: batches by length, in an order that is a function of the seed alone.
+
+An iterator cannot be checkpointed under every strategy, but a position in this order can: resuming
+reads one shard. Every worker forms the same global batches and trains on its own rows of each, so a
+run may even go on with another number of workers.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from tfpronoun.config import TrainConfig
+from tfpronoun.inference.job import Job
+from tfpronoun.nn import ids
+from tfpronoun.nn.ids import Batch
+from trainer import shards
+from trainer.progress import Position
+
+
+class Row(NamedTuple):
+    source: np.ndarray
+    context: np.ndarray
+    target: np.ndarray
+    start: int
+
+
+class Step(NamedTuple):
+    """A global batch."""
+
+    batch: Batch
+    start: tf.Tensor  # [batch]: the start token, which tells the two views apart
+    position: tf.Tensor  # The `Position` of the batch after this one.
+
+
+_IDS = tf.TensorSpec([None, None], tf.int32)
+STEP_SPEC = Step(
+    Batch(_IDS, _IDS, _IDS), tf.TensorSpec([None], tf.int32), tf.TensorSpec([3], tf.int32)
+)
+
+
+def dataset(job: Job, position: Position) -> tf.data.Dataset:
+    """Endless batches, from `position` on."""
+    steps = tf.data.Dataset.from_generator(
+        lambda: _steps(job, position), output_signature=STEP_SPEC
+    )
+    return steps.prefetch(8)
+
+
+def _steps(job: Job, position: Position) -> Iterator[Step]:
+    config, count = job.config.train, shards.count(job)
+    first_epoch, first_shard, first_batch = position
+    for epoch in itertools.count(first_epoch):
+        order = np.random.default_rng([config.seed, epoch]).permutation(count)
+        for turn in range(first_shard, count):
+            random = np.random.default_rng([config.seed, epoch, turn, 1])
+            rows = _choose_rows(shards.read(job, int(order[turn])), config, random)
+            batches = batch_by_length(rows, config.batch_size, random)
+            for index in range(first_batch, len(batches)):
+                yield to_step(batches[index], (epoch, turn, index + 1))
+            first_batch = 0
+        first_shard = 0
+
+
+def _choose_rows(
+    records: Sequence[shards.Record], config: TrainConfig, random: np.random.Generator
+) -> list[Row]:
+    """Draws this epoch's lines without placeholders, and each line's view."""
+    kept = random.random(len(records)) < config.other_lines
+    plain = random.random(len(records)) < config.plain_share
+    return [
+        Row(record.source, record.context, record.plain, ids.START_PLAIN)
+        if plain[i]
+        else Row(record.source, record.context, record.target, ids.START_CLASSES)
+        for i, record in enumerate(records)
+        if record.placeholders or kept[i]
+    ]
+
+
+def batch_by_length(rows: Sequence[Row], size: int, random: np.random.Generator) -> list[list[Row]]:
+    """Sorts by the sentences' length and then, within a few batches, by the context's."""
+    rows = [rows[i] for i in random.permutation(len(rows))]
+    rows.sort(key=lambda row: max(len(row.target), len(row.source)))
+    batches = []
+    span = size * (2 if len(rows) >= 16 * size else 1)
+    for start in range(0, len(rows), span):
+        near = sorted(rows[start : start + span], key=lambda row: len(row.context))
+        batches += [near[i : i + size] for i in range(0, len(near), size)]
+    return [batches[i] for i in random.permutation(len(batches))]
+
+
+def to_step(rows: Sequence[Row], position: Position = (0, 0, 0)) -> Step:
+    *sentences, starts = zip(*rows, strict=True)
+    batch = Batch(*map(_pad, sentences))
+    return Step(batch, np.array(starts, np.int32), np.array(position, np.int32))
+
+
+def _pad(rows: Sequence[np.ndarray]) -> np.ndarray:
+    padded = np.full((len(rows), max(map(len, rows))), ids.PAD, np.int32)
+    for into, row in zip(padded, rows, strict=True):
+        into[: len(row)] = row
+    return padded

@@ -1,0 +1,65 @@
+"""Saves and restores a run, and starts one from another's weights."""
+
+import dataclasses
+
+import numpy as np
+import tensorflow as tf
+from absl import logging
+
+from tfpronoun.inference.job import Job, read_checkpoint, write_checkpoint
+from tfpronoun.inference.loading import load_pipeline
+from tfpronoun.inference.local import stored_weights
+from tfpronoun.nn.layers import Projection, named_weights
+from tfpronoun.nn.model import Model
+from tfpronoun.text import storage
+from tfpronoun.text.errors import RunError
+from trainer.optimizers import Optimizer
+from trainer.progress import Progress
+
+
+class Checkpoints:
+    def __init__(self, job: Job, model: Model, optimizer: Optimizer) -> None:
+        self._job = job
+        weights = stored_weights(model)
+        slots = {f"optimizer/{name}": slot for name, slot in optimizer.slots.items()}
+        self._variables = {"best": weights, "last": weights | slots}
+
+    def save(self, which: str, progress: Progress) -> None:
+        """The checkpoint that was there stays until the new one is whole."""
+        arrays = {name: variable.numpy() for name, variable in self._variables[which].items()}
+        if not all(np.isfinite(array).all() for array in arrays.values()):
+            raise diverged(progress.step)
+        write_checkpoint(self._job.checkpoint(which), arrays, dataclasses.asdict(progress))
+
+    def restore(self) -> Progress | None:
+        path = self._job.checkpoint("last")
+        if not storage.exists(path):
+            return None
+        stored = read_checkpoint(path, self._variables["last"])
+        return Progress(**stored | {"position": tuple(stored["position"])})
+
+
+def diverged(step: int) -> RunError:
+    return RunError(
+        f"the loss or a weight is not finite at step {step}, and the checkpoints are unchanged; "
+        "try a lower train.learning_rate in a new job directory, with --init-from"
+    )
+
+
+def start_from(parent: Job, model: Model) -> None:
+    """Copies the parent's best weights.
+
+    A context variant that starts from a baseline begins by ignoring its context, so it starts at
+    the baseline's score: exactly, but for a variant that has to imitate c_i.
+    """
+    logging.info("starting from the weights of %s", parent.folder)
+    old = load_pipeline(parent, "best").model
+    weights = named_weights(model)
+    for name, weight in named_weights(old).items():
+        weights[name].assign(weight.numpy())
+    if model.reads_context and not old.reads_context:
+        model.decoder.variant.imitate_baseline()
+        readers: tuple[Projection, ...] = (model.decoder.fed, model.decoder.hidden)
+        for layer in readers:
+            if "context" in layer.reads:
+                layer.context.assign(tf.zeros(layer.context.shape))

@@ -1,0 +1,63 @@
+"""A set of task files: checked, known again by digest, and streamed."""
+
+import dataclasses
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tfpronoun.text import storage
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.example import Example
+from tfpronoun.text.storage import Path
+from tfpronoun.text.taskfile import Line, ids_beside, read_task_file, with_context
+from tfpronoun.text.tasks import Task
+
+
+@dataclasses.dataclass(frozen=True)
+class Corpus:
+    task: Task
+    paths: Sequence[Path]
+
+    def __iter__(self) -> Iterator[tuple[Path, Line, Example]]:
+        for path in self.paths:
+            for line, example in with_context(read_task_file(path, self.task, quiet=True)):
+                yield path, line, example
+
+    def survey(self, known: Sequence[dict[str, Any]] = ()) -> list[dict[str, Any]]:
+        """Checks every line, and describes each file.
+
+        `content` is a digest of what training reads, however the file was saved. A file whose bytes
+        are those of a `known` one is not parsed again, which keeps resuming quick.
+        """
+        by_bytes = {entry["bytes"]: entry for entry in known}
+        entries = []
+        for path in self.paths:
+            digest = _digest_bytes(path)
+            if digest not in by_bytes:
+                by_bytes[digest] = {"bytes": digest, **self._describe(path)}
+            entries.append(by_bytes[digest] | {"name": os.path.basename(path)})
+        if not any(entry["placeholders"] for entry in entries):
+            cause = "no line has a placeholder; give a task file such as `tfpronoun prepare` writes"
+            raise InputError(cause, self.paths[0] if self.paths else None)
+        return entries
+
+    def _describe(self, path: Path) -> dict[str, Any]:
+        digest, lines, placeholders = hashlib.sha256(), 0, 0
+        for line, example in with_context(read_task_file(path, self.task)):
+            read = (*line.classes, *line.removed, line.source, line.target, example.context[:1])
+            digest.update("\t".join(read).encode() + b"\n")
+            lines += 1
+            placeholders += len(line.classes)
+        if not lines:
+            raise InputError("the file is empty; give a task file with sentences in it", path, 1)
+        return {"content": digest.hexdigest(), "lines": lines, "placeholders": placeholders}
+
+
+def _digest_bytes(path: Path) -> str:
+    digest = hashlib.sha256()
+    for part in filter(None, (path, ids_beside(path))):
+        with storage.open_input(part) as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()

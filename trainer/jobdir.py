@@ -1,0 +1,120 @@
+"""Decides whether a job directory may be trained in: it is new, or holds this very run."""
+
+import contextlib
+import dataclasses
+import fcntl
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from absl import logging
+
+from tfpronoun.config import Config
+from tfpronoun.inference.job import MANIFEST, Job
+from tfpronoun.inference.loading import find_checkpoint
+from tfpronoun.text import storage
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.storage import Path
+from tfpronoun.text.tasks import Task
+from trainer.corpus import Corpus
+
+# Limits, cadences and hardware. Any other change would make it another run.
+_MAY_CHANGE = (
+    "train.max_steps",
+    "train.max_minutes",
+    "train.patience",
+    "train.validate_every",
+    "train.save_every",
+    "train.log_every",
+    "train.accumulate",
+    "train.precision",
+    "train.xla",
+    "search.",
+)
+
+
+def plan(
+    folder: str, task: Task, config: Config, corpora: Mapping[str, Corpus], init_from: Path | None
+) -> Job:
+    """The job that is to be run; without vocabularies if they are still to be learnt."""
+    if os.path.isfile(folder):
+        raise InputError("this is a file; give a folder as the job directory", folder)
+    old = Job.open(folder) if storage.exists(storage.join(folder, MANIFEST)) else None
+    if old and not any(storage.exists(old.checkpoint(which)) for which in ("best", "last")):
+        old = None  # Nothing was learnt, so nothing is lost by starting afresh.
+    if old:
+        changes = _changes(_flatten(old.task, "task."), _flatten(task, "task."))
+        changes += _changes(_flatten(old.config), _flatten(config), _MAY_CHANGE)
+        _refuse_changes(changes, folder)
+    data = {name: c.survey(old.data[name] if old else ()) for name, c in corpora.items()}
+    if old:
+        _refuse_changes([c for name in data for c in _data_changes(name, old, data[name])], folder)
+        return Job(folder, task, config, old.vocabularies, data)
+    vocabularies = _open_parent(init_from, task, config).vocabularies if init_from else {}
+    return Job(folder, task, config, vocabularies, data)
+
+
+def _open_parent(init_from: Path, task: Task, config: Config) -> Job:
+    parent = Job.open(init_from)
+    find_checkpoint(parent, "best")
+    free = ["train.", "search."]
+    if parent.config.model.variant == "baseline":
+        free += ["model.variant", "model.context_encoder"]
+    changes = _changes({"classes": parent.task.classes}, {"classes": task.classes})
+    changes += _changes(_flatten(parent.config), _flatten(config), tuple(free))
+    if changes:
+        cause = f"cannot start from this model: {'; '.join(changes)}; use its settings"
+        raise InputError(cause, init_from)
+    return parent
+
+
+def _flatten(settings: Any, prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for field in dataclasses.fields(settings):
+        value, key = getattr(settings, field.name), prefix + field.name
+        flat |= _flatten(value, key + ".") if dataclasses.is_dataclass(value) else {key: value}
+    return flat
+
+
+def _changes(old: dict[str, Any], new: dict[str, Any], free: tuple[str, ...] = ()) -> list[str]:
+    changed = [key for key in old if old[key] != new[key] and not key.startswith(free)]
+    return [f"{key} was {old[key]} and is now {new[key]}" for key in changed]
+
+
+def _data_changes(name: str, old: Job, new: list[dict[str, Any]]) -> list[str]:
+    if [entry["content"] for entry in old.data[name]] == [entry["content"] for entry in new]:
+        return []
+    before, after = (
+        ", ".join(f"{e['name']} ({e['lines']} lines, digest {e['content'][:8]})" for e in entries)
+        for entries in (old.data[name], new)
+    )
+    return [f"the {name} data was {before} and is now {after}"]
+
+
+def _refuse_changes(changes: list[str], folder: str) -> None:
+    if changes:
+        raise InputError(
+            f"holds another run: {'; '.join(changes)}; "
+            "undo that, or use a new --job-dir (with --init-from to keep the weights)",
+            folder,
+        )
+
+
+@contextlib.contextmanager
+def claim(folder: str) -> Iterator[None]:
+    """Keeps other trainers out of a local folder. The lock ends with the process, however it ends."""
+    storage.make_folder(folder)
+    with contextlib.ExitStack() as stack:
+        if not storage.is_remote(folder):
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                cause = "another trainer is running here; stop it, or use a new --job-dir"
+                raise InputError(cause, folder) from None
+            except OSError as error:
+                logging.warning("%s cannot be locked (%s): run one trainer only", folder, error)
+        for part in ("", "checkpoints", "shards", "vocabulary"):
+            storage.remove_partial_files(storage.join(folder, part))
+        yield

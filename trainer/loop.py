@@ -1,0 +1,166 @@
+"""The outer loop: step, report, validate, save, and decide when to stop."""
+
+import contextlib
+import math
+import time
+from collections.abc import Callable
+
+import keras
+from absl import logging
+
+from tfpronoun.inference.job import Job
+from tfpronoun.inference.local import build_pipeline
+from tfpronoun.text.storage import Path
+from trainer import batches
+from trainer.checkpoints import Checkpoints, diverged, start_from
+from trainer.cluster import Cluster
+from trainer.corpus import Corpus
+from trainer.display import Display
+from trainer.precision import adjust_loss_scale
+from trainer.progress import Outcome, Progress
+from trainer.signals import stop_requests
+from trainer.step import TrainStep
+from trainer.summaries import Summaries
+from trainer.validation import Validation
+
+
+class Trainer:
+    """Every worker runs the steps. Only the chief validates and writes."""
+
+    def __init__(
+        self, job: Job, cluster: Cluster, dev: Corpus, logs: str, profile: tuple[int, int] | None
+    ) -> None:
+        self._job, self._config, self._cluster = job, job.config.train, cluster
+        keras.utils.set_random_seed(self._config.seed)
+        pipeline = build_pipeline(job, strategy=cluster.strategy)
+        self._model = pipeline.model
+        self._step = TrainStep(self._model, self._config, cluster.strategy)
+        self._checkpoints = Checkpoints(job, self._model, self._step.optimizer)
+        self._validation = Validation(pipeline, dev)
+        self._summaries = Summaries(logs, job, profile)
+        self._display = Display(self._config)
+        self._progress = Progress()
+
+    def run(self, init_from: Path | None) -> Outcome:
+        if restored := self._checkpoints.restore():
+            self._progress = restored
+            logging.info("resuming after step %d", restored.step)
+        elif init_from:
+            start_from(Job.open(init_from), self._model)
+        progress, chief = self._progress, self._cluster.is_chief
+        logging.info(
+            "%s with %s weights, in %s",
+            self._job.config.model.variant,
+            f"{sum(math.prod(w.shape) for w in self._model.trainable_weights):,}",
+            self._step.dtype.name,
+        )
+        with contextlib.ExitStack() as stack:
+            requested = stack.enter_context(stop_requests())
+            if chief:
+                stack.enter_context(self._summaries.open(progress.step))
+                stack.enter_context(self._display.open(progress))
+            signal = self._train(requested)
+            with self._cluster.chief_first():
+                if chief:
+                    if not signal and progress.validated_step < progress.step:
+                        self._validate(scheduled=False)
+                    self._save()
+        if signal:
+            logging.info("stopped at step %d; the same command goes on from there", progress.step)
+        elif chief:
+            logging.info(
+                "reached %s at step %d; the best %s is %.2f, at step %d",
+                *(progress.reason_to_end(self._config), progress.step),
+                *(self._job.task.score, progress.best_score, progress.best_step),
+            )
+        return Outcome(progress.step, progress.best_score, signal)
+
+    def _train(self, requested: Callable[[], int]) -> int:
+        """Steps until a limit, or until a signal, whose number it gives."""
+        progress, config = self._progress, self._config
+        data = iter(batches.dataset(self._job, progress.position))
+        origin = time.monotonic() - 60 * progress.minutes
+        while not progress.reason_to_end(config):
+            self._summaries.profile(progress.step + 1)
+            self._take_step(next(data))
+            progress.minutes = (time.monotonic() - origin) / 60
+            if self._cluster.is_chief:
+                self._do_chores()
+            # Workers must agree on these, or one would wait for a step that the others never take.
+            signal, progress.minutes, since_best = self._cluster.maximum(
+                requested(),
+                progress.minutes,
+                progress.validations_since_best if self._cluster.is_chief else 0,
+            )
+            progress.validations_since_best = int(since_best)
+            if signal:
+                return int(signal)
+        return 0
+
+    def _take_step(self, data: batches.Step) -> None:
+        progress, started = self._progress, time.monotonic()
+        rate = progress.learning_rate(self._config)
+        result = self._step(data, progress)
+        finite = math.isfinite(result.gradient_norm)
+        if self._step.dtype.name == "float16" and progress.loss_scale >= 1:
+            adjust_loss_scale(progress, overflowed=not finite)
+        elif not finite:
+            raise diverged(progress.step + 1)
+        progress.step += 1
+        progress.position = tuple(data.position.numpy().tolist())
+        if finite:
+            progress.updates += 1
+            sums = result._asdict() | {"steps": 1, "rate": rate}
+            sums["seconds"] = time.monotonic() - started
+            progress.window = {k: progress.window.get(k, 0.0) + v for k, v in sums.items()}
+
+    def _do_chores(self) -> None:
+        step, config = self._progress.step, self._config
+        self._display.advance(self._progress)
+        if step % config.log_every == 0:
+            self._report()
+        if step % config.validate_every == 0:
+            self._validate(scheduled=True)
+        if step % config.validate_every == 0 or step % config.save_every == 0:
+            self._save()
+
+    def _report(self) -> None:
+        progress = self._progress
+        if sums := progress.window:
+            loss = sums["loss"] / sums["tokens"]
+            scalars = {
+                "loss": loss,
+                "perplexity": math.exp(min(loss, 80)),
+                "learning_rate": sums["rate"] / sums["steps"],
+                "gradient_norm": sums["gradient_norm"] / sums["steps"],
+                "tokens_per_second": sums["tokens"] / sums["seconds"],
+            }
+            self._summaries.training(progress.step, scalars)
+            self._display.report(progress, scalars)
+            progress.window = {}
+
+    def _validate(self, scheduled: bool) -> None:
+        """An extra validation at a limit uses no patience, so raising the limit changes nothing."""
+        self._report()
+        progress, scores = self._progress, self._validation.score()
+        progress.validated_step = progress.step
+        if progress.best_score is None or scores.official >= progress.best_score:
+            # A tie keeps the weights that have learnt for longer, but is no improvement.
+            tie = scores.official == progress.best_score
+            progress.validations_since_best = (
+                progress.validations_since_best + scheduled if tie else 0
+            )
+            progress.best_score, progress.best_step = scores.official, progress.step
+            self._checkpoints.save("best", progress)
+        else:
+            progress.validations_since_best += scheduled
+        self._summaries.validation(progress.step, scores, self._validation.explain())
+        logging.info(
+            "step %d: dev %s %.2f, accuracy %.2f (best %.2f at step %d)",
+            *(progress.step, scores.task.score, scores.official, scores.accuracy),
+            *(progress.best_score, progress.best_step),
+        )
+
+    def _save(self) -> None:
+        self._summaries.flush()  # No checkpoint is ahead of the curves.
+        self._checkpoints.save("last", self._progress)

@@ -1,0 +1,63 @@
+"""`train`: checks all input, takes the job directory, and only then starts TensorFlow."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+
+from tfpronoun import runtime
+from tfpronoun.config import load_config
+from tfpronoun.inference.job import Job
+from tfpronoun.text import storage
+from tfpronoun.text.storage import Path
+from tfpronoun.text.tasks import Task, load_task
+from trainer import jobdir
+from trainer.corpus import Corpus
+from trainer.progress import Outcome
+from trainer.roles import is_chief
+
+
+def train(
+    *,
+    config: Path,
+    task: Task | Path,
+    train: Sequence[Path],
+    dev: Sequence[Path],
+    job_dir: Path,
+    settings: Sequence[str] = (),
+    init_from: Path | None = None,
+    tensorboard_dir: Path | None = None,
+    profile: tuple[int, int] | None = None,
+) -> Outcome:
+    """Trains a model in `job_dir`, or goes on with the run that is there.
+
+    The arguments are the flags of `tfpronoun train`; `settings` are those of `--set`.
+    """
+    folder, task = os.fspath(job_dir), load_task(task)
+    wanted = load_config(config, settings)
+    chief = is_chief()
+    with contextlib.ExitStack() as stack:
+        corpora = {
+            name: Corpus(task, [stack.enter_context(storage.rereadable(p)) for p in _list(paths)])
+            for name, paths in (("train", train), ("dev", dev))
+        }
+        plan = jobdir.plan(folder, task, wanted, corpora, init_from)
+
+        runtime.start_tensorflow()
+        from tfpronoun.nn.variants import VARIANTS
+        from trainer.cluster import Cluster
+        from trainer.loop import Trainer
+        from trainer.staging import set_up
+
+        load_config(config, settings, VARIANTS)  # The variants are known only now.
+        if chief:
+            stack.enter_context(jobdir.claim(folder))
+        cluster = stack.enter_context(Cluster.join())
+        with cluster.chief_first():
+            if chief:
+                set_up(plan, corpora["train"])
+        logs = os.fspath(tensorboard_dir or storage.join(folder, "tensorboard"))
+        return Trainer(Job.open(folder), cluster, corpora["dev"], logs, profile).run(init_from)
+
+
+def _list(paths: Sequence[Path] | Path) -> Sequence[Path]:
+    return [paths] if isinstance(paths, str | os.PathLike) else paths

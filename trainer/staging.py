@@ -1,0 +1,18 @@
+"""What the chief does once, before the first step: vocabularies, shards and the manifest."""
+
+import dataclasses
+
+from tfpronoun.inference.job import Job
+from trainer import shards
+from trainer.corpus import Corpus
+from trainer.vocabulary import learn_vocabularies
+
+
+def set_up(job: Job, corpus: Corpus) -> None:
+    lines = sum(entry["lines"] for entry in job.data["train"])
+    if not job.vocabularies:
+        vocabularies = learn_vocabularies(corpus, lines, job.config.text)
+        job = dataclasses.replace(job, vocabularies=vocabularies)
+    if not shards.are_current(job):
+        shards.write(job, corpus, lines)
+    job.write()

@@ -1,0 +1,126 @@
+"""The compiled inner step: one update from one global batch, under any strategy.
+
+The batch's rows are dealt into `replicas × accumulate` parts. Gradients are summed over the parts,
+then clipped, then applied, so the update does not depend on how the batch was divided.
+"""
+
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from tfpronoun.config import TrainConfig
+from tfpronoun.nn import ids
+from tfpronoun.nn.ids import Batch
+from tfpronoun.nn.layers import Named, named_weights
+from tfpronoun.nn.mode import Mode
+from tfpronoun.nn.model import Model
+from trainer.batches import STEP_SPEC, Step
+from trainer.optimizers import OPTIMIZERS
+from trainer.precision import compute_dtype
+from trainer.progress import Progress
+
+# XLA compiles once per shape. Its batches have a fixed number of rows, and one length for all three
+# sentences that is a multiple of this: at most `train.max_length / 16 + 1` shapes.
+_XLA_LENGTH_STEP = 16
+
+
+class Result(NamedTuple):
+    loss: float
+    """The unweighted cross-entropy, summed over the tokens."""
+    tokens: float
+    gradient_norm: float
+    """Before clipping. If it is not finite, no update was made."""
+
+
+class TrainStep:
+    def __init__(self, model: Model, config: TrainConfig, strategy: tf.distribute.Strategy) -> None:
+        self._model, self._config, self._strategy = model, config, strategy
+        self._weights = named_weights(model)
+        self._parts = strategy.num_replicas_in_sync * config.accumulate
+        self._cudnn = bool(tf.config.list_logical_devices("GPU")) and not config.xla
+        self.dtype = compute_dtype(config.precision)
+        with strategy.scope():
+            self.optimizer = OPTIMIZERS[config.optimizer](self._weights)
+        self.differentiate = self._differentiate
+        if config.xla:
+            self.differentiate = tf.function(self._differentiate, jit_compile=True, autograph=False)
+        signature = [STEP_SPEC, tf.TensorSpec([], tf.int64), tf.TensorSpec([3])]
+        self._run = tf.function(self._run_everywhere, input_signature=signature, autograph=False)
+
+    def __call__(self, data: Step, progress: Progress) -> Result:
+        scale = progress.loss_scale if self.dtype == tf.float16 else 1.0
+        numbers = [progress.learning_rate(self._config), progress.updates + 1.0, scale]
+        results = self._run(data, tf.constant(progress.step, tf.int64), tf.constant(numbers))
+        return Result(*results.numpy().tolist())
+
+    def _run_everywhere(self, data: Step, step: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+        results = self._strategy.run(self._run_replica, (data, step, numbers))
+        return self._strategy.experimental_local_results(results)[0]
+
+    def _run_replica(self, data: Step, step: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+        rate, count, scale = tf.unstack(numbers)
+        tokens = tf.cast(tf.reduce_sum(ids.lengths(data.batch.target)), tf.float32)
+        replica = tf.distribute.get_replica_context()
+        first = tf.cast(replica.replica_id_in_sync_group, tf.int32) * self._config.accumulate
+
+        def part(index: tf.Tensor) -> tuple[tf.Tensor, Named]:
+            seed = dropout_seed(self._config.seed, step, first + index)
+            return self.differentiate(*self._take_part(data, first + index), seed, scale / tokens)
+
+        if self._config.accumulate == 1:
+            sums = part(0)
+        else:
+            zeros = {name: tf.zeros(weight.shape) for name, weight in self._weights.items()}
+            _, sums = tf.while_loop(
+                lambda index, _: index < self._config.accumulate,
+                lambda index, sums: (index + 1, tf.nest.map_structure(tf.add, sums, part(index))),
+                (0, (0.0, zeros)),
+                parallel_iterations=1,  # One part's activations at a time.
+            )
+        if replica.num_replicas_in_sync > 1:
+            sums = replica.all_reduce("SUM", sums)
+        loss, gradients = sums
+        norm = tf.linalg.global_norm(list(gradients.values())) / scale
+        norm = tf.where(tf.math.is_finite(loss), norm, float("nan"))
+        factor = tf.minimum(1.0, self._config.clip_norm / norm) / scale
+
+        def update() -> None:
+            self.optimizer.apply({name: g * factor for name, g in gradients.items()}, rate, count)
+
+        tf.cond(tf.math.is_finite(norm), update, lambda: None)
+        return tf.stack([loss, tokens, norm])
+
+    def _take_part(self, data: Step, index: tf.Tensor) -> tuple[Batch, tf.Tensor]:
+        """Every n-th row. A missing row is stood in for by one whose target is all padding."""
+        size = tf.size(data.start)
+        if self._config.xla:
+            count = -(-self._config.batch_size // self._parts)
+        else:
+            count = tf.maximum(1, (size - index + self._parts - 1) // self._parts)
+        wanted = index + self._parts * tf.range(count)
+        rows = tf.minimum(wanted, size - 1)
+        batch = data.batch.take(rows)
+        batch = batch._replace(target=tf.where((wanted < size)[:, None], batch.target, ids.PAD))
+        if self._config.xla:
+            longest = tf.reduce_max([tf.shape(x)[1] for x in batch])
+            length = -(-longest // _XLA_LENGTH_STEP) * _XLA_LENGTH_STEP
+            batch = Batch(*(tf.pad(x, [[0, 0], [0, length - tf.shape(x)[1]]]) for x in batch))
+        return batch, tf.gather(data.start, rows)
+
+    def _differentiate(
+        self, batch: Batch, start: tf.Tensor, seed: tf.Tensor, factor: tf.Tensor
+    ) -> tuple[tf.Tensor, Named]:
+        mode = Mode(self.dtype, self._cudnn, self._config.dropout, seed)
+        is_class = ids.is_class(batch.target, self._model.classes)
+        weights = tf.where(is_class, self._config.class_weight, 1.0)
+        with tf.GradientTape() as tape:
+            weighted, loss = self._model.loss(batch, start, weights, mode, self._config.xla)
+            objective = weighted * factor
+        # Making an embedding's sparse gradient dense sums its repeated ids.
+        gradients = tape.gradient(objective, self._weights)
+        return loss, {name: tf.convert_to_tensor(g) for name, g in gradients.items()}
+
+
+def dropout_seed(seed: int, step: tf.Tensor, part: tf.Tensor) -> tf.Tensor:
+    """Different for every run, step and part. The low 32 bits of the first are left to the site."""
+    return tf.stack([tf.constant(seed << 32, tf.int64), step * 2**20 + tf.cast(part, tf.int64)])

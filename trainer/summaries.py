@@ -1,0 +1,114 @@
+"""What TensorBoard shows.
+
+Events are written as protocol buffers, since `tf.summary` cannot write the one that marks a
+restart: it tells TensorBoard to drop what a killed run wrote after its last checkpoint.
+"""
+
+import contextlib
+import dataclasses
+import time
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import tensorflow as tf
+from absl import logging
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.plugins.hparams.summary_v2 import hparams_pb
+from tensorboard.plugins.scalar.summary_v2 import scalar_pb
+
+from tfpronoun.evaluation.scores import Scores
+from tfpronoun.inference.job import Job
+from tfpronoun.inference.signature import Outputs
+from tfpronoun.nn.variants import VARIANTS
+from tfpronoun.text import storage
+
+
+class Summaries:
+    """Writes nothing unless it is open. A failure to write is logged, and training goes on."""
+
+    def __init__(self, folder: str, job: Job, profile: tuple[int, int] | None) -> None:
+        self._folder, self._job, self._window = folder, job, profile
+        self._writer: tf.io.TFRecordWriter | None = None
+        self._profiler = contextlib.ExitStack()
+        self._profiling = False
+
+    @contextlib.contextmanager
+    def open(self, step: int) -> Iterator[None]:
+        storage.make_folder(self._folder)
+        now = time.time_ns()  # TensorBoard reads the files in the order of their names.
+        name = f"events.out.tfevents.{now // 10**9}.{now % 10**9:09}"
+        with self._tolerant():
+            self._writer = tf.io.TFRecordWriter(storage.join(self._folder, name))
+        self._write(Event(file_version="brain.Event:2"))
+        self._write(Event(step=step + 1, session_log=SessionLog(status=SessionLog.START)))
+        settings = {"task": self._job.task.name}
+        for section, values in dataclasses.asdict(self._job.config).items():
+            settings |= {f"{section}.{k}": v for k, v in values.items() if v is not None}
+        self._add(0, hparams_pb(settings, trial_id=self._job.folder))
+        try:
+            with self._profiler:
+                yield
+        finally:
+            with self._tolerant():
+                if self._writer:
+                    self._writer.close()
+
+    def profile(self, step: int) -> None:
+        """Call it before each step."""
+        wanted = bool(self._writer and self._window and self._window[0] <= step <= self._window[1])
+        if wanted and not self._profiling:
+            self._profiler.enter_context(tf.profiler.experimental.Profile(self._folder))
+        elif self._profiling and not wanted:
+            self._profiler.close()
+        self._profiling = wanted
+
+    def training(self, step: int, scalars: Mapping[str, float]) -> None:
+        self._scalars(step, "train", scalars)
+        self.flush()
+
+    def validation(self, step: int, scores: Scores, explained: Outputs) -> None:
+        from trainer import figures  # Matplotlib would add a second to every start.
+
+        task = scores.task
+        self._scalars(step, "dev", {task.score: scores.official, "accuracy": scores.accuracy})
+        self._scalars(step, "dev_recall", {name: scores.recall(name) for name in task.classes})
+        real = np.array(explained["classes"]) != ""
+        for gate in VARIANTS[self._job.config.model.variant].gates:
+            means = {
+                f"{gate}_at_placeholders": np.asarray(explained[gate])[real].mean(),
+                f"{gate}_at_other_tokens": np.mean(explained[f"{gate}_elsewhere"]),
+            }
+            self._scalars(step, "gates", means)
+        images = {"dev/confusion": figures.confusion(scores)}
+        images |= {f"attention/{side}": png for side, png in figures.attention(explained).items()}
+        for tag, png in images.items():
+            image = Summary.Image(encoded_image_string=png, **figures.size(png))
+            self._add(step, Summary(value=[Summary.Value(tag=tag, image=image)]))
+
+    def flush(self) -> None:
+        with self._tolerant():
+            if self._writer:
+                self._writer.flush()
+
+    def _scalars(self, step: int, section: str, scalars: Mapping[str, float]) -> None:
+        for name, value in scalars.items():
+            self._add(step, scalar_pb(f"{section}/{name}", float(value)))
+
+    def _add(self, step: int, summary: Summary) -> None:
+        event = Event(step=step)
+        event.summary.ParseFromString(summary.SerializeToString())  # TensorFlow's class, or ours.
+        self._write(event)
+
+    def _write(self, event: Event) -> None:
+        event.wall_time = time.time()
+        with self._tolerant():
+            if self._writer:
+                self._writer.write(event.SerializeToString())
+
+    @contextlib.contextmanager
+    def _tolerant(self) -> Iterator[None]:
+        try:
+            yield
+        except tf.errors.OpError as error:
+            logging.log_first_n(logging.WARNING, "no summaries were written: %s", 1, error.message)
