@@ -50,7 +50,8 @@ def named_weights(layer: keras.layers.Layer) -> dict[str, tf.Variable]:
 class Embedding(Layer):
     def __init__(self, vocabulary: int, width: int, name: str | None = None) -> None:
         super().__init__(name, vocabulary=vocabulary, width=width)
-        initializer = keras.initializers.RandomNormal(stddev=width**-0.5)
+        # Rows of length 3. With length 1 a small model needs four times the steps to use context.
+        initializer = keras.initializers.RandomNormal(stddev=3 * width**-0.5)
         self.table = self.add_weight((vocabulary, width), initializer, name="table")
 
     def call(self, ids: tf.Tensor) -> tf.Tensor:
