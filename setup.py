@@ -16,6 +16,7 @@ setup(
     package_data={"tfpronoun": ["py.typed", "configs/*.yaml", "tasks/*.yaml"]},
     install_requires=[
         "absl-py>=2.1",
+        "flask>=3.1",
         "keras>=3.15.1,<4",
         "matplotlib>=3.8",
         "numpy>=2",
@@ -24,12 +25,16 @@ setup(
         "sentencepiece>=0.2",
         "tensorboard>=2.22,<2.23",
         "tensorflow>=2.22,<2.23",
+        "tensorflow-serving-api>=2.20",
         "tensorflow-text>=2.22,<2.23",
         "tqdm>=4.66",
+        "urllib3>=2",
+        "waitress>=3.0.2",
     ],
     extras_require={
         # eflomal is under the GPL, so it is never installed unasked.
         "align": ["eflomal>=2"],
+        "gpu": ["tensorflow[and-cuda]"],
         "dev": [
             "build",
             "hypothesis",

@@ -1,21 +1,51 @@
 """Choose the pronouns of a translation, with the previous sentence in view.
 
-The names in `__all__` are the public API; docs/python.md describes them. Each is imported on first
-use, so that `import tfpronoun` does not load TensorFlow.
+The names in `__all__` are the public API, and docs/python.md describes them. Each is imported on
+first use, so that `import tfpronoun` does not load TensorFlow.
 """
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tfpronoun.text.errors import InputError
+    from export.versions import export as export
+    from tfpronoun.evaluation.evaluate import evaluate as evaluate
+    from tfpronoun.evaluation.scores import Scores as Scores
+    from tfpronoun.inference.loading import load as load
+    from tfpronoun.inference.predict import predict_file as predict_file
+    from tfpronoun.inference.predictor import Choice as Choice
+    from tfpronoun.inference.predictor import Predictor as Predictor
+    from tfpronoun.inference.translate import translate_file as translate_file
+    from tfpronoun.text.errors import InputError as InputError
+    from tfpronoun.text.errors import RunError as RunError
+    from tfpronoun.text.example import Example as Example
+    from tfpronoun.text.preparation.prepare import prepare as prepare
+    from tfpronoun.text.preparation.split import split as split
+    from tfpronoun.text.tasks import Task as Task
+    from tfpronoun.text.tasks import load_task as load_task
+    from trainer.run import train as train
 
 __version__ = "0.1.0"
-__all__ = ["InputError"]
 
 _HOMES = {
+    "Choice": "tfpronoun.inference.predictor",
+    "Example": "tfpronoun.text.example",
     "InputError": "tfpronoun.text.errors",
+    "Predictor": "tfpronoun.inference.predictor",
+    "RunError": "tfpronoun.text.errors",
+    "Scores": "tfpronoun.evaluation.scores",
+    "Task": "tfpronoun.text.tasks",
+    "evaluate": "tfpronoun.evaluation.evaluate",
+    "export": "export.versions",
+    "load": "tfpronoun.inference.loading",
+    "load_task": "tfpronoun.text.tasks",
+    "predict_file": "tfpronoun.inference.predict",
+    "prepare": "tfpronoun.text.preparation.prepare",
+    "split": "tfpronoun.text.preparation.split",
+    "train": "trainer.run",
+    "translate_file": "tfpronoun.inference.translate",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

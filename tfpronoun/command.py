@@ -31,6 +31,12 @@ class _Formatter(python_logging.Formatter):
         return level + super().format(record)
 
 
+def _is_wanted(record: python_logging.LogRecord) -> bool:
+    """TensorFlow shares absl's logger, and chats on it."""
+    chat = "/tensorflow/python/" in record.pathname and record.levelno < python_logging.ERROR
+    return not chat or os.getenv("TF_CPP_MIN_LOG_LEVEL") == "0"
+
+
 def run(
     program: str,
     description: str | None,
@@ -48,6 +54,7 @@ def run(
     flags.FLAGS.logtostderr = True
     logging.use_absl_handler()
     logging.get_absl_handler().setFormatter(_Formatter())
+    logging.get_absl_handler().addFilter(_is_wanted)
     try:
         status = action(arguments) or 0
         sys.stdout.flush()

@@ -22,13 +22,14 @@ class Cluster:
     def __init__(self, strategy: tf.distribute.Strategy) -> None:
         self.strategy = strategy
         self.is_chief = is_chief()
+        self.has_gpu = bool(tf.config.list_logical_devices("GPU"))
         self.has_peers = isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy)
         self._gather = tf.function(self._gather_graph, autograph=False)
 
     @classmethod
     @contextlib.contextmanager
     def join(cls) -> Iterator["Cluster"]:
-        """Must run before any other TensorFlow op. A lost worker or a full device is a `RunError`."""
+        """Must precede every TensorFlow op. A lost worker or a full device is a `RunError`."""
         cluster = cls(_choose_strategy())
         try:
             yield cluster

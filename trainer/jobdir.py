@@ -102,7 +102,7 @@ def _refuse_changes(changes: list[str], folder: str) -> None:
 
 @contextlib.contextmanager
 def claim(folder: str) -> Iterator[None]:
-    """Keeps other trainers out of a local folder. The lock ends with the process, however it ends."""
+    """Keeps other trainers out of a local folder. The lock ends with the process."""
     storage.make_folder(folder)
     with contextlib.ExitStack() as stack:
         if not storage.is_remote(folder):

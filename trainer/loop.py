@@ -34,7 +34,7 @@ class Trainer:
         keras.utils.set_random_seed(self._config.seed)
         pipeline = build_pipeline(job, strategy=cluster.strategy)
         self._model = pipeline.model
-        self._step = TrainStep(self._model, self._config, cluster.strategy)
+        self._step = TrainStep(self._model, self._config, cluster.strategy, cluster.has_gpu)
         self._checkpoints = Checkpoints(job, self._model, self._step.optimizer)
         self._validation = Validation(pipeline, dev)
         self._summaries = Summaries(logs, job, profile)

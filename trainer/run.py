@@ -4,6 +4,9 @@ import contextlib
 import os
 from collections.abc import Sequence
 
+from absl import logging
+
+from export.versions import check_destination, export
 from tfpronoun import runtime
 from tfpronoun.config import load_config
 from tfpronoun.inference.job import Job
@@ -25,6 +28,7 @@ def train(
     job_dir: Path,
     settings: Sequence[str] = (),
     init_from: Path | None = None,
+    export_dir: Path | None = None,
     tensorboard_dir: Path | None = None,
     profile: tuple[int, int] | None = None,
 ) -> Outcome:
@@ -35,6 +39,8 @@ def train(
     folder, task = os.fspath(job_dir), load_task(task)
     wanted = load_config(config, settings)
     chief = is_chief()
+    if export_dir is not None:
+        check_destination(export_dir)
     with contextlib.ExitStack() as stack:
         corpora = {
             name: Corpus(task, [stack.enter_context(storage.rereadable(p)) for p in _list(paths)])
@@ -56,7 +62,10 @@ def train(
             if chief:
                 set_up(plan, corpora["train"])
         logs = os.fspath(tensorboard_dir or storage.join(folder, "tensorboard"))
-        return Trainer(Job.open(folder), cluster, corpora["dev"], logs, profile).run(init_from)
+        outcome = Trainer(Job.open(folder), cluster, corpora["dev"], logs, profile).run(init_from)
+        if chief and export_dir is not None and not outcome.signal:
+            logging.info("exported %s", export(folder, export_dir))
+        return outcome
 
 
 def _list(paths: Sequence[Path] | Path) -> Sequence[Path]:

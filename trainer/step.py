@@ -33,17 +33,25 @@ class Result(NamedTuple):
 
 
 class TrainStep:
-    def __init__(self, model: Model, config: TrainConfig, strategy: tf.distribute.Strategy) -> None:
+    def __init__(
+        self,
+        model: Model,
+        config: TrainConfig,
+        strategy: tf.distribute.Strategy,
+        cudnn: bool = False,
+    ) -> None:
         self._model, self._config, self._strategy = model, config, strategy
         self._weights = named_weights(model)
         self._parts = strategy.num_replicas_in_sync * config.accumulate
-        self._cudnn = bool(tf.config.list_logical_devices("GPU")) and not config.xla
+        self._cudnn = cudnn and not config.xla  # XLA cannot compile that kernel.
         self.dtype = compute_dtype(config.precision)
         with strategy.scope():
             self.optimizer = OPTIMIZERS[config.optimizer](self._weights)
-        self.differentiate = self._differentiate
+        self._differentiate = self._loss_and_gradients
         if config.xla:
-            self.differentiate = tf.function(self._differentiate, jit_compile=True, autograph=False)
+            self._differentiate = tf.function(
+                self._differentiate, jit_compile=True, autograph=False
+            )
         signature = [STEP_SPEC, tf.TensorSpec([], tf.int64), tf.TensorSpec([3])]
         self._run = tf.function(self._run_everywhere, input_signature=signature, autograph=False)
 
@@ -65,7 +73,7 @@ class TrainStep:
 
         def part(index: tf.Tensor) -> tuple[tf.Tensor, Named]:
             seed = dropout_seed(self._config.seed, step, first + index)
-            return self.differentiate(*self._take_part(data, first + index), seed, scale / tokens)
+            return self._differentiate(*self.take_part(data, first + index), seed, scale / tokens)
 
         if self._config.accumulate == 1:
             sums = part(0)
@@ -90,7 +98,7 @@ class TrainStep:
         tf.cond(tf.math.is_finite(norm), update, lambda: None)
         return tf.stack([loss, tokens, norm])
 
-    def _take_part(self, data: Step, index: tf.Tensor) -> tuple[Batch, tf.Tensor]:
+    def take_part(self, data: Step, index: tf.Tensor) -> tuple[Batch, tf.Tensor]:
         """Every n-th row. A missing row is stood in for by one whose target is all padding."""
         size = tf.size(data.start)
         if self._config.xla:
@@ -107,7 +115,7 @@ class TrainStep:
             batch = Batch(*(tf.pad(x, [[0, 0], [0, length - tf.shape(x)[1]]]) for x in batch))
         return batch, tf.gather(data.start, rows)
 
-    def _differentiate(
+    def _loss_and_gradients(
         self, batch: Batch, start: tf.Tensor, seed: tf.Tensor, factor: tf.Tensor
     ) -> tuple[tf.Tensor, Named]:
         mode = Mode(self.dtype, self._cudnn, self._config.dropout, seed)

@@ -32,6 +32,11 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--init-from", metavar="JOB_DIR", help="start from that job's vocabulary and best weights"
     )
     parser.add_argument(
+        "--export-dir",
+        metavar="DIR",
+        help="export the best checkpoint there at the end (default: $AIP_MODEL_DIR, else nowhere)",
+    )
+    parser.add_argument(
         "--tensorboard-dir",
         metavar="DIR",
         help="default: $AIP_TENSORBOARD_LOG_DIR, else tensorboard/ in the job directory",
@@ -62,6 +67,7 @@ def run(flags: argparse.Namespace) -> int:
         dev=flags.dev,
         job_dir=job_dir,
         init_from=flags.init_from,
+        export_dir=flags.export_dir or os.getenv("AIP_MODEL_DIR") or None,
         tensorboard_dir=flags.tensorboard_dir or os.getenv("AIP_TENSORBOARD_LOG_DIR"),
         profile=flags.profile,
     )

@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.inference.local import GraphPredictor
+from tfpronoun.inference.local import predictor_of
 from tfpronoun.inference.signature import Outputs
 from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.text import files
@@ -18,7 +18,7 @@ _EXPLAINED_LINES = 64
 class Validation:
     def __init__(self, pipeline: Pipeline, dev: Corpus) -> None:
         """Refuses a line that is past a limit now, rather than after the first stretch of work."""
-        self._predictor = GraphPredictor.of(dev.task, pipeline)
+        self._predictor = predictor_of(dev.task, pipeline)
         self._examples: list[Example] = []
         self._gold: list[str] = []
         for batch in files.batched((row for row in dev if row[1].classes), 1024):
@@ -26,7 +26,7 @@ class Validation:
             _, statuses = pipeline.read(*map(tf.constant, _columns(examples).values()))
             for (path, line, _), status in zip(batch, statuses.numpy(), strict=True):
                 if status.decode() != OK:
-                    raise InputError(f"{status.decode()}; split the sentence", path, line.number)
+                    raise InputError(status.decode(), path, line.number)
                 self._gold += line.classes
             self._examples += examples
 

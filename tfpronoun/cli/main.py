@@ -17,6 +17,10 @@ COMMANDS = {
     "train": ("trainer.task", "train a model, or go on training it"),
     "predict": ("tfpronoun.cli.predict", "fill in the pronouns of a task file"),
     "evaluate": ("tfpronoun.cli.evaluate", "score predictions as the shared task does"),
+    "translate": ("tfpronoun.cli.translate", "translate freely, with context"),
+    "export": ("export.task", "write a SavedModel for TensorFlow Serving"),
+    "serve": ("tfpronoun.cli.serve", "try a model over REST, without Docker"),
+    "selfcheck": ("tfpronoun.cli.selfcheck", "check this machine's GPU path"),
 }
 
 

@@ -12,23 +12,28 @@ if TYPE_CHECKING:
     from tfpronoun.inference.predictor import Predictor
 
 
-def add_flags(parser: argparse.ArgumentParser) -> None:
+def add_flags(parser: argparse.ArgumentParser, search: bool = True) -> None:
     group = parser.add_argument_group("model")
-    group.add_argument("--model", required=True, help="the job directory of a trained model")
+    group.add_argument(
+        "--model", required=True, help="a job directory, an export, or a TensorFlow Serving URL"
+    )
     group.add_argument(
         "--checkpoint",
         choices=("best", "last"),
         default="best",
         help="which of the job's checkpoints to use (default: best)",
     )
-    search = group.add_mutually_exclusive_group()
-    search.add_argument(
+    if not search:
+        parser.set_defaults(beam_width=None, exact=False)
+        return
+    choice = group.add_mutually_exclusive_group()
+    choice.add_argument(
         "--beam-width",
         type=_width,
         metavar="N",
         help="hypotheses that the search keeps (default: the model's own setting)",
     )
-    search.add_argument(
+    choice.add_argument(
         "--exact", action="store_true", help="the paper's search: no pruning and no early stopping"
     )
 

@@ -7,6 +7,7 @@ checkpoints/last.npz            weights, optimiser and progress: all that resumi
 """
 
 import dataclasses
+import hashlib
 import io
 import json
 import zipfile
@@ -41,12 +42,12 @@ class Job:
         path = storage.join(folder, MANIFEST)
         if not storage.exists(path):
             raise InputError(f"not a job directory: it has no {MANIFEST}; check the path", folder)
-        manifest = read_manifest(path, FORMAT_VERSION, "task", "config", "data")
+        manifest = read_manifest(path, FORMAT_VERSION, "task", "config", "vocabulary", "data")
         return cls(
             str(folder),
             build_task(schema.Document(manifest["task"], path=path)),
             schema.build(Config, schema.Document(manifest["config"], path=path)),
-            {side: storage.read_bytes(storage.join(folder, "vocabulary", side)) for side in SIDES},
+            {side: _read_vocabulary(folder, side, manifest["vocabulary"]) for side in SIDES},
             manifest["data"],
         )
 
@@ -58,6 +59,7 @@ class Job:
             "format_version": FORMAT_VERSION,
             "task": dataclasses.asdict(self.task),
             "config": dataclasses.asdict(self.config),
+            "vocabulary": {side: _digest(stored) for side, stored in self.vocabularies.items()},
             "data": self.data,
         }
         text = json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
@@ -65,6 +67,18 @@ class Job:
 
     def checkpoint(self, which: str) -> str:
         return storage.join(self.folder, "checkpoints", f"{which}.npz")
+
+
+def _digest(stored: bytes) -> str:
+    return hashlib.sha256(stored).hexdigest()
+
+
+def _read_vocabulary(folder: storage.Path, side: str, digests: dict[str, str]) -> bytes:
+    path = storage.join(folder, "vocabulary", side)
+    stored = storage.read_bytes(path)
+    if _digest(stored) != digests.get(side):
+        raise InputError("the vocabulary is damaged or changed; restore the file", path)
+    return stored
 
 
 def read_manifest(path: str, version: int, *sections: str) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 """`load`: from whatever `--model` names to a `Predictor`."""
 
 import dataclasses
+import os
 from typing import TYPE_CHECKING, Literal
 
 from absl import logging
 
 from tfpronoun import runtime
-from tfpronoun.inference.job import Job, read_checkpoint
+from tfpronoun.inference.exports import Export
+from tfpronoun.inference.job import MANIFEST, Job, read_checkpoint
 from tfpronoun.inference.predictor import Predictor
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
@@ -24,17 +26,33 @@ def load(
     beam_width: int | None = None,
     exact: bool = False,
 ) -> Predictor:
-    """Opens a job directory.
+    """Opens a job directory, an export (a version, or the newest in a folder) or a server's URL.
 
-    `beam_width` replaces the config's, and `exact` runs the paper's search, with no pruning.
+    The options are for a job directory: `beam_width` replaces the config's, and `exact` runs the
+    paper's search, with no pruning. An export has its checkpoint and its search built in.
     """
-    if not storage.exists(model):
-        raise InputError("no such model; give the job directory of `tfpronoun train`", model)
-    job = Job.open(model)
-    pipeline = load_pipeline(job, checkpoint, beam_width, exact)
-    from tfpronoun.inference.local import GraphPredictor
+    is_url = os.fspath(model).startswith(("http://", "https://"))
+    if not is_url and storage.exists(storage.join(model, MANIFEST)):
+        job = Job.open(model)
+        pipeline = load_pipeline(job, checkpoint, beam_width, exact)
+        from tfpronoun.inference.local import predictor_of
 
-    return GraphPredictor.of(job.task, pipeline)
+        return predictor_of(job.task, pipeline)
+    export = None if is_url else Export.find(model)
+    if not is_url and export is None:
+        found = "not a model" if storage.exists(model) else "no such model"
+        raise InputError(f"{found}; give a job directory, an export or a server's URL", model)
+    if checkpoint != "best" or beam_width or exact:
+        cause = "an export's checkpoint and search are fixed; choose them when you export"
+        raise InputError(cause, model)
+    if export is None:
+        from tfpronoun.inference.client import ServerPredictor
+
+        return ServerPredictor(os.fspath(model))
+    runtime.start_tensorflow()
+    from tfpronoun.inference.graph import GraphPredictor
+
+    return GraphPredictor.from_export(export)
 
 
 def load_pipeline(

@@ -45,6 +45,10 @@ class Predictor(abc.ABC):
         """One choice per `REPLACE` in `target`. `context` is the previous source sentence."""
         return self.predict_batch([Example(source, target, context)])[0]
 
+    def translate(self, examples: Sequence[Example]) -> list[str]:
+        """A free translation of each source, whose target is not read. Not every model has one."""
+        raise InputError(f"{type(self).__name__} cannot translate; use a trained model")
+
     def _choose(self, log_probabilities: np.ndarray) -> Choice:
         classes = self.task.classes
         probabilities = dict(zip(classes, np.exp(log_probabilities).tolist(), strict=True))

@@ -8,6 +8,7 @@ import numpy as np
 from tfpronoun.inference.predictor import Predictor, Refused
 from tfpronoun.text.example import Example
 from tfpronoun.text.limits import OK
+from tfpronoun.text.writing import detokenize, restore_case
 
 Columns = Mapping[str, Sequence[str]]
 Outputs = Mapping[str, Sequence]
@@ -32,11 +33,21 @@ class SignaturePredictor(Predictor):
             results[index] = np.log(np.maximum(probabilities, np.finfo(np.float32).tiny))
         return results
 
+    def translate(self, examples: Sequence[Example]) -> list[str]:
+        if not examples:
+            return []
+        outputs = self._ask("translate", examples, range(len(examples)), ("source", "context"))
+        language = self.task.target_language
+        return [
+            detokenize(restore_case(text, example.source, language=language), language)
+            for text, example in zip(outputs["translation"], examples, strict=True)
+        ]
+
     def _ask(
         self, signature: str, examples: Sequence[Example], rows: Sequence[int], keys: Sequence[str]
     ) -> Outputs:
         outputs = self.run(signature, {k: [getattr(examples[i], k) for i in rows] for k in keys})
         for index, status in zip(rows, outputs["status"], strict=True):
             if status != OK:
-                raise Refused(f"{status}; mend or split the sentence", index)
+                raise Refused(status, index)
         return outputs

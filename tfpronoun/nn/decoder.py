@@ -139,7 +139,7 @@ class Decoder(Layer):
     def advance(
         self, prepared: Prepared, sentences: tf.Tensor, token: tf.Tensor, state: tf.Tensor
     ) -> Named:
-        """One step for hypotheses. Row r translates sentence `sentences[r]`, which must not fall."""
+        """One step of a search. Row r translates sentence `sentences[r]`, which must not fall."""
         products = {
             layer.name: functools.partial(
                 _affine, layer.offset(token), prepared.kernels[layer.name]

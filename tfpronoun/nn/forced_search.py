@@ -12,7 +12,7 @@ from tfpronoun.config import SearchConfig
 from tfpronoun.nn import ids, softmax
 from tfpronoun.nn.decoder import Prepared
 from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.loops import loop, put
+from tfpronoun.nn.loops import loop, put, rank_in_group
 from tfpronoun.nn.model import Model
 
 
@@ -68,10 +68,11 @@ class _Search:
             is_last = tf.equal(stop, tf.gather(ends, rows.sentence))
             rows = self._force(rows, target, stop, is_last)
             # Prune only now, just before the next branching: the words between have had their say.
-            rank = _rank(rows, is_last | tf.equal(rows.position, stop))
+            arrived = tf.equal(rows.position, stop)
+            rank = rank_in_group(tf.where(is_last | arrived, rows.score, -1e30), rows.group)
             won = ids.where(is_last & tf.equal(rank, 0))
             best = put(best, tf.gather(rows.sentence, won), tf.gather(filled, won))
-            kept = ids.where(~is_last & tf.equal(rows.position, stop) & (rank < self.width))
+            kept = ids.where(~is_last & arrived & (rank < self.width))
             return rows.take(kept), tf.gather(filled, kept), best
 
         rows = self._start(ids.where(counts > 1))
@@ -161,10 +162,3 @@ class _Search:
 
 def _behind_best(score: tf.Tensor, group: tf.Tensor) -> tf.Tensor:
     return score - tf.gather(tf.math.segment_max(score, group), group)
-
-
-def _rank(rows: _Rows, eligible: tf.Tensor) -> tf.Tensor:
-    """Each row's place in its group, from 0 for the best; rows that are not eligible come last."""
-    order = tf.argsort(tf.where(eligible, rows.score, -1e30), direction="DESCENDING", stable=True)
-    order = tf.gather(order, tf.argsort(tf.gather(rows.group, order), stable=True))
-    return tf.math.invert_permutation(order) - tf.searchsorted(rows.group, rows.group)

@@ -12,7 +12,7 @@ Named = dict[str, tf.Tensor]
 
 
 class Layer(keras.layers.Layer):
-    """A layer that is given its sizes, has its weights at once, and computes in its input's type."""
+    """A layer that is given its sizes, has its weights at once, and keeps its input's type."""
 
     def __init__(self, name: str | None = None, **arguments: Any) -> None:
         super().__init__(name=name, dtype="float32", autocast=False)

@@ -28,6 +28,7 @@ class Pipeline:
     target_tokenizer: Tokenizer
     classes: tuple[str, ...]
     search: SearchConfig
+    has_plain_view: bool = True
 
     def read(
         self, source: tf.Tensor, context: tf.Tensor, target: tf.Tensor, placeholders: bool = True
@@ -47,7 +48,7 @@ class Pipeline:
         tokens = []
         for name, text in texts.items():
             status = refuse(
-                tf.strings.length(text) > MAX_BYTES, f"{name} is over {MAX_BYTES} bytes"
+                tf.strings.length(text) > MAX_BYTES, f"{name} is over {MAX_BYTES} bytes; split it"
             )
             text = tf.where(tf.equal(status, OK), text, "")
             mended = tf.strings.unicode_transcode(text, "UTF-8", "UTF-8", errors="ignore")
@@ -57,11 +58,13 @@ class Pipeline:
             else:
                 encoded = self.source_tokenizer.encode(mended)
             counts = encoded.row_lengths()
-            status = refuse(counts > MAX_TOKENS + 1, f"{name} is over {MAX_TOKENS} tokens")
+            status = refuse(
+                counts > MAX_TOKENS + 1, f"{name} is over {MAX_TOKENS} tokens; split it"
+            )
             longest = tf.clip_by_value(tf.reduce_max(counts), 1, MAX_TOKENS + 1)
             tokens.append(encoded.to_tensor(shape=tf.stack([encoded.nrows(), longest])))
         too_many = self.count_placeholders(tokens[2]) > MAX_PLACEHOLDERS
-        status = refuse(too_many, f"target has over {MAX_PLACEHOLDERS} placeholders")
+        status = refuse(too_many, f"target has over {MAX_PLACEHOLDERS} placeholders; split it")
         accepted = tf.equal(status, OK)[:, None]
         empty = (tf.one_hot(0, tf.shape(x)[1], ids.END, ids.PAD) for x in tokens)
         return Batch(

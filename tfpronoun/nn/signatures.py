@@ -8,12 +8,15 @@ from typing import Any
 import tensorflow as tf
 
 from tfpronoun.nn.explanation import explain
+from tfpronoun.nn.free_search import score, translate
 from tfpronoun.nn.layers import Named
 from tfpronoun.nn.pipeline import Pipeline
 
 SIGNATURES: dict[str, Callable[..., Named]] = {
     "serving_default": Pipeline.choose,
     "explain": explain,
+    "score": score,
+    "translate": translate,
 }
 
 

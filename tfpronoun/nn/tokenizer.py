@@ -10,7 +10,6 @@ from tfpronoun.text.markup import PLACEHOLDER_PATTERN, TAG_PATTERN
 _MARK = "\x01"  # Stands for a placeholder once the text's own control characters are gone.
 _CLEAN = (
     (r"\p{Cf}", ""),
-    (r"[\p{Cc}\p{Zl}\p{Zp}]", " "),
     (r"[’‘‚ʼ`]|& ?apos ?;", "'"),
     (r"[“”„«»]|& ?quot ?;", '"'),
     (r"& ?amp ?;", "&"),
@@ -34,10 +33,11 @@ def _rewrite(text: tf.Tensor, rules: tuple[tuple[str, str], ...]) -> tf.Tensor:
 
 def normalize(text: tf.Tensor, fold_case: bool, placeholders: bool = False) -> tf.Tensor:
     """Gives raw and tokenised text one form: tokens between spaces."""
+    text = tf.strings.regex_replace(text, r"[\p{Cc}\p{Zl}\p{Zp}]", " ")
+    if placeholders:  # Found as the reader finds them: cleaning could make or unmake one.
+        text = tf.strings.regex_replace(text, PLACEHOLDER_PATTERN, _MARK)
     text = tf.strings.regex_replace(text, "´", "'")  # NFKC would make it a space and an accent.
     text = _rewrite(tensorflow_text.normalize_utf8(text, "NFKC"), _CLEAN)
-    if placeholders:
-        text = tf.strings.regex_replace(text, PLACEHOLDER_PATTERN, _MARK)
     if fold_case:
         text = tf.strings.lower(text, encoding="utf-8")
     return tf.strings.strip(_rewrite(text, _SPLIT))

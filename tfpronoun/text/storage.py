@@ -115,11 +115,12 @@ def open_input(path: Path) -> Iterator[IO[bytes]]:
         return
     with contextlib.ExitStack() as stack:
         try:
-            stream: IO[bytes] = stack.enter_context(
-                io.BufferedReader(_RemoteReader(path), 1 << 20)
-                if is_remote(path)
-                else open(path.copy if isinstance(path, _Copy) else path, "rb")
-            )
+            stream: IO[bytes]
+            if is_remote(path):
+                stream = stack.enter_context(io.BufferedReader(_RemoteReader(path), 1 << 20))
+            else:
+                name = path.copy if isinstance(path, _Copy) else path
+                stream = stack.enter_context(open(name, "rb"))
         except FileNotFoundError:
             raise InputError("no such file; check the path", path) from None
         except OSError as error:
@@ -147,7 +148,7 @@ def _writing(path: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def open_output(path: Path) -> Iterator[IO[bytes]]:
-    """Opens a file that appears whole when the block ends, or not at all. `-` is standard output."""
+    """Opens a file that appears whole when the block ends, or never. `-` is standard output."""
     if path == "-":
         sys.stdout.flush()
         yield sys.stdout.buffer
@@ -186,6 +187,37 @@ def _replace(path: str) -> Iterator[IO[bytes]]:
 def write_bytes(path: Path, data: bytes) -> None:
     with open_output(path) as stream:
         stream.write(data)
+
+
+def publish_folder(local: str, path: str, last: str) -> bool:
+    """Copies a local folder to `path`, where it appears whole. False if `path` is taken.
+
+    A bucket cannot rename a folder in one step. There the file `last`, without which no reader
+    takes the folder for complete, is written after all others.
+    """
+    if is_remote(path):
+        if exists(path):
+            return False
+        found = [join(top, name) for top, _, names in os.walk(local) for name in names]
+        for name in sorted((os.path.relpath(file, local) for file in found), key=last.__eq__):
+            with open_input(join(local, name)) as source, open_output(join(path, name)) as copy:
+                shutil.copyfileobj(source, copy)
+        return True
+    partial = partial_name(path)
+    with _writing(path):
+        try:
+            os.makedirs(partial)  # With the user's permissions, which `local` may not have.
+            mode = os.stat(partial).st_mode
+            shutil.copytree(local, partial, dirs_exist_ok=True)
+            os.chmod(partial, mode)
+            os.rename(partial, path)
+        except OSError as error:
+            if error.errno in (errno.ENOTEMPTY, errno.EEXIST) and os.path.isdir(path):
+                return False
+            raise
+        finally:
+            remove(partial)
+    return True
 
 
 def refuse_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:

@@ -85,7 +85,7 @@ def read_task_file(
         if doc_ids is None and not quiet:
             name = "standard input" if os.fspath(path) == "-" else path
             logging.warning("%s has no document ids: it is read as one document", name)
-    yield from lines if doc_ids is None else _with_ids(lines, path, doc_ids)
+    yield from lines if doc_ids is None else with_ids(lines, path, doc_ids)
 
 
 def read_without_ids(
@@ -142,7 +142,7 @@ def document_id(line: str, path: Path, number: int) -> str:
     raise InputError("the document id is empty; give every sentence one", path, number)
 
 
-def _with_ids(lines: Iterator[Line], path: Path, doc_ids: Path) -> Iterator[Line]:
+def with_ids(lines: Iterator[Line], path: Path, doc_ids: Path) -> Iterator[Line]:
     pairs = itertools.zip_longest(lines, files.read_lines(doc_ids))
     for number, (line, entry) in enumerate(pairs, 1):
         if line is None or entry is None:

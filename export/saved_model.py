@@ -1,0 +1,62 @@
+"""Writes one SavedModel: signatures, weights, metadata and warm-up requests."""
+
+import dataclasses
+import json
+from typing import Any
+
+import tensorflow as tf
+
+import tfpronoun
+from export.ops import check_ops
+from export.warmup import write_warmup_requests
+from tfpronoun.inference import exports
+from tfpronoun.inference.job import Job
+from tfpronoun.nn.layers import Named, named_weights
+from tfpronoun.nn.pipeline import Pipeline
+from tfpronoun.nn.signatures import SIGNATURES, trace
+from tfpronoun.text import storage
+from tfpronoun.text.errors import RunError
+
+
+def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
+    """The graph is traced in inference mode, which has no cuDNN op even on a GPU machine."""
+    metadata = {
+        "format_version": exports.FORMAT_VERSION,
+        "tfpronoun_version": tfpronoun.__version__,
+        "task": dataclasses.asdict(job.task),
+        "variant": job.config.model.variant,
+        "search": dataclasses.asdict(pipeline.search),
+    }
+    signatures = {name: trace(pipeline, name) for name in SIGNATURES}
+    signatures["metadata"] = _trace_metadata(metadata)
+    # Tracking the variables, and not the Keras model, stores each weight once.
+    root = tf.Module()
+    root.weights = list(named_weights(pipeline.model).values())
+    root.tokenizers = [pipeline.source_tokenizer, pipeline.target_tokenizer]
+    options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    try:
+        tf.saved_model.save(root, folder, signatures, options)
+    except tf.errors.ResourceExhaustedError as error:
+        raise RunError(f"{folder}: cannot be written: {error.message}") from error
+    check_ops(folder)
+    text = json.dumps(metadata, indent=2, ensure_ascii=False) + "\n"
+    storage.write_bytes(storage.join(folder, exports.METADATA), text.encode())
+    write_warmup_requests(folder, signatures)
+
+
+def _trace_metadata(metadata: dict[str, Any]) -> Any:
+    """A server wants an input and one answer per row, so the facts repeat for each `request`."""
+    facts = {
+        "task": metadata["task"]["name"],
+        "classes": metadata["task"]["classes"],
+        "variant": metadata["variant"],
+        "format_version": metadata["format_version"],
+        "json": json.dumps(metadata),
+    }
+
+    def answer(request: tf.Tensor) -> Named:
+        rows = tf.zeros(tf.shape(request), tf.int32)
+        return {key: tf.gather(tf.constant([value]), rows) for key, value in facts.items()}
+
+    request = tf.TensorSpec([None], tf.string, "request")
+    return tf.function(answer, input_signature=[request], autograph=False).get_concrete_function()

@@ -1,0 +1,38 @@
+"""`export`: a job directory's model becomes the next numbered version in a folder."""
+
+import os
+import tempfile
+
+from tfpronoun.inference import exports
+from tfpronoun.inference.job import Job
+from tfpronoun.inference.loading import Checkpoint, load_pipeline
+from tfpronoun.text import storage
+from tfpronoun.text.errors import InputError
+
+
+def export(
+    model: storage.Path,
+    output: storage.Path,
+    *,
+    checkpoint: Checkpoint = "best",
+    exact: bool = False,
+) -> str:
+    """Writes a SavedModel to `output/N` and gives that path. Earlier versions stay as they are."""
+    job = Job.open(model)
+    check_destination(output)
+    pipeline = load_pipeline(job, checkpoint, exact=exact)
+    from export.saved_model import write_saved_model
+
+    with tempfile.TemporaryDirectory() as built:
+        write_saved_model(job, pipeline, built)
+        while True:  # Another exporter may take the number first.
+            path = storage.join(output, str(max(exports.versions(output), default=0) + 1))
+            if storage.publish_folder(built, path, last=exports.GRAPH):
+                return path
+
+
+def check_destination(output: storage.Path) -> None:
+    if os.path.isfile(output):
+        raise InputError("this is a file; give a folder for the exported versions", output)
+    if storage.exists(storage.join(output, exports.GRAPH)):
+        raise InputError("this is one version of an export; give the folder above it", output)

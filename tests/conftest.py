@@ -1,0 +1,64 @@
+import fcntl
+import os
+
+import pytest
+
+from tests.helpers import cli
+from tfpronoun import runtime
+from tfpronoun.demo.corpus import Corpus, write_corpus
+
+runtime.start_tensorflow()
+del os.environ["TF_CPP_MIN_LOG_LEVEL"]  # The commands under test must be quiet by themselves.
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory):
+    """`once(name, make)` gives a folder that `make` has filled, once for all of xdist's workers."""
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+
+    def build(name, make):
+        with open(root / f"{name}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (root / f"{name}.done").exists():
+                (root / name).mkdir(exist_ok=True)
+                make(root / name)
+                (root / f"{name}.done").touch()
+        return root / name
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def demo(once):
+    """The demo's folder, with what it printed in stdout.txt and stderr.txt."""
+
+    def run(folder):
+        result = cli("demo", "--output", folder)
+        assert result.returncode == 0, result.stderr
+        (folder / "stdout.txt").write_text(result.stdout, encoding="utf-8")
+        (folder / "stderr.txt").write_text(result.stderr, encoding="utf-8")
+
+    return once("demo", run)
+
+
+@pytest.fixture(scope="session")
+def corpus(once):
+    folder = once("corpus", write_corpus)
+    return Corpus(*(str(folder / f"synthetic-{part}.tsv") for part in ("train", "dev", "test")))
+
+
+@pytest.fixture(scope="session")
+def trained(once, corpus, request):
+    """`trained(variant)` is a job directory of the `tiny` config on the synthetic corpus."""
+    from tfpronoun.demo.run import try_variant
+
+    def job(variant):
+        if variant in ("baseline", "dgcm"):
+            return request.getfixturevalue("demo") / variant
+        settings = ("train.validate_every=300",)
+        return (
+            once(variant, lambda folder: try_variant(variant, corpus, folder, *settings)) / variant
+        )
+
+    return job

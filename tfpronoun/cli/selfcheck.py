@@ -1,0 +1,22 @@
+"""Checks this machine's GPU path on generated text. Exit status 1 on a failure."""
+
+import argparse
+
+from tfpronoun import runtime
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--allow-cpu", action="store_true", help="without a GPU, run the other checks on the CPU"
+    )
+
+
+def run(flags: argparse.Namespace) -> int:
+    runtime.start_tensorflow()
+    from tfpronoun.demo.selfcheck import run_checks
+
+    failed = False
+    for verdict, name, detail in run_checks(flags.allow_cpu):
+        print(f"{verdict:<8}{name}: {detail}", flush=True)
+        failed |= verdict == "FAILED"
+    return int(failed)

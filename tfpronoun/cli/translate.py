@@ -1,0 +1,25 @@
+"""Translate freely, one sentence a line, each with the sentence before it in view."""
+
+import argparse
+
+from tfpronoun.cli import model_flags
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    model_flags.add_flags(parser, search=False)
+    parser.add_argument(
+        "--input", required=True, metavar="FILE", help="text or a task file; - is standard input"
+    )
+    parser.add_argument("--doc-ids", metavar="FILE", help="one document id per line")
+    parser.add_argument(
+        "--output", default="-", metavar="FILE", help="where to write (default: standard output)"
+    )
+
+
+def run(flags: argparse.Namespace) -> None:
+    from tfpronoun.inference.translate import translate_file
+
+    model_flags.protect_model(flags, flags.output)
+    translate_file(
+        lambda: model_flags.load(flags), flags.input, flags.output, doc_ids=flags.doc_ids
+    )

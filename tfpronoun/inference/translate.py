@@ -1,0 +1,51 @@
+"""Translates a file freely, each sentence with the one before it in view."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+from tfpronoun.inference.predictor import Predictor, Refused
+from tfpronoun.text import files, storage, taskfile
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.storage import Path
+from tfpronoun.text.taskfile import Line
+
+_BATCH_LINES = 256
+
+
+def translate_file(
+    predictor: Predictor | Callable[[], Predictor],
+    input: Path,
+    output: Path,
+    *,
+    doc_ids: Path | None = None,
+) -> None:
+    """Writes one line for each of `input`: plain text, or a task file, whose sources are read.
+
+    As in `predict_file`, `predictor` may be a function that loads one once the input is checked.
+    """
+    storage.refuse_overwrite(output, [input, doc_ids, taskfile.ids_beside(input)])
+    with contextlib.ExitStack() as stack:
+        input = stack.enter_context(storage.rereadable(input))
+        if doc_ids is not None:
+            doc_ids = stack.enter_context(storage.rereadable(doc_ids))
+        for _ in _read(input, doc_ids):
+            pass
+        if not isinstance(predictor, Predictor):
+            predictor = predictor()
+        write = stack.enter_context(files.write_lines(output))
+        for batch in files.batched(taskfile.with_context(_read(input, doc_ids)), _BATCH_LINES):
+            try:
+                translations = predictor.translate([example for _, example in batch])
+            except Refused as refusal:
+                raise InputError(refusal.cause, input, batch[refusal.index][0].number) from None
+            for translation in translations:
+                write(translation)
+
+
+def _read(path: Path, doc_ids: Path | None) -> Iterator[Line]:
+    if next(files.read_lines(path), "").rstrip().count("\t") >= 3:
+        return taskfile.read_task_file(path, labels="ignored", doc_ids=doc_ids, quiet=True)
+    numbered = enumerate(files.read_lines(path), 1)
+    lines = (Line((), (), text.strip(), "", number=number) for number, text in numbered)
+    doc_ids = doc_ids or taskfile.ids_beside(path)
+    return lines if doc_ids is None else taskfile.with_ids(lines, path, doc_ids)
