@@ -1,8 +1,10 @@
 import fcntl
 import os
+import shutil
 
 import pytest
 
+import tfpronoun
 from tests.helpers import cli
 from tfpronoun import runtime
 from tfpronoun.demo.corpus import Corpus, write_corpus
@@ -62,3 +64,19 @@ def trained(once, corpus, request):
         )
 
     return job
+
+
+@pytest.fixture(scope="session")
+def exported(once, trained):
+    """`exported(variant)` is a folder with version 1, moved after its job directory was deleted."""
+
+    def folder(variant):
+        def make(root):
+            job = shutil.copytree(trained(variant), root / "job")
+            tfpronoun.export(job, root / "elsewhere")
+            shutil.rmtree(job)
+            (root / "elsewhere").rename(root / "export")
+
+        return once(f"exported-{variant}", make) / "export"
+
+    return folder
