@@ -11,8 +11,9 @@ from export.ops import check_ops
 from export.warmup import write_warmup_requests
 from tfpronoun.inference import exports
 from tfpronoun.inference.job import Job
-from tfpronoun.nn.layers import Named, named_weights
+from tfpronoun.nn.layers import named_weights
 from tfpronoun.nn.pipeline import Pipeline
+from tfpronoun.nn.recurrence import Named
 from tfpronoun.nn.signatures import SIGNATURES, trace
 from tfpronoun.text import storage
 from tfpronoun.text.errors import RunError

@@ -46,7 +46,6 @@ def test_the_files_in_configs_are_the_shipped_ones():
         assert path.read_bytes() == (ROOT / "tfpronoun" / "configs" / path.name).read_bytes()
 
 
-@pytest.mark.xfail(reason="by path, `paper` and `tiny` take the keys they leave out from `cpu`")
 def test_a_shipped_config_means_the_same_by_path_as_by_name():
     for name in built_in_configs():
         assert load_config(ROOT / "configs" / f"{name}.yaml") == load_config(name)

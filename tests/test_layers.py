@@ -6,7 +6,6 @@ import pytest
 
 from tests import networks
 from tfpronoun.nn.layers import Layer, named_weights, sublayers
-from tfpronoun.nn.model import Model
 from tfpronoun.nn.variants import Variant
 
 
@@ -32,9 +31,7 @@ def cls(request):
     return request.param
 
 
-def test_a_layer_is_rebuilt_from_its_config(cls, request):
-    if cls is Model:
-        request.applymarker(pytest.mark.xfail(reason="Model.get_config lacks its arguments"))
+def test_a_layer_is_rebuilt_from_its_config(cls):
     for layer in instances(cls):
         config = json.loads(json.dumps(layer.get_config()))
         rebuilt = cls.from_config(config)

@@ -111,7 +111,6 @@ def test_results_do_not_depend_on_padding_or_neighbours(settings):
     assert_allclose(search(lines[::-1], **settings), np.concatenate(alone[::-1]), atol=1e-4)
 
 
-@pytest.mark.xfail(reason="`Model.advance` fails on no rows", raises=tf.errors.InvalidArgumentError)
 def test_a_search_with_no_placeholder_gives_no_rows():
     assert search(networks.lines("ww")).shape == (0, len(CLASSES))
 

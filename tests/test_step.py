@@ -1,5 +1,7 @@
 """The inner step: optimisers, precision, XLA, the schedule, and the paper's size."""
 
+import gc
+
 import keras
 import numpy as np
 import pytest
@@ -90,6 +92,7 @@ def test_xla_gives_the_same_step_from_padded_shapes(float32):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_step_and_a_prediction_at_the_papers_size(variant):
+    gc.collect()  # The last variant still holds two gigabytes.
     model, step = make_step(f"model.variant={variant}", config="paper", vocabulary=30_000)
     assert named_weights(model)["decoder/recurrent/previous"].shape == (1000, 3000)
     data = batches.to_step(make_rows(4, 6))

@@ -107,7 +107,9 @@ def load_config(
 
 def _read(name: str) -> schema.Document:
     if name in built_in_configs():
-        return schema.read_document(_BUILT_IN / f"{name}.yaml")
+        document = schema.read_document(_BUILT_IN / f"{name}.yaml")
+        del document.values["extends"]
+        return document
     if not storage.exists(name):
         raise InputError(f"no such config or file; {suggest(name, built_in_configs())}", name)
     own = schema.read_document(name)

@@ -11,9 +11,10 @@ import tensorflow as tf
 from tfpronoun.config import TrainConfig
 from tfpronoun.nn import ids
 from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.layers import Named, named_weights
+from tfpronoun.nn.layers import named_weights
 from tfpronoun.nn.mode import Mode
 from tfpronoun.nn.model import Model
+from tfpronoun.nn.recurrence import Named
 from trainer.batches import STEP_SPEC, Step
 from trainer.optimizers import OPTIMIZERS
 from trainer.precision import compute_dtype

@@ -1,4 +1,5 @@
 # Under an hour on two cores.
+extends: cpu  # A copy of this file takes the keys that it leaves out from here.
 text:
   units: subwords
   vocabulary_size: 6000

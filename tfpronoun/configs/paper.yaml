@@ -1,4 +1,5 @@
 # Jean et al., DiscoMT 2017. docs/models.md tells published values from those the paper leaves open.
+extends: paper  # A copy of this file takes the keys that it leaves out from here.
 text:
   units: words
   vocabulary_size: 30000

@@ -1,4 +1,5 @@
 # Seconds, for tests and first tries.
+extends: tiny  # A copy of this file takes the keys that it leaves out from here.
 text:
   units: subwords
   vocabulary_size: 1000

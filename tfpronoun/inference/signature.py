@@ -29,8 +29,7 @@ class SignaturePredictor(Predictor):
             return results
         outputs = self._ask("serving_default", examples, asked, ("source", "context", "target"))
         for index, rows in zip(asked, outputs["probabilities"], strict=True):
-            probabilities = np.asarray(rows[: counts[index]], np.float32)
-            results[index] = np.log(np.maximum(probabilities, np.finfo(np.float32).tiny))
+            results[index] = np.log(np.asarray(rows[: counts[index]], np.float32))
         return results
 
     def translate(self, examples: Sequence[Example]) -> list[str]:

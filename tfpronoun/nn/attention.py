@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from tfpronoun.nn.layers import Layer, Named, Projection, over_time, read
-from tfpronoun.nn.recurrence import Products, add
+from tfpronoun.nn.layers import Layer, Projection, over_time, read
+from tfpronoun.nn.recurrence import Named, Products, add
 
 
 class Memory(NamedTuple):
@@ -54,16 +54,21 @@ def energies(keys: tf.Tensor, query: tf.Tensor, vector: tf.Tensor) -> Any:
     With the length axis first, the query is a bias on `[length, batch * units]`, and the bias
     kernels are much faster than general broadcasting and reduction.
     """
-    shape, units = tf.shape(keys), keys.shape[2]
-    wide, tall = tf.stack([shape[0], -1]), [-1, units]
-    summed = tf.nn.bias_add(tf.reshape(keys, wide), tf.reshape(query, [-1]))
-    hidden = tf.tanh(tf.reshape(summed, tall))
+    length, units = tf.shape(keys)[0], keys.shape[2]
+    summed = tf.nn.bias_add(tf.reshape(keys, [length, -1]), tf.reshape(query, [-1]))
+    hidden = tf.tanh(tf.reshape(summed, [-1, units]))
 
     def gradient(d_scores: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-        d_scores = tf.reshape(tf.transpose(d_scores), [-1, 1])
-        d_summed = tf.raw_ops.TanhGrad(y=hidden, dy=tf.matmul(d_scores, vector, transpose_b=True))
-        d_query = tf.raw_ops.BiasAddGrad(out_backprop=tf.reshape(d_summed, wide))
-        d_vector = tf.reshape(tf.matmul(tf.reshape(d_scores, [1, -1]), hidden), [units, 1])
-        return tf.reshape(d_summed, shape), tf.reshape(d_query, tall), d_vector
+        length = tf.shape(d_scores)[1]  # XLA cannot take a shape from the forward loop.
+        d_scores = tf.transpose(d_scores)
+        d_hidden = tf.matmul(tf.reshape(d_scores, [-1, 1]), vector, transpose_b=True)
+        d_summed = tf.raw_ops.TanhGrad(y=hidden, dy=d_hidden)
+        d_query = tf.raw_ops.BiasAddGrad(out_backprop=tf.reshape(d_summed, [length, -1]))
+        d_vector = tf.matmul(tf.reshape(d_scores, [1, -1]), hidden)
+        return (
+            tf.reshape(d_summed, [length, -1, units]),
+            tf.reshape(d_query, [-1, units]),
+            tf.reshape(d_vector, [units, 1]),
+        )
 
-    return tf.transpose(tf.reshape(tf.matmul(hidden, vector), shape[:2])), gradient
+    return tf.transpose(tf.reshape(tf.matmul(hidden, vector), tf.shape(keys)[:2])), gradient

@@ -12,9 +12,9 @@ import tensorflow as tf
 
 from tfpronoun.nn import recurrence
 from tfpronoun.nn.attention import Attention, Memory
-from tfpronoun.nn.layers import Layer, Named, Projection, over_time
+from tfpronoun.nn.layers import Layer, Projection, over_time
 from tfpronoun.nn.mode import INFERENCE, Mode
-from tfpronoun.nn.recurrence import Products
+from tfpronoun.nn.recurrence import Named, Products
 from tfpronoun.nn.variants import VARIANTS
 
 
@@ -133,13 +133,14 @@ class Decoder(Layer):
             at = self.step(prepared.memories, products, state, masks)
             return {key: value for key, value in at.items() if key in kept}
 
+        # Σ α_j h_j is a product too, whose kernel is the annotations: their gradient also waits.
         kernels = prepared.kernels | prepared.values
         return recurrence.unroll(step, prepared.state, kernels, offsets, masks) | {"token": tokens}
 
     def advance(
         self, prepared: Prepared, sentences: tf.Tensor, token: tf.Tensor, state: tf.Tensor
     ) -> Named:
-        """One step of a search. Row r translates sentence `sentences[r]`, which must not fall."""
+        """One step of a search. `sentences` is sorted, and gives each row its sentence."""
         products = {
             layer.name: functools.partial(
                 _affine, layer.offset(token), prepared.kernels[layer.name]
@@ -159,5 +160,6 @@ def _affine(offset: tf.Tensor, kernel: tf.Tensor, inputs: tf.Tensor) -> tf.Tenso
 
 def _shared_sum(values: tf.Tensor, places: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
     """Σ α_j h_j for rows that share their sentence's annotations instead of copying them."""
-    shape = [tf.shape(values)[0], tf.reduce_max(places[:, 1]) + 1, tf.shape(values)[1]]
+    most = tf.maximum(0, tf.reduce_max(places[:, 1])) + 1
+    shape = [tf.shape(values)[0], most, tf.shape(values)[1]]
     return tf.gather_nd(tf.matmul(tf.scatter_nd(places, weights, shape), values), places)

@@ -3,9 +3,9 @@
 import keras
 import tensorflow as tf
 
-from tfpronoun.nn.layers import Layer, Named, over_time, read
+from tfpronoun.nn.layers import Layer, over_time, read
 from tfpronoun.nn.mode import INFERENCE, Mode
-from tfpronoun.nn.recurrence import Products, gru_update, unroll
+from tfpronoun.nn.recurrence import Named, Products, gru_update, unroll
 
 
 class Encoder(Layer):

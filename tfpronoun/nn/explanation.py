@@ -4,10 +4,10 @@ import tensorflow as tf
 
 from tfpronoun.nn import ids
 from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.layers import Named
 from tfpronoun.nn.loops import in_chunks, put
 from tfpronoun.nn.model import Model
 from tfpronoun.nn.pipeline import BUDGET, Pipeline, reading_length
+from tfpronoun.nn.recurrence import Named
 
 
 def explain(pipeline: Pipeline, source: tf.Tensor, context: tf.Tensor, target: tf.Tensor) -> Named:

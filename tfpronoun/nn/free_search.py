@@ -6,10 +6,10 @@ import tensorflow as tf
 
 from tfpronoun.nn import ids, softmax
 from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.layers import Named
 from tfpronoun.nn.loops import in_chunks, loop, put, rank_in_group
 from tfpronoun.nn.model import Model
 from tfpronoun.nn.pipeline import BUDGET, Pipeline, reading_length
+from tfpronoun.nn.recurrence import Named
 from tfpronoun.text.limits import OK
 
 BEAM_WIDTH = 5

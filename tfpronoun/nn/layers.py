@@ -6,9 +6,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfpronoun.nn.recurrence import Products
-
-Named = dict[str, tf.Tensor]
+from tfpronoun.nn.recurrence import Named, Products
 
 
 class Layer(keras.layers.Layer):

@@ -29,7 +29,7 @@ def put(tensor: tf.Tensor, rows: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
 
 
 def rank_in_group(score: tf.Tensor, group: tf.Tensor) -> tf.Tensor:
-    """Each row's place among those of its group, from 0 for the best. `group` must not fall."""
+    """Each row's place among those of its group, from 0 for the best. `group` is sorted."""
     order = tf.argsort(score, direction="DESCENDING", stable=True)
     order = tf.gather(order, tf.argsort(tf.gather(group, order), stable=True))
     return tf.math.invert_permutation(order) - tf.searchsorted(group, group)

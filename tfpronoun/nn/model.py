@@ -1,6 +1,8 @@
 """The whole network, p(Y | X, X₋₁), on token ids."""
 
+import dataclasses
 from collections.abc import Collection
+from typing import Any
 
 import tensorflow as tf
 
@@ -9,15 +11,22 @@ from tfpronoun.nn import ids, softmax
 from tfpronoun.nn.decoder import Annotated, Decoder, Prepared
 from tfpronoun.nn.encoder import Encoder
 from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.layers import Embedding, Layer, Named, read
+from tfpronoun.nn.layers import Embedding, Layer, read
 from tfpronoun.nn.mode import INFERENCE, Mode
+from tfpronoun.nn.recurrence import Named
 
 
 class Model(Layer):
     def __init__(
-        self, config: ModelConfig, source_vocabulary: int, target_vocabulary: int, classes: int
+        self,
+        config: ModelConfig,
+        source_vocabulary: int,
+        target_vocabulary: int,
+        classes: int,
+        name: str | None = None,
     ) -> None:
-        super().__init__("model")
+        sizes = {"source_vocabulary": source_vocabulary, "target_vocabulary": target_vocabulary}
+        super().__init__(name, config=dataclasses.asdict(config), classes=classes, **sizes)
         self.classes = classes
         width = config.embedding
         self.decoder = Decoder(
@@ -30,6 +39,10 @@ class Model(Layer):
             self.context_encoder = Encoder(width, config.context_encoder, "context")
         self.output_embedding = None if config.tie_output else Embedding(target_vocabulary, width)
         self.output_bias = self.add_weight((target_vocabulary,), "zeros", name="output_bias")
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> "Model":
+        return cls(**config | {"config": ModelConfig(**config["config"])})
 
     @property
     def reads_context(self) -> bool:
@@ -67,7 +80,10 @@ class Model(Layer):
         return read(table, dtype), read(self.output_bias, dtype)
 
     def logits(self, steps: Named, plain: bool = False) -> tf.Tensor:
-        """`[rows, vocabulary]`. In the plain view, `END` is the only reserved token left."""
+        """`[rows, vocabulary]`. In the plain view, `END` is the only reserved token left.
+
+        Training teaches the model to avoid the others there; this makes sure of it.
+        """
         table, bias = self.output_layer()
         if plain:
             token = tf.range(tf.size(bias))

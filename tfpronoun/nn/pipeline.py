@@ -11,9 +11,9 @@ from tfpronoun.config import SearchConfig
 from tfpronoun.nn import ids
 from tfpronoun.nn.forced_search import forced_search
 from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.layers import Named
 from tfpronoun.nn.loops import in_chunks
 from tfpronoun.nn.model import Model
+from tfpronoun.nn.recurrence import Named
 from tfpronoun.nn.tokenizer import Tokenizer
 from tfpronoun.text.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, OK
 
@@ -94,9 +94,10 @@ class Pipeline:
         results = tf.zeros([tf.size(counts), most, classes])
         results = in_chunks(search, results, reading_length(batch), hypotheses, BUDGET)
         real = tf.sequence_mask(counts, most)
+        probabilities = tf.maximum(tf.exp(results), 1e-37)  # Never 0, even by underflow.
         return {
             "classes": tf.where(real, tf.gather(self.classes, tf.argmax(results, axis=2)), ""),
-            "probabilities": tf.where(real[:, :, None], tf.exp(results), 0.0),
+            "probabilities": tf.where(real[:, :, None], probabilities, 0.0),
         }
 
 

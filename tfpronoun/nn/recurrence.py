@@ -13,8 +13,8 @@ import tensorflow as tf
 Products = Mapping[str, Callable[[tf.Tensor], tf.Tensor]]
 """One step's affine maps by name: x ↦ offset + x · kernel. A step calls each of them once."""
 
-Tensors = dict[str, tf.Tensor]
-Step = Callable[[Products, tf.Tensor, Tensors], Tensors]
+Named = dict[str, tf.Tensor]
+Step = Callable[[Products, tf.Tensor, Named], Named]
 """(products, previous state, this step's inputs) to outputs, among which is the new `state`."""
 
 
@@ -25,21 +25,21 @@ def multiply(inputs: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
     return tf.squeeze(tf.matmul(tf.expand_dims(inputs, 1), kernel), 1)
 
 
-def unroll(
-    step: Step, state: tf.Tensor, kernels: Tensors, offsets: Tensors, inputs: Tensors
-) -> Tensors:
+def unroll(step: Step, state: tf.Tensor, kernels: Named, offsets: Named, inputs: Named) -> Named:
     """Runs `step` along the first axis of `offsets` and `inputs`, and stacks its outputs."""
     length = tf.shape(next(iter(offsets.values())))[0]
-    operands: Tensors = {}  # What each kernel multiplied at every step; known after the loop.
+    operands: Named = {}  # What each kernel multiplied at every step; known after the loop.
     tapped = {name: _tap(offsets[name], kernels[name], operands, name) for name in kernels}
     sequences = tf.nest.map_structure(_unstack, (tapped, inputs))
 
-    def run(time: tf.Tensor, state: tf.Tensor) -> tuple[Tensors, Tensors]:
+    def run(time: tf.Tensor, state: tf.Tensor) -> tuple[Named, Named]:
         offsets, inputs = tf.nest.map_structure(lambda array: array.read(time), sequences)
-        seen: Tensors = {}
+        seen: Named = {}
 
         def product(name: str) -> Callable[[tf.Tensor], tf.Tensor]:
             def apply(operand: tf.Tensor) -> tf.Tensor:
+                if name in seen:
+                    raise ValueError(f"a step may use the product {name!r} only once")
                 seen[name] = tf.stop_gradient(operand)
                 return add(offsets[name], multiply(operand, tf.stop_gradient(kernels[name])))
 
@@ -71,7 +71,7 @@ def _unstack(sequence: tf.Tensor) -> tf.TensorArray:
     return array.unstack(sequence)
 
 
-def _tap(offsets: tf.Tensor, kernel: tf.Tensor, operands: Tensors, name: str) -> tf.Tensor:
+def _tap(offsets: tf.Tensor, kernel: tf.Tensor, operands: Named, name: str) -> tf.Tensor:
     """Passes `offsets` on. Their gradient δ is that of the products, so the kernel's is Σ xᵀ δ."""
 
     @tf.custom_gradient

@@ -9,8 +9,8 @@ import tensorflow as tf
 
 from tfpronoun.nn.explanation import explain
 from tfpronoun.nn.free_search import score, translate
-from tfpronoun.nn.layers import Named
 from tfpronoun.nn.pipeline import Pipeline
+from tfpronoun.nn.recurrence import Named
 
 SIGNATURES: dict[str, Callable[..., Named]] = {
     "serving_default": Pipeline.choose,

@@ -13,8 +13,8 @@ from collections.abc import Mapping
 import numpy as np
 import tensorflow as tf
 
-from tfpronoun.nn.layers import Layer, Named, Projection
-from tfpronoun.nn.recurrence import Products
+from tfpronoun.nn.layers import Layer, Projection
+from tfpronoun.nn.recurrence import Named, Products
 
 
 class Variant(Layer):

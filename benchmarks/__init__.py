@@ -1,0 +1,1 @@
+"""Measurements. docs/speed.md has the figures and the commands."""

@@ -1,0 +1,1 @@
+"""tfpronoun against OpenNMT-tf on the same machine: `python -m benchmarks.speed`."""

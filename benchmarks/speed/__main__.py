@@ -1,0 +1,140 @@
+"""Measures tfpronoun against OpenNMT-tf. Run it while nothing else runs; docs/speed.md explains."""
+
+import argparse
+import json
+import os
+import pathlib
+import sys
+import tempfile
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import tfpronoun
+from benchmarks.speed import commands, contest
+from benchmarks.speed.contest import ratios, spread
+from tfpronoun import runtime
+from tfpronoun.inference.job import Job
+from tfpronoun.text.taskfile import read_task_file, with_context
+
+PARTS = ("cpu", "paper", "search", "commands")
+_BATCHES = {"cpu": 30, "paper": 4}  # A few seconds a round on two cores.
+
+Row = tuple[str, str, dict[str, float]]
+
+
+def parse_flags() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    path: dict[str, Any] = {"required": True, "type": os.path.abspath}
+    parser.add_argument("--train", **path, help="a task file of 50,000 real lines or more")
+    parser.add_argument("--test", **path, help="the task file that the searches are timed on")
+    parser.add_argument("--model", **path, help="the job directory of a trained baseline")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--gpu", action="store_true", help="use the first GPU; by default none")
+    parser.add_argument("--json", metavar="FILE", help="write all measurements there too")
+    parser.add_argument("--peer-venv", type=pathlib.Path, default=contest.ROOT / ".venv-peer")
+    return parser.parse_args()
+
+
+class Benchmark:
+    def __init__(self, flags: argparse.Namespace, folder: pathlib.Path) -> None:
+        self.flags, self.folder, self.job = flags, folder, Job.open(flags.model)
+        self.measured: dict[str, Any] = {}
+
+    def hold(self, part: str, peer: dict[str, Any], ours: dict[str, dict[str, Any]]) -> Any:
+        entrants = {"peer": (contest.install_peer(self.flags.peer_venv), "peer", peer)}
+        entrants |= {name: (sys.executable, "ours", spec) for name, spec in ours.items()}
+        results = self.measured[part] = contest.hold(entrants, self.flags.rounds)
+        if self.flags.gpu and (idle := [n for n, r in results.items() if r.get("gpus") == 0]):
+            sys.exit(f"{idle[0]} sees no GPU; the peer's TensorFlow needs CUDA 11.8 and cuDNN 8.6")
+        for name, result in results.items():
+            yield f"{part}, {name}: tracing", "s", spread([result["tracing_seconds"]])
+            if "weights" in result:
+                yield f"{part}, {name}: weights", "M", spread([result["weights"] / 1e6])
+
+    def training(self, size: str) -> Iterator[Row]:
+        from benchmarks.speed import workload
+
+        count = _BATCHES[size] * (10 if self.flags.gpu else 1)
+        spec = workload.training(self.folder, size, self.job.task, self.flags.train, count)
+        variants = {
+            name: spec | {"settings": [f"model.variant={name}", "train.precision=float32"]}
+            for name in ("baseline", "dgcm")
+        }
+        yield from self.hold(size, spec, variants | {"ceiling": {"work": "ceiling"}})
+        results = self.measured[size]
+        rates = {
+            name: [result["operations"] / 1e9 / seconds for seconds in result["seconds"]]
+            for name, result in results.items()
+            if name != "peer"
+        }
+        yield f"{size}: ceiling", "GFLOPS", spread(rates["ceiling"])
+        for name in ("peer", *variants):
+            seconds = results[name]["seconds"]
+            yield f"{size}, {name}", "tokens/s", spread([spec["tokens"] / s for s in seconds])
+            if name != "peer":
+                yield (
+                    f"{size}, {name}",
+                    "× peer",
+                    spread(ratios(results["peer"]["seconds"], seconds)),
+                )
+                yield f"{size}, {name}", "of ceiling", spread(ratios(rates[name], rates["ceiling"]))
+
+    def search(self) -> Iterator[Row]:
+        from benchmarks.speed import workload
+
+        spec = workload.scoring(self.folder, self.job, self.flags.test)
+        ours = {"work": "search", "job": self.flags.model, "input": self.flags.test}
+        searches = {"exact": ours | {"exact": True}, "default": ours | {"exact": False}}
+        yield from self.hold("search", spec, searches)
+        seconds = {name: result["seconds"] for name, result in self.measured["search"].items()}
+        for name, times in seconds.items():
+            yield f"search, {name}", "pronouns/s", spread([spec["placeholders"] / s for s in times])
+            if name != "peer":
+                yield f"search, {name}", "× peer", spread(ratios(seconds["peer"], times))
+        lines = read_task_file(self.flags.test, labels="ignored")
+        examples = [example for _, example in with_context(lines)]
+        exact, default = (
+            np.concatenate(tfpronoun.load(self.flags.model, exact=e).log_probabilities(examples))
+            for e in (True, False)
+        )
+        changed = 100 * np.mean(exact.argmax(axis=1) != default.argmax(axis=1))
+        yield "search, default: choices changed", "%", spread([float(changed)])
+
+    def commands(self) -> Iterator[Row]:
+        flags, task = self.flags, self.job.task.name
+        export = tfpronoun.export(flags.model, self.folder / "export")
+        for name, value in commands.start_up(
+            self.folder, export, task, flags.test, flags.rounds
+        ).items():
+            yield name, "s", value
+        grown = self.measured["growth"] = commands.growth(
+            self.folder, export, task, flags.train, 5000
+        )
+        for name in ("predict", "prepare"):
+            for unit, small, large in zip(("× time", "× memory"), *grown[name], strict=True):
+                yield f"{name}, ten times the input", unit, spread([large / small])
+
+
+def main() -> None:
+    flags, rows = parse_flags(), []
+    os.environ["CUDA_VISIBLE_DEVICES"] = "0" if flags.gpu else ""
+    runtime.start_tensorflow()
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(flags, pathlib.Path(folder))
+        for part in flags.parts:
+            measure = benchmark.training(part) if part in _BATCHES else getattr(benchmark, part)()
+            for name, unit, value in measure:
+                low, high = value["min"], value["max"]
+                extent = f"({low:,.2f} to {high:,.2f})" if low < high else ""
+                print(f"{name:<36}{value['median']:>12,.2f} {unit:<12}{extent}", flush=True)
+                rows.append({"name": name, "unit": unit, **value})
+    if flags.json:
+        report = {"rows": rows, "measured": benchmark.measured}
+        pathlib.Path(flags.json).write_text(json.dumps(report, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""Whole commands, as a user waits for them: start-up, and growth with the input."""
+
+import itertools
+import os
+import pathlib
+import subprocess
+import sys
+import time
+from typing import Any
+
+from benchmarks.speed.contest import spread
+from tfpronoun.text import files
+from tfpronoun.text.taskfile import read_task_file
+
+
+def run(*arguments: object) -> tuple[float, float]:
+    """Seconds and peak MiB of one Python process."""
+    command, started = [sys.executable, *map(str, arguments)], time.perf_counter()
+    quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, **quiet) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def tfpronoun(*arguments: object) -> tuple[float, float]:
+    return run("-m", "tfpronoun", *arguments)
+
+
+def start_up(
+    folder: pathlib.Path, export: str, task: str, gold: str, rounds: int
+) -> dict[str, Any]:
+    one = folder / "one.tsv"
+    one.write_text(next(line for line in read_task_file(gold) if line.classes).format() + "\n")
+    evaluate = ("evaluate", "--task", task, "--gold", gold, "--predictions", gold)
+    seconds: dict[str, list[float]] = {}
+    for _ in range(rounds):
+        timed = {
+            "import tensorflow": run("-c", "import tensorflow")[0],
+            "first answer": tfpronoun("predict", "--model", export, "--input", one)[0],
+            "evaluate": tfpronoun(*evaluate)[0],
+            "--help": tfpronoun("predict", "--help")[0],
+        }
+        timed["first answer, less import"] = timed["first answer"] - timed["import tensorflow"]
+        for name, value in timed.items():
+            seconds.setdefault(name, []).append(value)
+    return {name: spread(values) for name, values in seconds.items()}
+
+
+def growth(folder: pathlib.Path, export: str, task: str, path: str, lines: int) -> dict[str, Any]:
+    """`predict` and `prepare` on the first lines of a task file, and on ten times as many."""
+    results: dict[str, Any] = {"lines": lines, "predict": [], "prepare": []}
+    for count in (lines, 10 * lines):
+        names = {end: folder / f"growth.{end}" for end in ("tsv", "source", "target", "out")}
+        chosen = list(itertools.islice(read_task_file(path), count))
+        if len(chosen) < count:
+            sys.exit(f"{path} has fewer than {count} lines")
+        texts = {
+            "tsv": (line.format() for line in chosen),
+            "source": (line.source for line in chosen),
+            "target": (line.plain_target() for line in chosen),
+        }
+        for end, rows in texts.items():
+            with files.write_lines(names[end]) as write:
+                for row in rows:
+                    write(row)
+        prepare = ("--task", task, "--source", names["source"], "--target", names["target"])
+        results["predict"].append(tfpronoun("predict", "--model", export, "--input", names["tsv"]))
+        results["prepare"].append(tfpronoun("prepare", *prepare, "--output", names["out"]))
+    return results

@@ -1,0 +1,81 @@
+"""The sentences that both contestants get, as the same batches of the same ids."""
+
+import dataclasses
+import itertools
+import pathlib
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from benchmarks.speed import protocol
+from tfpronoun.config import load_config
+from tfpronoun.inference.job import Job
+from tfpronoun.inference.local import tokenizers
+from tfpronoun.nn import ids
+from tfpronoun.text import files
+from tfpronoun.text.taskfile import read_task_file, with_context
+from tfpronoun.text.tasks import Task
+from trainer import batches, staging
+from trainer.corpus import Corpus
+
+_PEER_SCORING_ROWS = 64
+
+
+def training(folder: pathlib.Path, name: str, task: Task, path: str, count: int) -> dict[str, Any]:
+    """Writes `count` batches from the trainer's own input pipeline, and describes them."""
+    config, corpus = load_config(name), Corpus(task, [path])
+    data = {"train": corpus.survey(), "dev": []}
+    staging.set_up(Job(str(folder / name), task, config, {}, data), corpus)
+    job = Job.open(folder / name)
+    steps = itertools.islice(batches.dataset(job, (0, 0, 0)).as_numpy_iterator(), count)
+    chosen = [step.batch._asdict() for step in steps]
+    protocol.write_batches(str(folder / f"{name}.npz"), chosen)
+    return describe(job) | {
+        "work": "train",
+        "config": name,
+        "batches": str(folder / f"{name}.npz"),
+        "tokens": sum(int(np.count_nonzero(batch["target"])) for batch in chosen),
+    }
+
+
+def scoring(folder: pathlib.Path, job: Job, path: str) -> dict[str, Any]:
+    """For the peer: one whole sentence per class and placeholder, batched by length."""
+    source_tokenizer, target_tokenizer = tokenizers(job)
+    lines = read_task_file(path, labels="ignored", quiet=True)
+    examples = [example for _, example in with_context(lines) if example.placeholders]
+    sources = source_tokenizer.encode(tf.constant([e.source for e in examples])).to_list()
+    targets = target_tokenizer.encode(tf.constant([e.target for e in examples]), True).to_list()
+    rows = [
+        batches.Row(
+            np.array(source), np.array([ids.END]), np.array([*target[:at], k, *target[at + 1 :]]), 0
+        )
+        for source, target in zip(sources, targets, strict=True)
+        for at, token in enumerate(target)
+        if token == ids.FIRST_CLASS
+        for k in range(ids.FIRST_CLASS, ids.FIRST_CLASS + len(job.task.classes))
+    ]
+    rows.sort(key=lambda row: len(row.target))
+    chosen = [
+        batches.to_step(part).batch._asdict() for part in files.batched(rows, _PEER_SCORING_ROWS)
+    ]
+    protocol.write_batches(str(folder / "scoring.npz"), chosen)
+    placeholders = sum(example.placeholders for example in examples)
+    return describe(job) | {
+        "work": "score",
+        "batches": str(folder / "scoring.npz"),
+        "placeholders": placeholders,
+    }
+
+
+def describe(job: Job) -> dict[str, Any]:
+    source, target = tokenizers(job)
+    train = job.config.train
+    return {
+        "model": dataclasses.asdict(job.config.model),
+        "vocabulary": {"source": source.size, "target": target.size},
+        "classes": len(job.task.classes),
+        "dropout": train.dropout,
+        "optimizer": train.optimizer,
+        "learning_rate": train.learning_rate,
+    }

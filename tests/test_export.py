@@ -1,0 +1,214 @@
+"""Exported equals in-process, and the export is one that the stock server can run."""
+
+import functools
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
+from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
+
+import tfpronoun
+from export import ops
+from tests import runs
+from tests.helpers import ROOT, cli
+from tfpronoun.inference.exports import Export
+from tfpronoun.inference.graph import to_python
+from tfpronoun.nn.variants import VARIANTS
+from tfpronoun.text import limits, storage
+from tfpronoun.text.taskfile import read_task_file, with_context
+
+ROW = {
+    "source": "It is in the cellar.",
+    "context": "We found your spoon.",
+    "target": "REPLACE est dans la cave.",
+}
+load = functools.cache(tfpronoun.load)
+
+
+@pytest.fixture(scope="module")
+def examples(corpus):
+    return [example for _, example in with_context(read_task_file(corpus.test))][:200]
+
+
+def columns(examples):
+    return {key: [getattr(example, key) for example in examples] for key in ROW}
+
+
+def stranger(script, folder, request):
+    command = [sys.executable, ROOT / "tests" / "strangers" / script, folder]
+    result = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def assert_same_choices(outputs, choices):
+    assert set(outputs["status"]) == {"ok"}
+    rows = zip(outputs["classes"], outputs["probabilities"], choices, strict=True)
+    for classes, probabilities, line in rows:
+        assert list(classes) == [c.label for c in line] + [""] * (len(classes) - len(line))
+        for found, choice in zip(probabilities, line, strict=False):
+            np.testing.assert_allclose(found, list(choice.probabilities.values()), atol=1e-5)
+
+
+def meta_graph(folder):
+    return SavedModel.FromString((folder / "1" / "saved_model.pb").read_bytes()).meta_graphs[0]
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_moved_export_gives_predicts_answers_without_tfpronoun(
+    variant, exported, trained, examples
+):
+    outputs = stranger("plain_tensorflow.py", exported(variant) / "1", columns(examples))
+    assert_same_choices(outputs, load(trained(variant)).predict_batch(examples))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the libraries have other names here")
+def test_the_c_api_loads_and_runs_it(exported, trained, examples):
+    signature = meta_graph(exported("dgcm")).signature_def["serving_default"]
+    request = {
+        "feeds": {signature.inputs[key].name: rows for key, rows in columns(examples).items()},
+        "fetches": {key: tensor.name for key, tensor in signature.outputs.items()},
+    }
+    outputs = stranger("c_api.py", exported("dgcm") / "1", request)
+    outputs["classes"] = np.reshape(outputs["classes"], [len(examples), -1])
+    outputs["probabilities"] = np.reshape(outputs["probabilities"], [len(examples), -1, 8])
+    assert_same_choices(outputs, load(trained("dgcm")).predict_batch(examples))
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_graph_has_only_the_servers_ops_and_no_device(variant, exported):
+    graph = meta_graph(exported(variant)).graph_def
+    nodes = [*graph.node, *(node for f in graph.library.function for node in f.node_def)]
+    assert (
+        {"NormalizeUTF8", "SentencepieceTokenizeOp"} <= {node.op for node in nodes} <= ops.ALLOWED
+    )
+    assert not any("GPU" in node.device or node.attr["_XlaMustCompile"].b for node in nodes)
+    assert not [
+        op for op in ops.ALLOWED if op.startswith(("Assert", "Cudnn", "Xla", "Py", "Eager"))
+    ]
+
+
+def test_a_graph_with_a_python_op_is_refused(tmp_path):
+    function = tf.function(lambda: tf.py_function(lambda: 1.0, [], tf.float32))
+    tf.saved_model.save(tf.Module(), tmp_path, function.get_concrete_function())
+    with pytest.raises(tfpronoun.RunError, match="EagerPyFunc"):
+        ops.check_ops(tmp_path)
+
+
+def test_weights_are_stored_once(exported, trained):
+    stored = sum(f.stat().st_size for f in (exported("dgcm") / "1" / "variables").iterdir())
+    weights = sum(array.nbytes for array in runs.arrays(trained("dgcm"), "best").values())
+    assert weights <= stored < 1.1 * weights
+
+
+def test_the_warm_up_requests_run_every_signature(exported):
+    model, names = load(exported("dgcm")), []
+    path = exported("dgcm") / "1" / "assets.extra" / "tf_serving_warmup_requests"
+    for record in tf.data.TFRecordDataset(str(path)).as_numpy_iterator():
+        request = PredictionLog.FromString(record).predict_log.request
+        names.append(request.model_spec.signature_name)
+        inputs = {key: tf.constant(tf.make_ndarray(x)) for key, x in request.inputs.items()}
+        assert set(to_python(model.signature(names[-1])(**inputs)).get("status", ["ok"])) == {"ok"}
+    assert sorted(names) == ["explain", "metadata", "score", "serving_default", "translate"]
+
+
+@pytest.mark.parametrize("name", ["serving_default", "explain", "score", "translate"])
+def test_bad_rows_get_their_own_status_and_an_empty_batch_is_ordinary(name, exported):
+    model = load(exported("dgcm"))
+    row = {key: text for key, text in ROW.items() if name != "translate" or key != "target"}
+    bad = [{"source": "\udcff"}, {"context": "a " * limits.MAX_BYTES}, {"source": "." * 5000}]
+    rows = [row | change for change in [*bad, {}]]
+    outputs = model.run(name, {key: [r[key] for r in rows] for key in row})
+    causes = [
+        "source is not valid UTF-8",
+        "context is over 32768 bytes",
+        "source is over 2048",
+        "ok",
+    ]
+    assert all(map(str.startswith, outputs["status"], causes))
+    alone = model.run(name, {key: [text] for key, text in row.items()})
+    key = "score" if "score" in alone else "probabilities"
+    np.testing.assert_allclose(outputs[key][-1], alone[key][0], atol=1e-4)
+    assert all(len(output) == 0 for output in model.run(name, {key: [] for key in row}).values())
+
+
+def test_metadata_score_and_explain(exported):
+    model = load(exported("dgcm"))
+    facts = model.run("metadata", {"request": [""]})
+    assert (facts["task"], facts["variant"], *facts["format_version"]) == (["en-fr"], ["dgcm"], 1)
+    assert facts["classes"] == [list(model.task.classes)]
+
+    inputs = {key: [text] * 2 for key, text in ROW.items()}
+    pair = {"target": ["Elle est dans la cave.", "Il est dans la cave."]}
+    right, wrong = model.run("score", inputs | pair)["score"]
+    assert 0 < right < wrong
+
+    seen = model.run("explain", inputs)
+    assert seen["classes"] == [["elle"]] * 2
+    assert "".join(seen["context_tokens"][0]) == "▁we▁found▁your▁spoon▁.</s>"
+    assert seen["context_attention"].sum(axis=2) == pytest.approx(1, abs=1e-5)
+    assert 0 < seen["g2"][0, 0] < 1
+
+
+def test_predict_and_translate_take_an_export(exported, demo, corpus):
+    result = cli("predict", "--model", exported("dgcm"), "--input", corpus.test)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout == (demo / "dgcm-predictions.tsv").read_text(encoding="utf-8")
+    text = (
+        "We found your spoon.\nIt is in the cellar.\n\nWe found my pencil.\nIt is in the cellar.\n"
+    )
+    result = cli("translate", "--model", exported("dgcm") / "1", "--input", "-", input=text)
+    lines = result.stdout.splitlines()
+    assert [lines[1], lines[2], lines[4]] == ["Elle est dans la cave.", "", "Il est dans la cave."]
+
+
+def test_the_trainer_exports_whole_words_as_the_next_version(corpus, tmp_path):
+    (tmp_path / "out" / "7").mkdir(parents=True)
+    flags = runs.flags(corpus, tmp_path / "job", max_steps=2, plain_share=0)
+    flags += [
+        "--set",
+        "text.units=words",
+        "--set",
+        "model.variant=baseline",
+        "--set",
+        "search.margin=5",
+    ]
+    result = cli("train", *flags, "--export-dir", tmp_path / "out")
+    assert result.returncode == 0, result.stderr
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["7", "8"]
+    outputs = stranger(
+        "plain_tensorflow.py", tmp_path / "out" / "8", {k: [v] for k, v in ROW.items()}
+    )
+    model = tfpronoun.load(tmp_path / "job")
+    assert_same_choices(outputs, [model.predict(**ROW)])
+    with pytest.raises(tfpronoun.InputError, match="plain_share=0"):
+        model.translate([tfpronoun.Example("It is.", "")])
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_a_version_is_published_once_and_the_newest_whole_one_is_found(exported, tmp_path, remote):
+    folder, built = "ram://versions" if remote else str(tmp_path), str(exported("baseline") / "1")
+    published = [
+        storage.publish_folder(built, f"{folder}/{n}", "saved_model.pb") for n in (9, 10, 9)
+    ]
+    assert published == [True, True, False]
+    storage.write_bytes(f"{folder}/11/fingerprint.pb", b"a copy in progress")
+    assert storage.list_folder(folder) == ["10", "11", "9"]
+    assert Export.find(folder).folder == f"{folder}/10"
+
+
+def test_a_damaged_export_and_a_wrong_option_are_named(exported, tmp_path):
+    with pytest.raises(tfpronoun.InputError, match="checkpoint and search are fixed"):
+        tfpronoun.load(exported("baseline"), checkpoint="last")
+    graph = shutil.copytree(exported("baseline") / "1", tmp_path / "1") / "saved_model.pb"
+    graph.write_bytes(graph.read_bytes()[:5000])
+    with pytest.raises(tfpronoun.InputError, match="cut off or damaged"):
+        tfpronoun.load(tmp_path)
+    result = cli("--model", tmp_path / "none", "--output", tmp_path, module="export.task")
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert "not a job directory" in result.stderr
