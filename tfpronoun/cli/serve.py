@@ -1,0 +1,35 @@
+"""Try a model over TensorFlow Serving's REST API, without Docker. Not for production."""
+
+import argparse
+import os
+import signal
+import sys
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", required=True, help="an export or a job directory")
+    parser.add_argument(
+        "--port", type=int, default=8501, metavar="N", help="0 picks a free one (default: 8501)"
+    )
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="where to listen (default: 127.0.0.1, this machine only)",
+    )
+    parser.add_argument(
+        "--model-name",
+        default="tfpronoun",
+        metavar="NAME",
+        help="the NAME in /v1/models/NAME (default: tfpronoun)",
+    )
+
+
+def run(flags: argparse.Namespace) -> None:
+    from tfpronoun.serving.server import serve
+
+    # oneDNN builds and keeps a kernel for each shape. A server's shapes are small and ever new, so
+    # that costs more time than it saves, and hundreds of MiB.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+    # As an exception, so that running requests end and a temporary export is removed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    serve(flags.model, host=flags.host, port=flags.port, name=flags.model_name)
