@@ -8,6 +8,7 @@ from tfpronoun.text.errors import RunError
 
 # No Assert: one row must not fail the others. No cuDNN, XLA or Python op: the server has none.
 _CORE = """
+    Bitcast EmptyTensorList TensorListPopBack TensorListPushBack ReverseV2
     AddN AddV2 All ArgMax AssignVariableOp BatchMatMulV2 BiasAdd BroadcastTo Cast ConcatV2 Const
     Cumsum DenseBincount DisableCopyOnRead EnsureShape Equal Exp ExpandDims Fill FloorDiv GatherNd
     GatherV2 Greater GreaterEqual HashTableV2 Identity IdentityN If InvertPermutation Less

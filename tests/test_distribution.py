@@ -62,8 +62,8 @@ def test_the_reference_run_learns_and_has_a_batch_of_one_row(one_device):
     assert np.abs(runs.arrays(one_device)["model/output_bias"]).max() > 100 * TOLERANCE
 
 
-def test_two_devices_that_each_accumulate(small, one_device, tmp_path):
-    flags = runs.flags(small, tmp_path, **RUN, accumulate=3)
+def test_two_devices_that_each_accumulate_in_lanes(small, one_device, tmp_path):
+    flags = runs.flags(small, tmp_path, **RUN, accumulate=3, lanes=2)
     with runs.started(flags, ("-c", TWO_DEVICES + TRAIN)) as process:
         status, log = runs.finish(process)
     assert status == 0, log

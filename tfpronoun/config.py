@@ -67,6 +67,7 @@ class TrainConfig:
     log_every: int = _field(100, min=1)
     # On what.
     accumulate: int = _field(1, min=1)
+    lanes: int = _field(1, min=1, max=64)
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "float32"
     xla: bool = False
 

@@ -24,6 +24,18 @@ def start_tensorflow() -> None:
         tf.get_logger().setLevel("ERROR")
 
 
+def divide_cores(lanes: int) -> None:
+    """Runs each op on one core, if `lanes` streams of ops can keep the cores busy by themselves.
+
+    A small model's ops are too short to gain from being split. Without effect once an op has run.
+    """
+    import tensorflow as tf
+
+    if lanes > 1 and (os.cpu_count() or 1) <= 2 * lanes:
+        with contextlib.suppress(RuntimeError):
+            tf.config.threading.set_intra_op_parallelism_threads(1)
+
+
 def _keep_freed_memory() -> None:
     """Stops glibc from handing large tensors back to the kernel, to fault them in a step later."""
     trim_threshold, mmap_threshold, arena_max = -1, -3, -8

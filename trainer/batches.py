@@ -84,7 +84,7 @@ def batch_by_length(rows: Sequence[Row], size: int, random: np.random.Generator)
     rows = [rows[i] for i in random.permutation(len(rows))]
     rows.sort(key=lambda row: max(len(row.target), len(row.source)))
     batches = []
-    span = size * (2 if len(rows) >= 16 * size else 1)
+    span = size * min(4, 1 + len(rows) // (16 * size))
     for start in range(0, len(rows), span):
         near = sorted(rows[start : start + span], key=lambda row: len(row.context))
         batches += [near[i : i + size] for i in range(0, len(near), size)]

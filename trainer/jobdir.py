@@ -27,6 +27,7 @@ _MAY_CHANGE = (
     "train.save_every",
     "train.log_every",
     "train.accumulate",
+    "train.lanes",
     "train.precision",
     "train.xla",
     "search.",

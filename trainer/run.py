@@ -49,6 +49,7 @@ def train(
         plan = jobdir.plan(folder, task, wanted, corpora, init_from)
 
         runtime.start_tensorflow()
+        runtime.divide_cores(wanted.train.lanes)
         from tfpronoun.nn.variants import VARIANTS
         from trainer.cluster import Cluster
         from trainer.loop import Trainer

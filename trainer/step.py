@@ -1,7 +1,7 @@
 """The compiled inner step: one update from one global batch, under any strategy.
 
-The batch's rows are dealt into `replicas × accumulate` parts. Gradients are summed over the parts,
-then clipped, then applied, so the update does not depend on how the batch was divided.
+The batch's rows are dealt into `replicas × accumulate × lanes` parts. Gradients are summed over the
+parts, clipped, and applied, so the update does not depend on how the batch was divided.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from tfpronoun.config import TrainConfig
-from tfpronoun.nn import ids
+from tfpronoun.nn import ids, shapes
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.layers import named_weights
 from tfpronoun.nn.mode import Mode
@@ -39,12 +39,14 @@ class TrainStep:
         model: Model,
         config: TrainConfig,
         strategy: tf.distribute.Strategy,
-        cudnn: bool = False,
+        gpu: bool = False,
     ) -> None:
         self._model, self._config, self._strategy = model, config, strategy
         self._weights = named_weights(model)
-        self._parts = strategy.num_replicas_in_sync * config.accumulate
-        self._cudnn = cudnn and not config.xla  # XLA cannot compile that kernel.
+        self._lanes = 1 if gpu else config.lanes
+        self._own_parts = config.accumulate * self._lanes
+        self._parts = strategy.num_replicas_in_sync * self._own_parts
+        self._cudnn = gpu and not config.xla  # XLA cannot compile that kernel.
         self.dtype = compute_dtype(config.precision)
         with strategy.scope():
             self.optimizer = OPTIMIZERS[config.optimizer](self._weights)
@@ -70,21 +72,21 @@ class TrainStep:
         rate, count, scale = tf.unstack(numbers)
         tokens = tf.cast(tf.reduce_sum(ids.lengths(data.batch.target)), tf.float32)
         replica = tf.distribute.get_replica_context()
-        first = tf.cast(replica.replica_id_in_sync_group, tf.int32) * self._config.accumulate
+        first = tf.cast(replica.replica_id_in_sync_group, tf.int32) * self._own_parts
 
         def part(index: tf.Tensor) -> tuple[tf.Tensor, Named]:
             seed = dropout_seed(self._config.seed, step, first + index)
             return self._differentiate(*self.take_part(data, first + index), seed, scale / tokens)
 
-        if self._config.accumulate == 1:
+        if self._own_parts == 1:
             sums = part(0)
         else:
             zeros = {name: tf.zeros(weight.shape) for name, weight in self._weights.items()}
             _, sums = tf.while_loop(
-                lambda index, _: index < self._config.accumulate,
+                lambda index, _: index < self._own_parts,
                 lambda index, sums: (index + 1, tf.nest.map_structure(tf.add, sums, part(index))),
                 (0, (0.0, zeros)),
-                parallel_iterations=1,  # One part's activations at a time.
+                parallel_iterations=self._lanes,  # No more parts than this are in memory at once.
             )
         if replica.num_replicas_in_sync > 1:
             sums = replica.all_reduce("SUM", sums)
@@ -108,12 +110,12 @@ class TrainStep:
             count = tf.maximum(1, (size - index + self._parts - 1) // self._parts)
         wanted = index + self._parts * tf.range(count)
         rows = tf.minimum(wanted, size - 1)
-        batch = data.batch.take(rows)
+        batch = data.batch.take(rows, step=4)
         batch = batch._replace(target=tf.where((wanted < size)[:, None], batch.target, ids.PAD))
         if self._config.xla:
             longest = tf.reduce_max([tf.shape(x)[1] for x in batch])
-            length = -(-longest // _XLA_LENGTH_STEP) * _XLA_LENGTH_STEP
-            batch = Batch(*(tf.pad(x, [[0, 0], [0, length - tf.shape(x)[1]]]) for x in batch))
+            length = shapes.to_multiple(longest, _XLA_LENGTH_STEP)
+            batch = Batch(*(shapes.pad_columns(x, length) for x in batch))
         return batch, tf.gather(data.start, rows)
 
     def _loss_and_gradients(

@@ -26,9 +26,10 @@ def train(spec: dict[str, Any]) -> None:
     from trainer.step import TrainStep
 
     config = load_config(spec["config"], spec["settings"])
+    runtime.divide_cores(config.train.lanes)
     model = Model(config.model, *spec["vocabulary"].values(), spec["classes"])
     gpus = len(tf.config.list_physical_devices("GPU"))
-    step = TrainStep(model, config.train, tf.distribute.get_strategy(), cudnn=bool(gpus))
+    step = TrainStep(model, config.train, tf.distribute.get_strategy(), gpu=bool(gpus))
     batches, progress = protocol.read_batches(spec["batches"]), Progress()
 
     def to_step(batch: protocol.Arrays, rows: int | None = None) -> Step:

@@ -24,5 +24,6 @@ train:
   max_minutes: 30
   validate_every: 1000
   save_every: 500
+  lanes: 2
 search:
   margin: 10.0

@@ -20,3 +20,4 @@ train:
   patience: 10
   validate_every: 5000
   save_every: 1000
+  lanes: 2

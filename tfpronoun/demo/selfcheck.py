@@ -68,7 +68,7 @@ def _one_step(device: str, setting: str) -> Result:
     keras.utils.set_random_seed(0)
     with tf.device(device):
         model = Model(config.model, 50, 50, 4)
-        step = TrainStep(model, config.train, tf.distribute.get_strategy(), cudnn="GPU" in device)
+        step = TrainStep(model, config.train, tf.distribute.get_strategy(), gpu="GPU" in device)
         return step(batches.to_step(rows), Progress(loss_scale=128))
 
 

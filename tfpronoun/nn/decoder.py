@@ -10,7 +10,7 @@ from typing import NamedTuple
 import keras
 import tensorflow as tf
 
-from tfpronoun.nn import recurrence
+from tfpronoun.nn import recurrence, shapes
 from tfpronoun.nn.attention import Attention, Memory
 from tfpronoun.nn.layers import Layer, Projection, over_time
 from tfpronoun.nn.mode import INFERENCE, Mode
@@ -100,7 +100,7 @@ class Decoder(Layer):
             key = attention.name
             at[key], at[f"{key}_attention"] = attention.step(products, memories[key], at)
         fed = self.variant.to_state(products, at)
-        fed |= {key: fed[key] * tf.stop_gradient(mask) for key, mask in masks.items()}
+        fed |= {key: fed[key] * mask for key, mask in masks.items()}
         at["state"] = recurrence.gru_update(
             self.fed.step(products, fed), self.recurrent.step(products, at), state
         )
@@ -135,7 +135,9 @@ class Decoder(Layer):
 
         # Σ α_j h_j is a product too, whose kernel is the annotations: their gradient also waits.
         kernels = prepared.kernels | prepared.values
-        return recurrence.unroll(step, prepared.state, kernels, offsets, masks) | {"token": tokens}
+        return recurrence.unroll(step, prepared.state, kernels, offsets, {}, constants=masks) | {
+            "token": tokens
+        }
 
     def advance(
         self, prepared: Prepared, sentences: tf.Tensor, token: tf.Tensor, state: tf.Tensor
@@ -160,6 +162,6 @@ def _affine(offset: tf.Tensor, kernel: tf.Tensor, inputs: tf.Tensor) -> tf.Tenso
 
 def _shared_sum(values: tf.Tensor, places: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
     """Σ α_j h_j for rows that share their sentence's annotations instead of copying them."""
-    most = tf.maximum(0, tf.reduce_max(places[:, 1])) + 1
+    most = shapes.to_scale(tf.maximum(0, tf.reduce_max(places[:, 1])) + 1)
     shape = [tf.shape(values)[0], most, tf.shape(values)[1]]
     return tf.gather_nd(tf.matmul(tf.scatter_nd(places, weights, shape), values), places)

@@ -37,7 +37,7 @@ def explain(pipeline: Pipeline, source: tf.Tensor, context: tf.Tensor, target: t
         results |= {gate: tf.zeros([size, most]), f"{gate}_elsewhere": tf.zeros([size])}
 
     def look(rows: tf.Tensor, results: Named) -> Named:
-        found = _inspect(model, batch.take(rows))
+        found = _inspect(model, batch.take(rows, step=1))
         return {key: put(x, rows, _pad_like(found[key], x)) for key, x in results.items()}
 
     # A row keeps all its steps, which costs about as much as a beam does.

@@ -4,16 +4,20 @@ Hypotheses are rows of flat tensors, ordered by sentence. Each has its own posit
 the batch as soon as it has nothing more to read.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import tensorflow as tf
 
 from tfpronoun.config import SearchConfig
-from tfpronoun.nn import ids, softmax
+from tfpronoun.nn import ids, shapes, softmax
 from tfpronoun.nn.decoder import Prepared
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.loops import loop, put, rank_in_group
 from tfpronoun.nn.model import Model
+
+MARGIN_DECAY = 0.85
+"""The margin shrinks by this with each token read, since far words say little about a pronoun."""
 
 
 class _Rows(NamedTuple):
@@ -102,10 +106,14 @@ class _Search:
 
     def _step(self, rows: _Rows, labels: tf.Tensor | None) -> tuple[tf.Tensor, tf.Tensor | None]:
         """The next state, and the log-probabilities of `[rows, k]` labels."""
-        at = self.model.advance(self.prepared, rows.sentence, rows.token, rows.state)
+        count = tf.size(rows.token)
+        padded = tf.minimum(tf.range(shapes.to_scale(count)), count - 1)  # The last row repeats.
+        inputs = (tf.gather(x, padded) for x in (rows.sentence, rows.token, rows.state))
+        at = self.model.advance(self.prepared, *inputs)
         if labels is None:
-            return at["state"], None
-        return at["state"], softmax.log_probabilities(self.model.logits(at), labels)
+            return at["state"][:count], None
+        gained = softmax.log_probabilities(self.model.logits(at), tf.gather(labels, padded))
+        return at["state"][:count], gained[:count]
 
     def _branch(self, rows: _Rows) -> _Rows:
         """Makes of each row, which stands before a placeholder, one row per class."""
@@ -119,7 +127,7 @@ class _Search:
 
     def _skip(self, rows: _Rows, target: tf.Tensor, stop: tf.Tensor) -> _Rows:
         """Reads on to `stop` without a softmax: these tokens cost every hypothesis the same."""
-        return self._read(rows, target, lambda rows: rows.position < stop, scored=False)
+        return self._read(rows, target, lambda rows, _: rows.position < stop, scored=False)
 
     def _force(self, rows: _Rows, target: tf.Tensor, stop: tf.Tensor, is_last: tf.Tensor) -> _Rows:
         """Reads on to `stop`, adding each token's log-probability.
@@ -128,11 +136,11 @@ class _Search:
         and a row with no rival and no placeholder left (`is_last`) stops too.
         """
 
-        def goes_on(rows: _Rows) -> tf.Tensor:
+        def goes_on(rows: _Rows, read: tf.Tensor) -> tf.Tensor:
             going = rows.position < stop
             if self.margin is None:
                 return going
-            going &= rows.score >= -self.margin
+            going &= rows.score >= -self.margin * MARGIN_DECAY**read
             rivals = tf.gather(
                 tf.math.segment_sum(tf.cast(going, tf.int32), rows.group), rows.group
             )
@@ -140,8 +148,10 @@ class _Search:
 
         return self._read(rows, target, goes_on, scored=True)
 
-    def _read(self, rows: _Rows, target: tf.Tensor, goes_on: Any, scored: bool) -> _Rows:
-        def read_one(rows: _Rows, going: tf.Tensor) -> tuple[_Rows, tf.Tensor]:
+    def _read(
+        self, rows: _Rows, target: tf.Tensor, goes_on: Callable[..., tf.Tensor], scored: bool
+    ) -> _Rows:
+        def read_one(going: tf.Tensor, rows: _Rows, read: tf.Tensor) -> tuple[Any, ...]:
             live = rows.take(going)
             token = tf.gather_nd(target, tf.stack([live.sentence, live.position], axis=1))
             state, gained = self._step(live, token[:, None] if scored else None)
@@ -153,11 +163,11 @@ class _Search:
             if gained is not None:
                 score = _behind_best(live.score + gained[:, 0], live.group)
                 rows = rows._replace(score=put(rows.score, going, score))
-            return rows, ids.where(goes_on(rows))
+            return ids.where(goes_on(rows, read + 1)), rows, read + 1
 
-        return loop(
-            lambda _, going: tf.size(going) > 0, read_one, (rows, ids.where(goes_on(rows)))
-        )[0]
+        none = tf.constant(0.0)
+        start = (ids.where(goes_on(rows, none)), rows, none)
+        return loop(lambda going, *_: tf.size(going) > 0, read_one, start)[1]
 
 
 def _behind_best(score: tf.Tensor, group: tf.Tensor) -> tf.Tensor:

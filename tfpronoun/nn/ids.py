@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
+from tfpronoun.nn import shapes
+
 PAD = 0
 END = 1
 START_CLASSES = 2
@@ -21,10 +23,14 @@ class Batch(NamedTuple):
     context: tf.Tensor  # [batch, context]
     target: tf.Tensor  # [batch, target]
 
-    def take(self, rows: tf.Tensor) -> "Batch":
-        """Some of the rows, without the padding that they no longer need."""
-        taken = (tf.gather(ids, rows) for ids in self)
-        return Batch(*(ids[:, : tf.reduce_max(lengths(ids))] for ids in taken))
+    def take(self, rows: tf.Tensor, step: int = 8) -> "Batch":
+        """Some of the rows, padded only as far as the next multiple of `step`."""
+
+        def fit(ids: tf.Tensor) -> tf.Tensor:
+            longest = tf.reduce_max(lengths(ids))
+            return shapes.pad_columns(ids[:, :longest], shapes.to_multiple(longest, step))
+
+        return Batch(*(fit(tf.gather(ids, rows)) for ids in self))
 
 
 def lengths(ids: tf.Tensor) -> tf.Tensor:

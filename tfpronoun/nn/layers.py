@@ -6,7 +6,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfpronoun.nn.recurrence import Named, Products
+from tfpronoun.nn.recurrence import Named, Products, add
 
 
 class Layer(keras.layers.Layer):
@@ -23,8 +23,13 @@ class Layer(keras.layers.Layer):
         return {"name": self.name, **dict(self._arguments)}
 
 
-def read(weight: keras.Variable, dtype: tf.DType) -> tf.Tensor:
+def read(weight: keras.Variable, dtype: tf.DType = tf.float32) -> tf.Tensor:
     return tf.cast(tf.convert_to_tensor(weight.value), dtype)
+
+
+def frozen(layer: keras.layers.Layer) -> keras.StatelessScope:
+    """Reads the weights once. A loop traced in this scope is stateless, so may run in parallel."""
+    return keras.StatelessScope([(weight, read(weight)) for weight in layer.trainable_weights])
 
 
 def sublayers(layer: keras.layers.Layer, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -53,7 +58,7 @@ class Embedding(Layer):
         self.table = self.add_weight((vocabulary, width), initializer, name="table")
 
     def call(self, ids: tf.Tensor) -> tf.Tensor:
-        return tf.gather(self.table.value, ids)
+        return tf.gather(read(self.table), ids)  # A sparse read would make each dense one a copy.
 
 
 class Projection(Layer):
@@ -77,11 +82,11 @@ class Projection(Layer):
 
     def call(self, inputs: Named) -> tf.Tensor:
         """`[rows, width]` each, to `[rows, units]`."""
-        joined = tf.concat([inputs[key] for key in self.reads], axis=1)
-        return self._add_bias(tf.matmul(joined, self._joined(self.reads, joined.dtype)))
+        terms = [tf.matmul(inputs[k], read(getattr(self, k), inputs[k].dtype)) for k in self.reads]
+        return self._add_bias(add(*terms))
 
     def kernel(self, dtype: tf.DType) -> tf.Tensor:
-        return self._joined(self._stepwise, dtype)
+        return tf.concat([read(getattr(self, key), dtype) for key in self._stepwise], axis=0)
 
     def offset(self, token: tf.Tensor) -> tf.Tensor:
         if "token" in self.reads:
@@ -94,9 +99,6 @@ class Projection(Layer):
     @property
     def _stepwise(self) -> tuple[str, ...]:
         return tuple(key for key in self.reads if key != "token")
-
-    def _joined(self, keys: tuple[str, ...], dtype: tf.DType) -> tf.Tensor:
-        return tf.concat([read(getattr(self, key), dtype) for key in keys], axis=0)
 
     def _add_bias(self, rows: tf.Tensor) -> tf.Tensor:
         return rows if self.bias is None else tf.nn.bias_add(rows, read(self.bias, rows.dtype))

@@ -7,8 +7,13 @@ import tensorflow as tf
 
 from tfpronoun.nn import ids
 
+_CHUNKS_AT_ONCE = 4
+"""Chunks do not wait for each other, which keeps the cores busier than their small ops could."""
 
-def loop(condition: Callable[..., tf.Tensor], body: Callable[..., Any], values: Any) -> Any:
+
+def loop(
+    condition: Callable[..., tf.Tensor], body: Callable[..., Any], values: Any, at_once: int = 1
+) -> Any:
     """`tf.while_loop`, where the first axis of each value may change in length."""
     values = tf.nest.map_structure(tf.convert_to_tensor, values)
 
@@ -20,7 +25,9 @@ def loop(condition: Callable[..., tf.Tensor], body: Callable[..., Any], values: 
     def checked(*values: Any) -> Any:
         return tf.nest.map_structure(tf.ensure_shape, body(*values), shapes)
 
-    return tf.while_loop(condition, checked, values, shape_invariants=shapes)
+    return tf.while_loop(
+        condition, checked, values, shape_invariants=shapes, parallel_iterations=at_once
+    )
 
 
 def put(tensor: tf.Tensor, rows: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
@@ -56,4 +63,4 @@ def in_chunks(
         size = tf.maximum(1, tf.reduce_sum(tf.cast(cost <= budget, tf.int32)))
         return rows[size:], body(rows[:size], results)
 
-    return loop(lambda rows, _: tf.size(rows) > 0, next_chunk, (rows, results))[1]
+    return loop(lambda rows, _: tf.size(rows) > 0, next_chunk, (rows, results), _CHUNKS_AT_ONCE)[1]

@@ -7,7 +7,7 @@ from typing import Any
 import tensorflow as tf
 
 from tfpronoun.config import ModelConfig
-from tfpronoun.nn import ids, softmax
+from tfpronoun.nn import ids, shapes, softmax
 from tfpronoun.nn.decoder import Annotated, Decoder, Prepared
 from tfpronoun.nn.encoder import Encoder
 from tfpronoun.nn.ids import Batch
@@ -107,9 +107,10 @@ class Model(Layer):
         labels, weights = (tf.reshape(tf.transpose(x), [-1]) for x in (batch.target, weights))
         if not static_shapes:
             real = ids.where(tf.not_equal(labels, ids.PAD))
-            steps, labels, weights = tf.nest.map_structure(
-                lambda x: tf.gather(x, real), (steps, labels, weights)
-            )
+            filler = [[0, shapes.to_multiple(tf.size(real), 32) - tf.size(real)]]
+            labels = tf.pad(tf.gather(labels, real), filler, constant_values=ids.PAD)
+            real = tf.pad(real, filler)
+            steps, weights = tf.nest.map_structure(lambda x: tf.gather(x, real), (steps, weights))
         counted = tf.cast(tf.not_equal(labels, ids.PAD), tf.float32)
         hidden = self.decoder.readout(steps, mode)
         total, losses = softmax.cross_entropy(

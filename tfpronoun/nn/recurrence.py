@@ -5,10 +5,13 @@ whole matrix per step. `unroll` leaves the weights out of the backward loop and 
 afterwards, as one product over all steps.
 """
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import tensorflow as tf
+
+from tfpronoun.nn import stacks
 
 Products = Mapping[str, Callable[[tf.Tensor], tf.Tensor]]
 """One step's affine maps by name: x ↦ offset + x · kernel. A step calls each of them once."""
@@ -25,50 +28,73 @@ def multiply(inputs: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
     return tf.squeeze(tf.matmul(tf.expand_dims(inputs, 1), kernel), 1)
 
 
-def unroll(step: Step, state: tf.Tensor, kernels: Named, offsets: Named, inputs: Named) -> Named:
-    """Runs `step` along the first axis of `offsets` and `inputs`, and stacks its outputs."""
+def unroll(
+    step: Step,
+    state: tf.Tensor,
+    kernels: Named,
+    offsets: Named,
+    inputs: Named,
+    constants: Named | None = None,
+) -> Named:
+    """Runs `step` along the first axis of the sequences, and stacks its outputs.
+
+    A step gets its slices of `inputs` and of `constants`; the latter have no gradient.
+    """
     length = tf.shape(next(iter(offsets.values())))[0]
     operands: Named = {}  # What each kernel multiplied at every step; known after the loop.
     tapped = {name: _tap(offsets[name], kernels[name], operands, name) for name in kernels}
-    sequences = tf.nest.map_structure(_unstack, (tapped, inputs))
+    transposed = {name: tf.linalg.matrix_transpose(kernel) for name, kernel in kernels.items()}
+    sequences = (tapped, inputs)
+    firsts = tf.nest.map_structure(lambda x: x[0], sequences)  # Only for their shapes and types.
 
-    def run(time: tf.Tensor, state: tf.Tensor) -> tuple[Named, Named]:
-        offsets, inputs = tf.nest.map_structure(lambda array: array.read(time), sequences)
+    def run(time: tf.Tensor, state: tf.Tensor, slices: tuple[Named, Named]) -> tuple[Named, Named]:
         seen: Named = {}
 
-        def product(name: str) -> Callable[[tf.Tensor], tf.Tensor]:
-            def apply(operand: tf.Tensor) -> tf.Tensor:
-                if name in seen:
-                    raise ValueError(f"a step may use the product {name!r} only once")
-                seen[name] = tf.stop_gradient(operand)
-                return add(offsets[name], multiply(operand, tf.stop_gradient(kernels[name])))
+        def product(name: str, operand: tf.Tensor) -> tf.Tensor:
+            if name in seen:
+                raise ValueError(f"a step may use the product {name!r} only once")
+            # As integers, or autodiff would make a gradient of zeros for each of them.
+            seen[name] = tf.bitcast(operand, tf.int32 if operand.dtype.size == 4 else tf.int16)
+            return add(slices[0][name], _multiply_fixed(operand, kernels[name], transposed[name]))
 
-            return apply
+        given = slices[1] | {key: tf.stop_gradient(x[time]) for key, x in (constants or {}).items()}
+        return step(
+            {name: functools.partial(product, name) for name in kernels}, state, given
+        ), seen
 
-        return step({name: product(name) for name in kernels}, state, inputs), seen
-
-    def body(time: tf.Tensor, previous: tf.Tensor, arrays: Any) -> tuple[tf.Tensor, tf.Tensor, Any]:
-        results = run(time, previous)
-        arrays = tf.nest.map_structure(lambda array, x: array.write(time, x), arrays, results)
-        return time + 1, tf.ensure_shape(results[0]["state"], state.shape), arrays
+    def body(time: tf.Tensor, previous: tf.Tensor, unread: Any, written: Any) -> tuple[Any, ...]:
+        popped = [stacks.pop(*pair) for pair in zip(unread, tf.nest.flatten(firsts), strict=True)]
+        results = run(time, previous, tf.nest.pack_sequence_as(sequences, [x for _, x in popped]))
+        written = tf.nest.map_structure(stacks.push, written, results)
+        following = tf.ensure_shape(results[0]["state"], state.shape)
+        return time + 1, following, [rest for rest, _ in popped], written
 
     # One step is traced apart to learn what a step gives; it never runs.
-    specimen = tf.function(lambda: run(tf.constant(0), state), autograph=False)
-    arrays = tf.nest.map_structure(
-        lambda x: tf.TensorArray(x.dtype, length, element_shape=x.shape),
-        specimen.get_concrete_function().structured_outputs,
+    specimen = tf.function(lambda: run(tf.constant(0), state, firsts), autograph=False)
+    results = specimen.get_concrete_function().structured_outputs
+    unread = [stacks.of(x) for x in tf.nest.flatten(sequences)]
+    written = tf.nest.map_structure(lambda x: stacks.empty(x, length), results)
+    *_, written = tf.while_loop(
+        lambda time, *_: time < length, body, (0, state, unread, written), maximum_iterations=length
     )
-    _, _, arrays = tf.while_loop(
-        lambda time, *_: time < length, body, (0, state, arrays), maximum_iterations=length
-    )
-    outputs, seen = tf.nest.map_structure(lambda array: array.stack(), arrays)
-    operands.update(seen)
+    outputs, seen = tf.nest.map_structure(stacks.to_tensor, written, results)
+    operands.update({name: tf.bitcast(x, kernels[name].dtype) for name, x in seen.items()})
     return outputs
 
 
-def _unstack(sequence: tf.Tensor) -> tf.TensorArray:
-    array = tf.TensorArray(sequence.dtype, tf.shape(sequence)[0], element_shape=sequence.shape[1:])
-    return array.unstack(sequence)
+def _multiply_fixed(operand: tf.Tensor, kernel: tf.Tensor, transposed: tf.Tensor) -> tf.Tensor:
+    """A product with no gradient for its kernel.
+
+    Backwards it uses a kernel transposed once, which is faster than transposing in each product.
+    """
+
+    @tf.custom_gradient
+    def product(operand: tf.Tensor) -> Any:
+        return multiply(operand, tf.stop_gradient(kernel)), lambda delta: multiply(
+            delta, transposed
+        )
+
+    return product(operand)
 
 
 def _tap(offsets: tf.Tensor, kernel: tf.Tensor, operands: Named, name: str) -> tf.Tensor:

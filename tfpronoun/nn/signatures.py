@@ -9,6 +9,7 @@ import tensorflow as tf
 
 from tfpronoun.nn.explanation import explain
 from tfpronoun.nn.free_search import score, translate
+from tfpronoun.nn.layers import frozen
 from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.nn.recurrence import Named
 
@@ -22,8 +23,12 @@ SIGNATURES: dict[str, Callable[..., Named]] = {
 
 def trace(pipeline: Pipeline, name: str) -> Any:
     """One signature as a concrete function, whose inputs are `[batch]` strings."""
-    function = functools.partial(SIGNATURES[name], pipeline)
-    inputs = [
-        tf.TensorSpec([None], tf.string, key) for key in inspect.signature(function).parameters
-    ]
+
+    @functools.wraps(bound := functools.partial(SIGNATURES[name], pipeline))
+    def function(*texts: tf.Tensor) -> Named:
+        with frozen(pipeline.model):
+            return bound(*texts)
+
+    keys = inspect.signature(bound).parameters
+    inputs = [tf.TensorSpec([None], tf.string, key) for key in keys]
     return tf.function(function, input_signature=inputs, autograph=False).get_concrete_function()

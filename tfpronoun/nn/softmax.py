@@ -54,7 +54,7 @@ def cross_entropy(
         p = tf.nn.softmax(logits(hidden, table, bias))
         chosen = chosen.write(i, tf.gather(p, labels, batch_dims=1))
         p = tf.cast(p, dtype)
-        d_output += tf.cast(tf.matmul(p, weighted, transpose_a=True), tf.float32)
+        d_output += tf.cast(tf.matmul(weighted, p, transpose_a=True), tf.float32)
         return i + 1, chosen, expected.write(i, tf.matmul(p, table)), d_output
 
     _, chosen, expected, d_output = tf.while_loop(
@@ -64,7 +64,7 @@ def cross_entropy(
             0,
             tf.TensorArray(tf.float32, count),
             tf.TensorArray(dtype, count),
-            tf.zeros([table.shape[0], table.shape[1] + 1]),
+            tf.zeros([table.shape[1] + 1, table.shape[0]]),
         ),
         parallel_iterations=1,
         maximum_iterations=count,
@@ -74,7 +74,9 @@ def cross_entropy(
     def gradient(d_sum: tf.Tensor, _: tf.Tensor) -> tuple[tf.Tensor | None, ...]:
         d_hidden = tf.reshape(expected.stack(), [-1, table.shape[1]])[:rows]
         d_hidden = (d_hidden - tf.gather(table, labels)) * scale * tf.cast(d_sum, dtype)
-        d_both = tf.tensor_scatter_nd_sub(d_output, labels[:, None], tf.cast(weighted, tf.float32))
+        d_both = tf.tensor_scatter_nd_sub(
+            tf.transpose(d_output), labels[:, None], tf.cast(weighted, tf.float32)
+        )
         d_both = tf.cast(d_both * d_sum, dtype)
         return d_hidden, d_both[:, :-1], d_both[:, -1], None, None
 

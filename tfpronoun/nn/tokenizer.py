@@ -1,5 +1,7 @@
 """Text to ids inside the graph: the one path for training, `predict` and the SavedModel."""
 
+import hashlib
+
 import tensorflow as tf
 import tensorflow_text
 
@@ -47,7 +49,9 @@ class _Subwords(tf.Module):
     """A SentencePiece model."""
 
     def __init__(self, stored: bytes) -> None:
-        self._model = tensorflow_text.SentencepieceTokenizer(stored)
+        # `tf.saved_model.load` makes one resource of all that have the same name, in any model.
+        name = f"subwords_{hashlib.sha256(stored).hexdigest()[:16]}"
+        self._model = tensorflow_text.SentencepieceTokenizer(stored, name=name)
         self.names = tuple(self._model.id_to_string(tf.range(self._model.vocab_size())).numpy())
 
     def encode(self, text: tf.Tensor) -> tf.RaggedTensor:
