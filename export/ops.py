@@ -1,27 +1,24 @@
 """The ops that an export may hold: TensorFlow's CPU core, and the server's text ops."""
 
-from tensorflow.core.protobuf import saved_model_pb2
-
-from tfpronoun.inference import exports
-from tfpronoun.text import storage
+from tfpronoun.inference.session import SavedGraph
 from tfpronoun.text.errors import RunError
 
 # No Assert: one row must not fail the others. No cuDNN, XLA or Python op: the server has none.
 _CORE = """
-    Bitcast EmptyTensorList TensorListPopBack TensorListPushBack ReverseV2
-    AddN AddV2 All ArgMax AssignVariableOp BatchMatMulV2 BiasAdd BroadcastTo Cast ConcatV2 Const
-    Cumsum DenseBincount DisableCopyOnRead EnsureShape Equal Exp ExpandDims Fill FloorDiv GatherNd
-    GatherV2 Greater GreaterEqual HashTableV2 Identity IdentityN If InvertPermutation Less
-    LessEqual Log LogSoftmax LogicalAnd LogicalNot LogicalOr LookupTableFindV2 LookupTableImportV2
-    LowerBound MatMul Max Maximum Mean MergeV2Checkpoints Min Minimum Mul Neg NoOp NotEqual OneHot
-    OnesLike Pack Pad PartitionedCall Placeholder Prod RaggedTensorToTensor Range ReadVariableOp
-    RealDiv Reshape ResourceGather RestoreV2 ReverseSequence SaveV2 ScatterNd SegmentMax SegmentSum
-    Select SelectV2 Shape ShardedFilename Sigmoid Size Softmax Split Squeeze
-    StatefulPartitionedCall StatelessIf StatelessWhile StaticRegexFullMatch StaticRegexReplace
-    StopGradient StridedSlice StringJoin StringLength StringLower StringSplitV2 StringStrip Sub Sum
-    Tanh TensorListFromTensor TensorListGetItem TensorListReserve TensorListSetItem TensorListStack
-    TensorScatterAdd TensorScatterUpdate Tile TopKV2 Transpose UnicodeTranscode Unpack
-    UnsortedSegmentJoin VarHandleOp Where While ZerosLike
+    AddN AddV2 All ArgMax AssignVariableOp BatchMatMulV2 BiasAdd Bitcast BroadcastTo Cast ConcatV2
+    Const Cumsum DenseBincount DisableCopyOnRead EmptyTensorList EnsureShape Equal Exp ExpandDims
+    Fill FloorDiv GatherNd GatherV2 Greater GreaterEqual HashTableV2 Identity IdentityN If
+    InvertPermutation Less LessEqual Log LogSoftmax LogicalAnd LogicalNot LogicalOr
+    LookupTableFindV2 LookupTableImportV2 LowerBound MatMul Max Maximum Mean MergeV2Checkpoints Min
+    Minimum Mul Neg NoOp NotEqual OneHot OnesLike Pack Pad PartitionedCall Placeholder Pow Prod
+    RaggedTensorToTensor Range ReadVariableOp RealDiv Reshape ResourceGather RestoreV2
+    ReverseSequence ReverseV2 SaveV2 ScatterNd SegmentMax SegmentSum Select SelectV2 Shape
+    ShardedFilename Sigmoid Size Softmax Split Squeeze StatefulPartitionedCall StatelessIf
+    StatelessWhile StaticRegexFullMatch StaticRegexReplace StopGradient StridedSlice StringJoin
+    StringLength StringLower StringSplitV2 StringStrip Sub Sum Tanh TensorListFromTensor
+    TensorListGetItem TensorListPopBack TensorListPushBack TensorListReserve TensorListSetItem
+    TensorListStack TensorScatterAdd TensorScatterUpdate Tile TopKV2 Transpose UnicodeTranscode
+    Unpack UnsortedSegmentJoin VarHandleOp Where While ZerosLike
 """
 _TEXT = "NormalizeUTF8 SentencepieceOp SentencepieceTokenizeOp SentencepieceDetokenizeOp"
 ALLOWED = frozenset((_CORE + _TEXT).split())
@@ -29,12 +26,7 @@ ALLOWED = frozenset((_CORE + _TEXT).split())
 
 def check_ops(folder: str) -> None:
     """Refuses a graph that the stock server could not run, before it is ever published."""
-    model = saved_model_pb2.SavedModel.FromString(
-        storage.read_bytes(storage.join(folder, exports.GRAPH))
-    )
-    graph = model.meta_graphs[0].graph_def
-    nodes = [*graph.node, *(node for f in graph.library.function for node in f.node_def)]
-    if unknown := {node.op for node in nodes} - ALLOWED:
+    if unknown := {node.op for node in SavedGraph(folder).nodes()} - ALLOWED:
         raise RunError(
             f"the graph has ops that are not known to be in the server: {' '.join(sorted(unknown))}"
         )

@@ -25,13 +25,16 @@ def export(
 
     with tempfile.TemporaryDirectory() as built:
         write_saved_model(job, pipeline, built)
-        while True:  # Another exporter may take the number first.
-            path = storage.join(output, str(max(exports.versions(output), default=0) + 1))
+        number = max(exports.versions(output), default=0)
+        while True:  # Another exporter may take a number first.
+            path = storage.join(output, str(number := number + 1))
             if storage.publish_folder(built, path, last=exports.GRAPH):
                 return path
 
 
 def check_destination(output: storage.Path) -> None:
+    if not os.fspath(output):
+        raise InputError("the export's folder is an empty name; give one")
     if os.path.isfile(output):
         raise InputError("this is a file; give a folder for the exported versions", output)
     if storage.exists(storage.join(output, exports.GRAPH)):

@@ -1,12 +1,16 @@
 """Requests that the server runs before it takes a version live, so that no user waits for that."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
+from tfpronoun.inference.signature import Texts
 from tfpronoun.text import storage
+from tfpronoun.text.errors import InputError
+
+_FILE = "assets.extra/tf_serving_warmup_requests"
 
 # No placeholder, one, and several: together they reach every loop of the search.
 _COLUMNS = {
@@ -18,9 +22,7 @@ _COLUMNS = {
 
 
 def write_warmup_requests(folder: str, signatures: Mapping[str, Any]) -> None:
-    extra = storage.join(folder, "assets.extra")
-    storage.make_folder(extra)
-    with tf.io.TFRecordWriter(storage.join(extra, "tf_serving_warmup_requests")) as writer:
+    with tf.io.TFRecordWriter(storage.join(folder, _FILE)) as writer:
         for name, function in signatures.items():
             log = prediction_log_pb2.PredictionLog()
             request = log.predict_log.request
@@ -28,3 +30,18 @@ def write_warmup_requests(folder: str, signatures: Mapping[str, Any]) -> None:
             for spec in function.structured_input_signature[0]:
                 request.inputs[spec.name].CopyFrom(tf.make_tensor_proto(_COLUMNS[spec.name]))
             writer.write(log.SerializeToString())
+
+
+def read_warmup_requests(folder: str) -> Iterator[tuple[str, Texts]]:
+    """Each request's signature and inputs."""
+    path = storage.join(folder, _FILE)
+    try:
+        records = (
+            list(tf.data.TFRecordDataset(path).as_numpy_iterator()) if storage.exists(path) else []
+        )
+    except tf.errors.OpError:
+        raise InputError("the file is cut off or damaged; copy the export again", path) from None
+    for record in records:
+        request = prediction_log_pb2.PredictionLog.FromString(record).predict_log.request
+        texts = {key: list(tensor.string_val) for key, tensor in request.inputs.items()}
+        yield request.model_spec.signature_name, texts

@@ -7,7 +7,7 @@ import pytest
 import tfpronoun
 from tests.helpers import cli
 from tfpronoun import runtime
-from tfpronoun.demo.corpus import Corpus, write_corpus
+from tfpronoun.demo.corpus import CorpusPaths, write_corpus
 
 runtime.start_tensorflow()
 del os.environ["TF_CPP_MIN_LOG_LEVEL"]  # The commands under test must be quiet by themselves.
@@ -47,7 +47,9 @@ def demo(once):
 @pytest.fixture(scope="session")
 def corpus(once):
     folder = once("corpus", write_corpus)
-    return Corpus(*(str(folder / f"synthetic-{part}.tsv") for part in ("train", "dev", "test")))
+    return CorpusPaths(
+        *(str(folder / f"synthetic-{part}.tsv") for part in ("train", "dev", "test"))
+    )
 
 
 @pytest.fixture(scope="session")

@@ -66,7 +66,7 @@ def test_the_seed_decides_and_the_files_say_what_they_are(tmp_path):
         return pathlib.Path(corpus.train).read_bytes()
 
     assert text("a", 1) == text("b", 1) != text("c", 2)
-    assert (tmp_path / "a" / "README.txt").read_text().startswith("SYNTHETIC")
+    assert (tmp_path / "a" / "synthetic-README.txt").read_text().startswith("SYNTHETIC")
 
 
 @pytest.mark.parametrize("sizes", [{"train_lines": 20}, {"test_lines": 100_000}])

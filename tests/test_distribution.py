@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests import runs
-from tfpronoun.demo.corpus import Corpus
+from tfpronoun.demo.corpus import CorpusPaths
 
 # 33 lines in batches of 16: every third batch has one row, and leaves a replica with none.
 RUN = {"batch_size": 16, "max_steps": 12, "dropout": 0, "optimizer": "adadelta"}
@@ -38,7 +38,7 @@ with strategy.scope():
     train = step.TrainStep(Model(config.model, 30, 30, 2), config.train, strategy)
 row = batches.Row(*[np.array([9, 8, 7, 1])] * 3, 2)
 for rows, at in ((1, 0), (1, 0), (2, 0), (1, 1)):
-    print(train(batches.to_step([row] * rows), progress.Progress(step=at)).loss, file=sys.stderr)
+    print(train(batches.to_batch([row] * rows), progress.Progress(step=at)).loss, file=sys.stderr)
 """
 
 
@@ -49,7 +49,7 @@ def small(once, corpus):
             (folder / "train.tsv").write_text("".join(lines.readlines()[:33]), encoding="utf-8")
 
     path = str(once("small", cut) / "train.tsv")
-    return Corpus(path, path, path)
+    return CorpusPaths(path, path, path)
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -10,14 +11,14 @@ import numpy as np
 import pytest
 import tensorflow as tf
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
-from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 
 import tfpronoun
 from export import ops
+from export.warmup import read_warmup_requests
 from tests import runs
 from tests.helpers import ROOT, cli
 from tfpronoun.inference.exports import Export
-from tfpronoun.inference.graph import to_python
+from tfpronoun.inference.predictor import Refused
 from tfpronoun.nn.variants import VARIANTS
 from tfpronoun.text import limits, storage
 from tfpronoun.text.taskfile import read_task_file, with_context
@@ -39,8 +40,8 @@ def columns(examples):
     return {key: [getattr(example, key) for example in examples] for key in ROW}
 
 
-def stranger(script, folder, request):
-    command = [sys.executable, ROOT / "tests" / "strangers" / script, folder]
+def stranger(script, folder, request, python=sys.executable):
+    command = [python, ROOT / "tests" / "strangers" / script, folder]
     result = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)
@@ -68,16 +69,25 @@ def test_a_moved_export_gives_predicts_answers_without_tfpronoun(
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the libraries have other names here")
-def test_the_c_api_loads_and_runs_it(exported, trained, examples):
-    signature = meta_graph(exported("dgcm")).signature_def["serving_default"]
-    request = {
-        "feeds": {signature.inputs[key].name: rows for key, rows in columns(examples).items()},
-        "fetches": {key: tensor.name for key, tensor in signature.outputs.items()},
-    }
-    outputs = stranger("c_api.py", exported("dgcm") / "1", request)
-    outputs["classes"] = np.reshape(outputs["classes"], [len(examples), -1])
-    outputs["probabilities"] = np.reshape(outputs["probabilities"], [len(examples), -1, 8])
-    assert_same_choices(outputs, load(trained("dgcm")).predict_batch(examples))
+def test_the_c_api_loads_it_and_runs_every_signature(exported, examples):
+    """`C_API_PYTHON` may name the Python of another TensorFlow, such as the server's version."""
+    definitions = dict(meta_graph(exported("dgcm")).signature_def)
+    del definitions["__saved_model_init_op"]
+    texts = columns(examples[:20]) | {"request": [""]}
+    requests = [
+        {
+            "feeds": {tensor.name: texts[key] for key, tensor in definition.inputs.items()},
+            "fetches": {key: tensor.name for key, tensor in definition.outputs.items()},
+        }
+        for definition in definitions.values()
+    ]
+    python = os.getenv("C_API_PYTHON", sys.executable)
+    answers = stranger("c_api.py", exported("dgcm") / "1", requests, python)
+    assert len(answers) == 5
+    for (name, definition), answer in zip(definitions.items(), answers, strict=True):
+        inputs = {key: texts[key] for key in definition.inputs}
+        for key, expected in load(exported("dgcm")).run(name, inputs).items():
+            assert answer[key] == pytest.approx(np.ravel(expected).tolist(), abs=1e-3), (name, key)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -108,12 +118,11 @@ def test_weights_are_stored_once(exported, trained):
 
 def test_the_warm_up_requests_run_every_signature(exported):
     model, names = load(exported("dgcm")), []
-    path = exported("dgcm") / "1" / "assets.extra" / "tf_serving_warmup_requests"
-    for record in tf.data.TFRecordDataset(str(path)).as_numpy_iterator():
-        request = PredictionLog.FromString(record).predict_log.request
-        names.append(request.model_spec.signature_name)
-        inputs = {key: tf.constant(tf.make_ndarray(x)) for key, x in request.inputs.items()}
-        assert set(to_python(model.signature(names[-1])(**inputs)).get("status", ["ok"])) == {"ok"}
+    assert (exported("dgcm") / "1" / "assets.extra" / "tf_serving_warmup_requests").exists()
+    for name, texts in read_warmup_requests(str(exported("dgcm") / "1")):
+        names.append(name)
+        outputs = model.run(name, {key: [text.decode() for text in x] for key, x in texts.items()})
+        assert set(outputs.get("status", ["ok"])) == {"ok"}
     assert sorted(names) == ["explain", "metadata", "score", "serving_default", "translate"]
 
 
@@ -135,6 +144,13 @@ def test_bad_rows_get_their_own_status_and_an_empty_batch_is_ordinary(name, expo
     key = "score" if "score" in alone else "probabilities"
     np.testing.assert_allclose(outputs[key][-1], alone[key][0], atol=1e-4)
     assert all(len(output) == 0 for output in model.run(name, {key: [] for key in row}).values())
+
+
+def test_a_row_too_large_to_search_is_refused_by_its_place(exported):
+    large = tfpronoun.Example("the " * 1000, "REPLACE " * 41)
+    with pytest.raises(Refused, match="placeholders times tokens is over 40000") as refusal:
+        load(exported("dgcm")).predict_batch([tfpronoun.Example(**ROW), large])
+    assert refusal.value.index == 1
 
 
 def test_metadata_score_and_explain(exported):

@@ -43,7 +43,7 @@ def make_step(*settings, config="tiny", vocabulary=40):
 
 @pytest.fixture(scope="module")
 def float32():
-    return make_step("train.dropout=0")[1](batches.to_step(make_rows(3, 7, 5)), Progress())
+    return make_step("train.dropout=0")[1](batches.to_batch(make_rows(3, 7, 5)), Progress())
 
 
 @pytest.mark.parametrize(
@@ -64,14 +64,14 @@ def test_the_fused_optimisers_equal_keras(name, reference):
 
 def test_bfloat16_is_close_to_float32(float32):
     _, step = make_step("train.dropout=0", "train.precision=bfloat16")
-    result = step(batches.to_step(make_rows(3, 7, 5)), Progress())
+    result = step(batches.to_batch(make_rows(3, 7, 5)), Progress())
     assert result == pytest.approx(float32, rel=0.02)
     assert result != float32
 
 
 def test_float16_skips_an_overflow_and_lowers_its_scale(float32):
     model, step = make_step("train.dropout=0", "train.precision=float16")
-    data, progress = batches.to_step(make_rows(3, 7, 5)), Progress(loss_scale=2.0**30)
+    data, progress = batches.to_batch(make_rows(3, 7, 5)), Progress(loss_scale=2.0**30)
     assert not np.isfinite(step(data, progress).gradient_norm)
     assert not model.output_bias.numpy().any()
     while not np.isfinite((result := step(data, progress)).gradient_norm):
@@ -82,12 +82,22 @@ def test_float16_skips_an_overflow_and_lowers_its_scale(float32):
 
 def test_xla_gives_the_same_step_from_padded_shapes(float32):
     _, step = make_step("train.dropout=0", "train.xla=true", "train.batch_size=4")
-    assert step(batches.to_step(make_rows(3, 7, 5)), Progress()) == pytest.approx(float32, rel=1e-4)
+    assert step(batches.to_batch(make_rows(3, 7, 5)), Progress()) == pytest.approx(
+        float32, rel=1e-4
+    )
     shapes = {
-        tuple(tuple(x.shape) for x in step.take_part(batches.to_step(make_rows(*lengths)), 0)[0])
+        tuple(tuple(x.shape) for x in step.take_part(batches.to_batch(make_rows(*lengths)), 0)[0])
         for lengths in ([1], [2, 14], [9, 9, 9, 9], [15, 3], [30])
     }
     assert shapes == {((4, 16),) * 3, ((4, 32),) * 3}
+
+
+def test_xla_draws_new_dropout_masks_at_each_step():
+    settings = ("model.variant=baseline", "train.xla=true", "train.learning_rate=0")
+    _, step = make_step(*settings, "train.batch_size=2")
+    losses = [step(batches.to_batch(make_rows(3)), Progress(step=n)).loss for n in (0, 0, 1, 4096)]
+    assert losses[0] == losses[1]
+    assert len(set(losses)) == 3
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -95,7 +105,7 @@ def test_a_step_and_a_prediction_at_the_papers_size(variant):
     gc.collect()  # The last variant still holds two gigabytes.
     model, step = make_step(f"model.variant={variant}", config="paper", vocabulary=30_000)
     assert named_weights(model)["decoder/recurrent/previous"].shape == (1000, 3000)
-    data = batches.to_step(make_rows(4, 6))
+    data = batches.to_batch(make_rows(4, 6))
     result = step(data, Progress())
     assert result.loss / result.tokens == pytest.approx(np.log(30_000), rel=0.2)
     assert model.output_bias.numpy()[ids.END] > 0
@@ -119,5 +129,5 @@ def test_batches_hold_every_row_once_and_little_padding():
     rows = make_rows(*random.integers(1, 50, 1001))
     made = batches.batch_by_length(rows, 20, random)
     assert sorted(id(row) for batch in made for row in batch) == sorted(map(id, rows))
-    padded = sum(batches.to_step(batch).batch.target.size for batch in made)
+    padded = sum(batches.to_batch(batch).batch.target.size for batch in made)
     assert padded < 1.1 * sum(len(row.target) for row in rows)

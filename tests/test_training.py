@@ -12,8 +12,11 @@ import pytest
 import tfpronoun
 from tests import runs
 from tests.helpers import cli
+from tfpronoun.inference.job import Job
+from tfpronoun.nn import ids
 from tfpronoun.text.taskfile import read_task_file, with_context
-from trainer import roles
+from trainer import batches, roles, shards
+from trainer.corpus import Corpus
 
 GOOD = "il\til\tIt rains .\tREPLACE_0 pleut .\t0-0\tdoc\n"
 
@@ -142,3 +145,34 @@ def test_a_broken_tf_config_is_named(monkeypatch):
     monkeypatch.setenv("TF_CONFIG", '{"cluster": ')
     with pytest.raises(tfpronoun.InputError, match="TF_CONFIG: expected JSON"):
         roles.is_chief()
+
+
+def test_a_model_that_cannot_be_resumed_is_not_trained_over(trained, corpus, tmp_path):
+    job = shutil.copytree(
+        trained("dgcm"), tmp_path / "job", ignore=shutil.ignore_patterns("last.*")
+    )
+    with pytest.raises(tfpronoun.InputError, match=r"no last.npz to resume from"):
+        runs.train(corpus, job)
+    runs.assert_same_weights(job, trained("dgcm"), which="best")
+
+
+def test_a_damaged_shard_is_named(trained, tmp_path):
+    job = shutil.copytree(trained("dgcm"), tmp_path / "job")
+    (job / "shards" / "00000.ids").write_bytes(b"")
+    with pytest.raises(tfpronoun.InputError, match=r"00000.ids: the shard is damaged"):
+        next(batches.stream(Job.open(job), (0, 0, 0)))
+
+
+def test_the_plain_view_has_words_even_if_another_line_reads_the_same(trained, tmp_path):
+    path = tmp_path / "train.tsv"
+    path.write_text(GOOD + "\t\tIt rains .\til pleut .\t0-0\tdoc\n")
+    job = dataclasses.replace(Job.open(trained("dgcm")), folder=str(tmp_path))
+    shards.write(job, Corpus(job.task, [path]), lines=2)
+    marked, ordinary = shards.read(job, 0, shards.checksums(job)[0])
+    assert marked.target[0] == ids.FIRST_CLASS + job.task.classes.index("il")
+    assert marked.plain.tolist() == ordinary.target.tolist()
+
+
+def test_an_unknown_kind_of_path_is_named(corpus):
+    with pytest.raises(tfpronoun.InputError, match="nosuch://job: paths of this kind"):
+        runs.train(corpus, "nosuch://job")

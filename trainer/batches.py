@@ -27,39 +27,45 @@ class Row(NamedTuple):
     start: int
 
 
-class Step(NamedTuple):
-    """A global batch."""
-
+class GlobalBatch(NamedTuple):
     batch: Batch
     start: tf.Tensor  # [batch]: the start token, which tells the two views apart
     position: tf.Tensor  # The `Position` of the batch after this one.
 
 
 _IDS = tf.TensorSpec([None, None], tf.int32)
-STEP_SPEC = Step(
+BATCH_SPEC = GlobalBatch(
     Batch(_IDS, _IDS, _IDS), tf.TensorSpec([None], tf.int32), tf.TensorSpec([3], tf.int32)
 )
 
 
-def dataset(job: Job, position: Position) -> tf.data.Dataset:
-    """Endless batches, from `position` on."""
-    steps = tf.data.Dataset.from_generator(
-        lambda: _steps(job, position), output_signature=STEP_SPEC
-    )
-    return steps.prefetch(8)
+def stream(job: Job, position: Position) -> Iterator[GlobalBatch]:
+    """Endless batches from `position` on, made ahead of time on another thread."""
+    failures: list[Exception] = []
+
+    def generate() -> Iterator[GlobalBatch]:
+        try:
+            yield from _batches(job, position)
+        except Exception as error:  # tf.data would hand it on as an anonymous OpError.
+            failures.append(error)
+
+    yield from tf.data.Dataset.from_generator(generate, output_signature=BATCH_SPEC).prefetch(8)
+    raise failures[0]
 
 
-def _steps(job: Job, position: Position) -> Iterator[Step]:
-    config, count = job.config.train, shards.count(job)
+def _batches(job: Job, position: Position) -> Iterator[GlobalBatch]:
+    config, checksums = job.config.train, shards.checksums(job)
+    count = len(checksums)
     first_epoch, first_shard, first_batch = position
     for epoch in itertools.count(first_epoch):
         order = np.random.default_rng([config.seed, epoch]).permutation(count)
         for turn in range(first_shard, count):
             random = np.random.default_rng([config.seed, epoch, turn, 1])
-            rows = _choose_rows(shards.read(job, int(order[turn])), config, random)
+            shard = int(order[turn])
+            rows = _choose_rows(shards.read(job, shard, checksums[shard]), config, random)
             batches = batch_by_length(rows, config.batch_size, random)
             for index in range(first_batch, len(batches)):
-                yield to_step(batches[index], (epoch, turn, index + 1))
+                yield to_batch(batches[index], (epoch, turn, index + 1))
             first_batch = 0
         first_shard = 0
 
@@ -91,10 +97,10 @@ def batch_by_length(rows: Sequence[Row], size: int, random: np.random.Generator)
     return [batches[i] for i in random.permutation(len(batches))]
 
 
-def to_step(rows: Sequence[Row], position: Position = (0, 0, 0)) -> Step:
+def to_batch(rows: Sequence[Row], position: Position = (0, 0, 0)) -> GlobalBatch:
     *sentences, starts = zip(*rows, strict=True)
     batch = Batch(*map(_pad, sentences))
-    return Step(batch, np.array(starts, np.int32), np.array(position, np.int32))
+    return GlobalBatch(batch, np.array(starts, np.int32), np.array(position, np.int32))
 
 
 def _pad(rows: Sequence[np.ndarray]) -> np.ndarray:

@@ -36,7 +36,7 @@ class Checkpoints:
         if not storage.exists(path):
             return None
         stored = read_checkpoint(path, self._variables["last"])
-        return Progress(**stored | {"position": tuple(stored["position"])})
+        return Progress(position=tuple(stored.pop("position")), **stored)
 
 
 def diverged(step: int) -> RunError:

@@ -39,7 +39,8 @@ class Cluster:
         except _LOST_PEER as error:
             if not cluster.has_peers:
                 raise
-            cause = "another worker was lost; start all workers again to go on"
+            detail = " ".join(error.message.split())[-300:]
+            cause = f"another worker seems lost; start all workers again to go on ({detail})"
             raise RunError(cause) from error
 
     def maximum(self, *values: float) -> list[float]:

@@ -3,6 +3,7 @@
 import io
 import struct
 import warnings
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -13,7 +14,7 @@ from tfpronoun.inference.signature import Outputs
 
 _PRONOUNS = 4
 _MOST_TOKENS = 40
-_STYLE = {"text.parse_math": False, "font.size": 9}  # A `$` in a sentence is only a sign.
+_STYLE: Any = {"text.parse_math": False, "font.size": 9}  # A `$` in a sentence is only a sign.
 
 
 @matplotlib.rc_context(_STYLE)

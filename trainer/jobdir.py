@@ -10,7 +10,7 @@ from typing import Any
 from absl import logging
 
 from tfpronoun.config import Config
-from tfpronoun.inference.job import MANIFEST, Job
+from tfpronoun.inference.job import Job, checkpoint_path
 from tfpronoun.inference.loading import find_checkpoint
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
@@ -38,11 +38,7 @@ def plan(
     folder: str, task: Task, config: Config, corpora: Mapping[str, Corpus], init_from: Path | None
 ) -> Job:
     """The job that is to be run; without vocabularies if they are still to be learnt."""
-    if os.path.isfile(folder):
-        raise InputError("this is a file; give a folder as the job directory", folder)
-    old = Job.open(folder) if storage.exists(storage.join(folder, MANIFEST)) else None
-    if old and not any(storage.exists(old.checkpoint(which)) for which in ("best", "last")):
-        old = None  # Nothing was learnt, so nothing is lost by starting afresh.
+    old = _earlier_run(folder)
     if old:
         changes = _changes(_flatten(old.task, "task."), _flatten(task, "task."))
         changes += _changes(_flatten(old.config), _flatten(config), _MAY_CHANGE)
@@ -50,9 +46,20 @@ def plan(
     data = {name: c.survey(old.data[name] if old else ()) for name, c in corpora.items()}
     if old:
         _refuse_changes([c for name in data for c in _data_changes(name, old, data[name])], folder)
+        if init_from:
+            logging.info("--init-from is not read: %s has a checkpoint of its own", folder)
         return Job(folder, task, config, old.vocabularies, data)
     vocabularies = _open_parent(init_from, task, config).vocabularies if init_from else {}
     return Job(folder, task, config, vocabularies, data)
+
+
+def _earlier_run(folder: str) -> Job | None:
+    """None if nothing was learnt here, so that nothing is lost by starting afresh."""
+    best, last = (storage.exists(checkpoint_path(folder, which)) for which in ("best", "last"))
+    if best and not last:
+        cause = "holds a trained model but no last.npz to resume from"
+        raise InputError(f"{cause}; use a new --job-dir, with --init-from", folder)
+    return Job.open(folder) if last else None
 
 
 def _open_parent(init_from: Path, task: Task, config: Config) -> Job:
@@ -70,7 +77,7 @@ def _open_parent(init_from: Path, task: Task, config: Config) -> Job:
 
 
 def _flatten(settings: Any, prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for field in dataclasses.fields(settings):
         value, key = getattr(settings, field.name), prefix + field.name
         flat |= _flatten(value, key + ".") if dataclasses.is_dataclass(value) else {key: value}
@@ -104,6 +111,9 @@ def _refuse_changes(changes: list[str], folder: str) -> None:
 @contextlib.contextmanager
 def claim(folder: str) -> Iterator[None]:
     """Keeps other trainers out of a local folder. The lock ends with the process."""
+    if not folder or os.path.isfile(folder):
+        raise InputError("this is not a folder; give one as the job directory", folder)
+    is_new = not storage.exists(folder)
     storage.make_folder(folder)
     with contextlib.ExitStack() as stack:
         if not storage.is_remote(folder):
@@ -116,6 +126,13 @@ def claim(folder: str) -> Iterator[None]:
                 raise InputError(cause, folder) from None
             except OSError as error:
                 logging.warning("%s cannot be locked (%s): run one trainer only", folder, error)
+            if is_new:
+                stack.callback(_remove_if_empty, folder)  # Refused input leaves nothing behind.
         for part in ("", "checkpoints", "shards", "vocabulary"):
             storage.remove_partial_files(storage.join(folder, part))
         yield
+
+
+def _remove_if_empty(folder: str) -> None:
+    with contextlib.suppress(OSError):
+        os.rmdir(folder)

@@ -63,6 +63,7 @@ class Trainer:
             with self._cluster.chief_first():
                 if chief:
                     if not signal and progress.validated_step < progress.step:
+                        self._save()
                         self._validate(scheduled=False)
                     self._save()
         if signal:
@@ -78,14 +79,12 @@ class Trainer:
     def _train(self, requested: Callable[[], int]) -> int:
         """Steps until a limit, or until a signal, whose number it gives."""
         progress, config = self._progress, self._config
-        data = iter(batches.dataset(self._job, progress.position))
+        data = batches.stream(self._job, progress.position)
         origin = time.monotonic() - 60 * progress.minutes
-        while not progress.reason_to_end(config):
-            self._summaries.profile(progress.step + 1)
-            self._take_step(next(data))
-            progress.minutes = (time.monotonic() - origin) / 60
-            if self._cluster.is_chief:
-                self._do_chores()
+        while True:
+            if self._cluster.is_chief and self._validation_is_due() and not requested():
+                self._validate(scheduled=True)
+                self._save()
             # Workers must agree on these, or one would wait for a step that the others never take.
             signal, progress.minutes, since_best = self._cluster.maximum(
                 requested(),
@@ -93,19 +92,33 @@ class Trainer:
                 progress.validations_since_best if self._cluster.is_chief else 0,
             )
             progress.validations_since_best = int(since_best)
-            if signal:
+            if signal or progress.reason_to_end(config):
                 return int(signal)
-        return 0
+            self._summaries.profile(progress.step + 1)
+            self._take_step(next(data))
+            progress.minutes = (time.monotonic() - origin) / 60
+            if self._cluster.is_chief:
+                self._display.advance(progress)
+                if progress.step % config.log_every == 0:
+                    self._report()
+                # Saving first, a run that dies in a validation goes on with that validation.
+                if progress.step % config.save_every == 0 or self._validation_is_due():
+                    self._save()
 
-    def _take_step(self, data: batches.Step) -> None:
+    def _validation_is_due(self) -> bool:
+        step = self._progress.step
+        return step % self._config.validate_every == 0 and self._progress.validated_step < step
+
+    def _take_step(self, data: batches.GlobalBatch) -> None:
         progress, started = self._progress, time.monotonic()
         rate = progress.learning_rate(self._config)
         result = self._step(data, progress)
         finite = math.isfinite(result.gradient_norm)
-        if self._step.dtype.name == "float16" and progress.loss_scale >= 1:
-            adjust_loss_scale(progress, overflowed=not finite)
-        elif not finite:
+        is_scaled = self._step.dtype.name == "float16"
+        if not finite and not (is_scaled and progress.loss_scale > 1):
             raise diverged(progress.step + 1)
+        if is_scaled:
+            adjust_loss_scale(progress, overflowed=not finite)
         progress.step += 1
         progress.position = tuple(data.position.numpy().tolist())
         if finite:
@@ -113,16 +126,6 @@ class Trainer:
             sums = result._asdict() | {"steps": 1, "rate": rate}
             sums["seconds"] = time.monotonic() - started
             progress.window = {k: progress.window.get(k, 0.0) + v for k, v in sums.items()}
-
-    def _do_chores(self) -> None:
-        step, config = self._progress.step, self._config
-        self._display.advance(self._progress)
-        if step % config.log_every == 0:
-            self._report()
-        if step % config.validate_every == 0:
-            self._validate(scheduled=True)
-        if step % config.validate_every == 0 or step % config.save_every == 0:
-            self._save()
 
     def _report(self) -> None:
         progress = self._progress
@@ -140,7 +143,7 @@ class Trainer:
             progress.window = {}
 
     def _validate(self, scheduled: bool) -> None:
-        """An extra validation at a limit uses no patience, so raising the limit changes nothing."""
+        """The extra validation at a limit uses up no patience."""
         self._report()
         progress, scores = self._progress, self._validation.score()
         progress.validated_step = progress.step

@@ -1,4 +1,4 @@
-"""`train`: checks all input, takes the job directory, and only then starts TensorFlow."""
+"""`train`: takes the job directory, checks all input, and only then starts TensorFlow."""
 
 import contextlib
 import os
@@ -42,6 +42,8 @@ def train(
     if export_dir is not None:
         check_destination(export_dir)
     with contextlib.ExitStack() as stack:
+        if chief:
+            stack.enter_context(jobdir.claim(folder))
         corpora = {
             name: Corpus(task, [stack.enter_context(storage.rereadable(p)) for p in _list(paths)])
             for name, paths in (("train", train), ("dev", dev))
@@ -56,16 +58,17 @@ def train(
         from trainer.staging import set_up
 
         load_config(config, settings, VARIANTS)  # The variants are known only now.
-        if chief:
-            stack.enter_context(jobdir.claim(folder))
         cluster = stack.enter_context(Cluster.join())
         with cluster.chief_first():
             if chief:
+                if export_dir is not None:
+                    storage.make_folder(export_dir)  # If this fails, it had better be now.
                 set_up(plan, corpora["train"])
         logs = os.fspath(tensorboard_dir or storage.join(folder, "tensorboard"))
         outcome = Trainer(Job.open(folder), cluster, corpora["dev"], logs, profile).run(init_from)
-        if chief and export_dir is not None and not outcome.signal:
-            logging.info("exported %s", export(folder, export_dir))
+        with cluster.chief_first():
+            if chief and export_dir is not None and not outcome.signal:
+                logging.info("exported %s", export(folder, export_dir))
         return outcome
 
 

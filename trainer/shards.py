@@ -9,6 +9,7 @@ followed by the ids of the source, the context, and the target in its two views.
 import contextlib
 import hashlib
 import json
+import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -51,24 +52,25 @@ def _key(job: Job) -> str:
     return hashlib.sha256(repr((inputs, contents, job.vocabularies)).encode()).hexdigest()
 
 
-def count(job: Job) -> int:
-    return int(json.loads(storage.read_bytes(_path(job, "index.json")))["shards"])
+def checksums(job: Job) -> list[int]:
+    """One for each shard."""
+    return list(json.loads(storage.read_bytes(_path(job, "index.json")))["checksums"])
 
 
 def are_current(job: Job) -> bool:
     try:
         index = json.loads(storage.read_bytes(_path(job, "index.json")))
-    except ValueError:  # Missing or damaged.
+        paths = (_path(job, shard) for shard in range(len(index["checksums"])))
+        return index["key"] == _key(job) and all(map(storage.exists, paths))
+    except (ValueError, KeyError):  # Missing or damaged.
         return False
-    paths = (_path(job, shard) for shard in range(index["shards"]))
-    return index["key"] == _key(job) and all(map(storage.exists, paths))
 
 
 def write(job: Job, corpus: Corpus, lines: int) -> None:
     logging.info("encoding %d lines", lines)
     storage.remove(_path(job, "index.json"))
     shards = -(-lines // _LINES_PER_SHARD)
-    kept = placeholders = 0
+    sums, kept, placeholders = [0] * shards, 0, 0
     for first in range(0, shards, _OPEN_FILES):  # One pass, up to three million lines.
         group = range(first, min(first + _OPEN_FILES, shards))
         random = np.random.default_rng(job.config.train.seed)
@@ -77,14 +79,16 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
             streams = {n: stack.enter_context(storage.open_output(_path(job, n))) for n in group}
             for shard, record in _encode(job, (row for row in dealt if row[0] in group)):
                 header = [*map(len, record[:4]), record.placeholders]
-                streams[shard].write(np.concatenate([header, *record[:4]]).astype("<i4").tobytes())
+                data = np.concatenate([header, *record[:4]]).astype("<i4").tobytes()
+                streams[shard].write(data)
+                sums[shard] = zlib.crc32(data, sums[shard])
                 kept += 1
                 placeholders += record.placeholders
     limit = f"train.max_length, {job.config.train.max_length} tokens"
     if not placeholders:
         raise InputError(f"no line with a placeholder is within {limit}; raise it", corpus.paths[0])
     logging.info("%d lines kept; %d are empty or longer than %s", kept, lines - kept, limit)
-    index = {"format_version": _FORMAT_VERSION, "key": _key(job), "shards": shards}
+    index = {"format_version": _FORMAT_VERSION, "key": _key(job), "checksums": sums}
     storage.write_bytes(_path(job, "index.json"), json.dumps(index).encode())
 
 
@@ -95,11 +99,12 @@ def _encode(job: Job, rows: Iterable[tuple[int, Line, Example]]) -> Iterator[tup
     for batch in files.batched(rows, 1024):
         sources = _ids(source_tokenizer, (t for *_, e in batch for t in (e.source, e.context)))
         targets = _ids(target_tokenizer, (line.target for _, line, _ in batch), placeholders=True)
-        filled = [line.plain_target() if line.classes else line.target for _, line, _ in batch]
-        plains = _ids(target_tokenizer, (text for text in filled if text not in targets))
+        filled = [line.plain_target() if line.classes else "" for _, line, _ in batch]
+        plains = _ids(target_tokenizer, filled)
         for (shard, line, example), text in zip(batch, filled, strict=True):
             source, target = sources[line.source], targets[line.target].copy()
-            plain, places = plains.get(text, target), target == ids.FIRST_CLASS
+            plain = plains[text] if line.classes else target
+            places = target == ids.FIRST_CLASS
             fits = (
                 all(1 < len(row) <= longest for row in (source, target)) and len(plain) <= longest
             )
@@ -119,16 +124,16 @@ def _ids(
     return dict(zip(distinct, rows, strict=False))
 
 
-def read(job: Job, shard: int) -> list[Record]:
+def read(job: Job, shard: int, checksum: int) -> list[Record]:
     path = _path(job, shard)
     data = storage.read_bytes(path)
-    values = np.frombuffer(data, "<i4", len(data) // 4)
+    if zlib.crc32(data) != checksum:
+        raise InputError("the shard is damaged; delete it and start again", path)
+    values = np.frombuffer(data, "<i4")
     records, start = [], 0
     while start < len(values):
         *sizes, placeholders = values[start : start + 5].tolist()
         start += 5
-        if len(sizes) < 4 or min(sizes) < 1 or start + sum(sizes) > len(values):
-            raise InputError("the shard is damaged; delete it and start again", path)
         parts = []
         for size in sizes:
             parts.append(values[start : start + size])

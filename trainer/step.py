@@ -15,7 +15,7 @@ from tfpronoun.nn.layers import named_weights
 from tfpronoun.nn.mode import Mode
 from tfpronoun.nn.model import Model
 from tfpronoun.nn.recurrence import Named
-from trainer.batches import STEP_SPEC, Step
+from trainer.batches import BATCH_SPEC, GlobalBatch
 from trainer.optimizers import OPTIMIZERS
 from trainer.precision import compute_dtype
 from trainer.progress import Progress
@@ -55,20 +55,20 @@ class TrainStep:
             self._differentiate = tf.function(
                 self._differentiate, jit_compile=True, autograph=False
             )
-        signature = [STEP_SPEC, tf.TensorSpec([], tf.int64), tf.TensorSpec([3])]
+        signature = [BATCH_SPEC, tf.TensorSpec([], tf.int64), tf.TensorSpec([3])]
         self._run = tf.function(self._run_everywhere, input_signature=signature, autograph=False)
 
-    def __call__(self, data: Step, progress: Progress) -> Result:
+    def __call__(self, data: GlobalBatch, progress: Progress) -> Result:
         scale = progress.loss_scale if self.dtype == tf.float16 else 1.0
         numbers = [progress.learning_rate(self._config), progress.updates + 1.0, scale]
         results = self._run(data, tf.constant(progress.step, tf.int64), tf.constant(numbers))
         return Result(*results.numpy().tolist())
 
-    def _run_everywhere(self, data: Step, step: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+    def _run_everywhere(self, data: GlobalBatch, step: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
         results = self._strategy.run(self._run_replica, (data, step, numbers))
         return self._strategy.experimental_local_results(results)[0]
 
-    def _run_replica(self, data: Step, step: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
+    def _run_replica(self, data: GlobalBatch, step: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
         rate, count, scale = tf.unstack(numbers)
         tokens = tf.cast(tf.reduce_sum(ids.lengths(data.batch.target)), tf.float32)
         replica = tf.distribute.get_replica_context()
@@ -101,7 +101,7 @@ class TrainStep:
         tf.cond(tf.math.is_finite(norm), update, lambda: None)
         return tf.stack([loss, tokens, norm])
 
-    def take_part(self, data: Step, index: tf.Tensor) -> tuple[Batch, tf.Tensor]:
+    def take_part(self, data: GlobalBatch, index: tf.Tensor) -> tuple[Batch, tf.Tensor]:
         """Every n-th row. A missing row is stood in for by one whose target is all padding."""
         size = tf.size(data.start)
         if self._config.xla:
@@ -133,5 +133,6 @@ class TrainStep:
 
 
 def dropout_seed(seed: int, step: tf.Tensor, part: tf.Tensor) -> tf.Tensor:
-    """Different for every run, step and part. The low 32 bits of the first are left to the site."""
-    return tf.stack([tf.constant(seed << 32, tf.int64), step * 2**20 + tf.cast(part, tf.int64)])
+    """Different for every run, step and part; in int32, the only type of seed that XLA takes."""
+    key = tf.stack([tf.cast(part, tf.int64) + (seed << 32), step])
+    return tf.random.stateless_uniform([2], key, 0, 2**31 - 1, tf.int32)

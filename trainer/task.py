@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import signal
+import sys
 
 from tfpronoun import command
 from tfpronoun.text.errors import InputError
@@ -56,6 +58,8 @@ def _steps(text: str) -> tuple[int, int]:
 def run(flags: argparse.Namespace) -> int:
     from trainer.run import train
 
+    # Until the loop takes over there is nothing to save; but as PID 1 we would ignore the signal.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     job_dir = flags.job_dir or os.getenv("AIP_CHECKPOINT_DIR") or os.getenv("AIP_MODEL_DIR")
     if not job_dir:
         raise InputError("no job directory; give --job-dir, or set AIP_CHECKPOINT_DIR")

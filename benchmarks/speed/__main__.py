@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import pathlib
+import platform
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -14,11 +15,13 @@ import numpy as np
 import tfpronoun
 from benchmarks.speed import commands, contest
 from benchmarks.speed.contest import ratios, spread
+from benchmarks.speed.protocol import in_round
 from tfpronoun import runtime
 from tfpronoun.inference.job import Job
 from tfpronoun.text.taskfile import read_task_file, with_context
 
 PARTS = ("cpu", "paper", "search", "commands")
+PEERS = ("peer", "narrowed peer")
 _BATCHES = {"cpu": 30, "paper": 4}  # A few seconds a round on two cores.
 
 Row = tuple[str, str, dict[str, float]]
@@ -44,7 +47,8 @@ class Benchmark:
         self.measured: dict[str, Any] = {}
 
     def hold(self, part: str, peer: dict[str, Any], ours: dict[str, dict[str, Any]]) -> Any:
-        entrants = {"peer": (contest.install_peer(self.flags.peer_venv), "peer", peer)}
+        python = contest.install_peer(self.flags.peer_venv)
+        entrants = {name: (python, "peer", peer | {"narrow": name != "peer"}) for name in PEERS}
         entrants |= {name: (sys.executable, "ours", spec) for name, spec in ours.items()}
         results = self.measured[part] = contest.hold(entrants, self.flags.rounds)
         if self.flags.gpu and (idle := [n for n, r in results.items() if r.get("gpus") == 0]):
@@ -58,33 +62,38 @@ class Benchmark:
         from benchmarks.speed import workload
 
         count = _BATCHES[size] * (10 if self.flags.gpu else 1)
-        spec = workload.training(self.folder, size, self.job.task, self.flags.train, count)
+        spec = workload.training(
+            self.folder, size, self.job.task, self.flags.train, count * (self.flags.rounds + 1)
+        )
+        spec["batches_a_round"] = count
         variants = {
             name: spec | {"settings": [f"model.variant={name}", "train.precision=float32"]}
             for name in ("baseline", "dgcm")
         }
         yield from self.hold(size, spec, variants | {"ceiling": {"work": "ceiling"}})
         results = self.measured[size]
-        rates = {
-            name: [result["operations"] / 1e9 / seconds for seconds in result["seconds"]]
-            for name, result in results.items()
-            if name != "peer"
-        }
-        yield f"{size}: ceiling", "GFLOPS", spread(rates["ceiling"])
-        for name in ("peer", *variants):
-            seconds = results[name]["seconds"]
-            yield f"{size}, {name}", "tokens/s", spread([spec["tokens"] / s for s in seconds])
-            if name != "peer":
-                yield (
-                    f"{size}, {name}",
-                    "× peer",
-                    spread(ratios(results["peer"]["seconds"], seconds)),
-                )
-                yield f"{size}, {name}", "of ceiling", spread(ratios(rates[name], rates["ceiling"]))
+
+        def rates(amounts: list[int], name: str) -> list[float]:
+            rounds = enumerate(results[name]["seconds"], 1)
+            return [sum(in_round(amounts, spec, turn)) / seconds for turn, seconds in rounds]
+
+        ceiling = [results["ceiling"]["operations"] / s for s in results["ceiling"]["seconds"]]
+        yield f"{size}: ceiling", "GFLOPS", spread([rate / 1e9 for rate in ceiling])
+        peers = {peer: rates(spec["tokens"], peer) for peer in PEERS}
+        for peer, theirs in peers.items():
+            yield f"{size}, {peer}", "tokens/s", spread(theirs)
+        for name in variants:
+            ours, useful = rates(spec["tokens"], name), rates(results[name]["operations"], name)
+            yield f"{size}, {name}", "tokens/s", spread(ours)
+            for peer, theirs in peers.items():
+                yield f"{size}, {name}", f"× {peer}", spread(ratios(ours, theirs))
+            yield f"{size}, {name}", "of ceiling", spread(ratios(useful, ceiling))
 
     def search(self) -> Iterator[Row]:
         from benchmarks.speed import workload
 
+        if self.job.config.model.variant != "baseline" or self.job.config.search.margin is None:
+            sys.exit("--model must be a baseline with a search.margin, as --config cpu trains it")
         spec = workload.scoring(self.folder, self.job, self.flags.test)
         ours = {"work": "search", "job": self.flags.model, "input": self.flags.test}
         searches = {"exact": ours | {"exact": True}, "default": ours | {"exact": False}}
@@ -92,8 +101,8 @@ class Benchmark:
         seconds = {name: result["seconds"] for name, result in self.measured["search"].items()}
         for name, times in seconds.items():
             yield f"search, {name}", "pronouns/s", spread([spec["placeholders"] / s for s in times])
-            if name != "peer":
-                yield f"search, {name}", "× peer", spread(ratios(seconds["peer"], times))
+            for peer in PEERS if name in searches else ():
+                yield f"search, {name}", f"× {peer}", spread(ratios(seconds[peer], times))
         lines = read_task_file(self.flags.test, labels="ignored")
         examples = [example for _, example in with_context(lines)]
         exact, default = (
@@ -114,8 +123,11 @@ class Benchmark:
             self.folder, export, task, flags.train, 5000
         )
         for name in ("predict", "prepare"):
-            for unit, small, large in zip(("× time", "× memory"), *grown[name], strict=True):
-                yield f"{name}, ten times the input", unit, spread([large / small])
+            (fixed, _), small, large = grown[name]
+            label = f"{name}, ten times the input"
+            yield label, "× time", spread([large[0] / small[0]])
+            yield label, "× net time", spread([(large[0] - fixed) / (small[0] - fixed)])
+            yield label, "× memory", spread([large[1] / small[1]])
 
 
 def main() -> None:
@@ -129,10 +141,11 @@ def main() -> None:
             for name, unit, value in measure:
                 low, high = value["min"], value["max"]
                 extent = f"({low:,.2f} to {high:,.2f})" if low < high else ""
-                print(f"{name:<36}{value['median']:>12,.2f} {unit:<12}{extent}", flush=True)
+                print(f"{name:<36}{value['median']:>12,.2f} {unit:<17}{extent}", flush=True)
                 rows.append({"name": name, "unit": unit, **value})
     if flags.json:
-        report = {"rows": rows, "measured": benchmark.measured}
+        machine = {"platform": platform.platform(), "cores": os.cpu_count(), "gpu": flags.gpu}
+        report = {"machine": machine, "rows": rows, "measured": benchmark.measured}
         pathlib.Path(flags.json).write_text(json.dumps(report, indent=2) + "\n")
 
 

@@ -1,27 +1,32 @@
 """Whole commands, as a user waits for them: start-up, and growth with the input."""
 
 import itertools
-import os
 import pathlib
 import subprocess
 import sys
-import time
 from typing import Any
 
 from benchmarks.speed.contest import spread
 from tfpronoun.text import files
 from tfpronoun.text.taskfile import read_task_file
 
+# A child's peak memory starts at its parent's, so a small process stands in between.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
 
 def run(*arguments: object) -> tuple[float, float]:
     """Seconds and peak MiB of one Python process."""
-    command, started = [sys.executable, *map(str, arguments)], time.perf_counter()
-    quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, **quiet) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(result.stderr)
+    seconds, memory = map(float, result.stdout.split())
+    return seconds, memory
 
 
 def tfpronoun(*arguments: object) -> tuple[float, float]:
@@ -49,9 +54,9 @@ def start_up(
 
 
 def growth(folder: pathlib.Path, export: str, task: str, path: str, lines: int) -> dict[str, Any]:
-    """`predict` and `prepare` on the first lines of a task file, and on ten times as many."""
+    """`predict` and `prepare` on next to nothing, on `lines` lines, and on ten times as many."""
     results: dict[str, Any] = {"lines": lines, "predict": [], "prepare": []}
-    for count in (lines, 10 * lines):
+    for count in (20, lines, 10 * lines):
         names = {end: folder / f"growth.{end}" for end in ("tsv", "source", "target", "out")}
         chosen = list(itertools.islice(read_task_file(path), count))
         if len(chosen) < count:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import pathlib
 import statistics
 import subprocess
@@ -12,12 +13,16 @@ from typing import IO, Any
 
 ROOT = pathlib.Path(__file__).parents[2]
 PEER = "OpenNMT-tf[tensorflow]==2.32.0"
+# What tfpronoun asks of glibc for itself, the peer gets too.
+_KEEP_FREED_MEMORY = {f"MALLOC_{name}_THRESHOLD_": str(1 << 30) for name in ("TRIM", "MMAP")}
 
 
 def install_peer(venv: pathlib.Path) -> str:
     """The peer needs an older TensorFlow, and so Python 3.11 and an environment of its own."""
     python = str(venv / "bin" / "python")
     if not list(venv.glob("lib/*/site-packages/opennmt")):
+        if sys.version_info[:2] != (3, 11):
+            sys.exit(f"the peer needs Python 3.11; install {PEER} with one, and give --peer-venv")
         print(f"installing {PEER} into {venv}", file=sys.stderr)
         subprocess.run([sys.executable, "-m", "venv", venv], check=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", PEER], check=True)
@@ -25,15 +30,23 @@ def install_peer(venv: pathlib.Path) -> str:
 
 
 def hold(entrants: dict[str, tuple[str, str, dict[str, Any]]], rounds: int) -> dict[str, Any]:
-    """Entrants are (Python, module, spec) by name. Gives each one's facts and its rounds' seconds."""
-    results, running = {}, {}
+    """Entrants are (Python, module, spec) by name. Gives each one's facts and timings."""
+    results: dict[str, Any] = {}
+    running = {}
     with contextlib.ExitStack() as stack:
         for name, (python, module, spec) in entrants.items():
             print(f"warming up: {name}", file=sys.stderr)
             log = stack.enter_context(tempfile.TemporaryFile("w+"))
             command = [python, "-m", f"benchmarks.speed.{module}", json.dumps(spec)]
             pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-            process = subprocess.Popen(command, cwd=ROOT, stderr=log, text=True, **pipes)
+            process = subprocess.Popen(
+                command,
+                cwd=ROOT,
+                env=os.environ | _KEEP_FREED_MEMORY,
+                stderr=log,
+                text=True,
+                **pipes,
+            )
             running[name] = (stack.enter_context(process), log)
             results[name] = _answer(name, *running[name]) | {"seconds": []}
         for turn in range(rounds):

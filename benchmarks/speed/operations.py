@@ -15,7 +15,7 @@ def useful_operations(model: Model, batch: Arrays) -> int:
     Each weight is a multiply and an add, once forwards and twice backwards. Padding, attention's
     own sums, everything elementwise and the optimiser count as nothing.
     """
-    tokens = {key: np.count_nonzero(ids) for key, ids in batch.items()}
+    tokens = {key: int(np.count_nonzero(ids)) for key, ids in batch.items()}
     total = math.prod(model.output_layer()[0].shape) * tokens["target"]
     for name, weight in named_weights(model).items():
         if "embedding" in name or "bias" in name or name.endswith("vector"):

@@ -1,6 +1,7 @@
 """tfpronoun as a contestant: training, the forced search, or the machine's ceiling."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -21,34 +22,35 @@ def train(spec: dict[str, Any]) -> None:
     from benchmarks.speed.operations import useful_operations
     from tfpronoun.nn import ids
     from tfpronoun.nn.model import Model
-    from trainer.batches import Step
+    from trainer.batches import GlobalBatch
     from trainer.progress import Progress
     from trainer.step import TrainStep
 
     config = load_config(spec["config"], spec["settings"])
     runtime.divide_cores(config.train.lanes)
-    model = Model(config.model, *spec["vocabulary"].values(), spec["classes"])
+    sizes = spec["vocabulary"]
+    model = Model(config.model, sizes["source"], sizes["target"], spec["classes"])
     gpus = len(tf.config.list_physical_devices("GPU"))
     step = TrainStep(model, config.train, tf.distribute.get_strategy(), gpu=bool(gpus))
     batches, progress = protocol.read_batches(spec["batches"]), Progress()
 
-    def to_step(batch: protocol.Arrays, rows: int | None = None) -> Step:
+    def to_batch(batch: protocol.Arrays, rows: int | None = None) -> GlobalBatch:
         tensors = ids.Batch(**{key: tf.constant(x[:rows]) for key, x in batch.items()})
         start = tf.fill([len(tensors.target)], ids.START_CLASSES)
-        return Step(tensors, start, tf.zeros([3], tf.int32))
+        return GlobalBatch(tensors, start, tf.zeros([3], tf.int32))
 
-    def run(chosen: list[Step]) -> None:
+    def run(chosen: Sequence[GlobalBatch]) -> None:
         for data in chosen:
             if not math.isfinite(step(data, progress).gradient_norm):
                 raise FloatingPointError("the loss is not finite")
             progress.step = progress.updates = progress.step + 1
 
-    steps = list(map(to_step, batches))
+    steps = list(map(to_batch, batches))
     protocol.compete(
-        lambda: run([to_step(batches[0], 1)]),
-        lambda: run(steps),
+        lambda: run([to_batch(batches[0], 1)]),
+        lambda turn: run(protocol.in_round(steps, spec, turn)),
         weights=sum(math.prod(weight.shape) for weight in model.trainable_weights),
-        operations=sum(useful_operations(model, batch) for batch in batches),
+        operations=[useful_operations(model, batch) for batch in batches],
         gpus=gpus,
         version=f"tfpronoun {tfpronoun.__version__} on TensorFlow {tf.__version__}",
     )
@@ -60,7 +62,7 @@ def search(spec: dict[str, Any]) -> None:
     lines = read_task_file(spec["input"], labels="ignored", quiet=True)
     examples = [example for _, example in with_context(lines) if example.placeholders]
     protocol.compete(
-        lambda: model.predict_batch(examples[:1]), lambda: model.predict_batch(examples)
+        lambda: model.predict_batch(examples[:1]), lambda _: model.predict_batch(examples)
     )
 
 
@@ -72,7 +74,9 @@ def ceiling(_: dict[str, Any]) -> None:
     def multiply() -> np.ndarray:
         return [tf.matmul(left, right) for _ in range(CEILING_PRODUCTS)][-1][0, 0].numpy()
 
-    protocol.compete(multiply, multiply, operations=CEILING_PRODUCTS * 2 * CEILING_SIZE**3)
+    protocol.compete(
+        multiply, lambda _: multiply(), operations=CEILING_PRODUCTS * 2 * CEILING_SIZE**3
+    )
 
 
 if __name__ == "__main__":

@@ -2,15 +2,20 @@
 
 It is built from the peer's public classes, and trained by `Model.train`, which is leaner than the
 peer's own trainer. Its attention is Luong's, the peer's default and faster than the additive kind.
+
+As it comes, its output layer reads a vector as wide as its state. The `narrow` form makes that
+as wide as the embeddings, and ties the output where we do, so that both softmaxes cost the same.
 """
 
 import math
 import tempfile
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import opennmt
 import tensorflow as tf
+from tensorflow_addons.seq2seq import AttentionWrapper
 
 from benchmarks.speed import protocol
 
@@ -19,21 +24,26 @@ _IDS = tf.TensorSpec([None, None], tf.int64)
 
 def build(spec: dict[str, Any], folder: str) -> Any:
     sizes, gru, dropout = spec["model"], tf.keras.layers.GRUCell, spec["dropout"]
-    shared = opennmt.models.EmbeddingsSharingLevel.NONE  # Its output is as wide as its state.
+    decoder = opennmt.decoders.AttentionalRNNDecoder(
+        1,
+        sizes["decoder"],
+        bridge_class=opennmt.layers.DenseBridge,
+        cell_class=gru,
+        dropout=dropout,
+    )
+    if spec["narrow"]:
+        layer = opennmt.layers.Dense(sizes["embedding"], use_bias=False, activation=tf.tanh)
+        cell = opennmt.layers.make_rnn_cell(1, sizes["decoder"], dropout=dropout, cell_class=gru)
+        decoder.cell = AttentionWrapper(cell, decoder.attention_mechanism, attention_layer=layer)
+    sharing = opennmt.models.EmbeddingsSharingLevel
     model = opennmt.models.SequenceToSequence(
         opennmt.inputters.WordEmbedder(embedding_size=sizes["embedding"]),
         opennmt.inputters.WordEmbedder(embedding_size=sizes["embedding"]),
         opennmt.encoders.RNNEncoder(
             1, sizes["encoder"], bidirectional=True, dropout=dropout, cell_class=gru
         ),
-        opennmt.decoders.AttentionalRNNDecoder(
-            1,
-            sizes["decoder"],
-            bridge_class=opennmt.layers.DenseBridge,
-            cell_class=gru,
-            dropout=dropout,
-        ),
-        share_embeddings=shared,
+        decoder,
+        share_embeddings=sharing.TARGET if spec["narrow"] and sizes["tie_output"] else sharing.NONE,
     )
     paths = {}
     for side, size in spec["vocabulary"].items():
@@ -75,13 +85,13 @@ def main() -> None:
         for batch in protocol.read_batches(spec["batches"])
     ]
 
-    def run(chosen: list[list[tf.Tensor]]) -> None:
+    def run(chosen: Sequence[list[tf.Tensor]]) -> None:
         if not all(np.isfinite(step(*batch).numpy()).all() for batch in chosen):
             raise FloatingPointError("the peer's loss is not finite")
 
     protocol.compete(
         lambda: run([[ids[:1] for ids in batches[0]]]),
-        lambda: run(batches),
+        lambda turn: run(protocol.in_round(batches, spec, turn)),
         weights=sum(math.prod(weight.shape) for weight in model.trainable_weights),
         gpus=len(tf.config.list_physical_devices("GPU")),
         version=f"OpenNMT-tf {opennmt.__version__} on TensorFlow {tf.__version__}",

@@ -28,14 +28,14 @@ def training(folder: pathlib.Path, name: str, task: Task, path: str, count: int)
     data = {"train": corpus.survey(), "dev": []}
     staging.set_up(Job(str(folder / name), task, config, {}, data), corpus)
     job = Job.open(folder / name)
-    steps = itertools.islice(batches.dataset(job, (0, 0, 0)).as_numpy_iterator(), count)
-    chosen = [step.batch._asdict() for step in steps]
+    steps = itertools.islice(batches.stream(job, (0, 0, 0)), count)
+    chosen = [{key: x.numpy() for key, x in step.batch._asdict().items()} for step in steps]
     protocol.write_batches(str(folder / f"{name}.npz"), chosen)
     return describe(job) | {
         "work": "train",
         "config": name,
         "batches": str(folder / f"{name}.npz"),
-        "tokens": sum(int(np.count_nonzero(batch["target"])) for batch in chosen),
+        "tokens": [int(np.count_nonzero(batch["target"])) for batch in chosen],
     }
 
 
@@ -57,7 +57,7 @@ def scoring(folder: pathlib.Path, job: Job, path: str) -> dict[str, Any]:
     ]
     rows.sort(key=lambda row: len(row.target))
     chosen = [
-        batches.to_step(part).batch._asdict() for part in files.batched(rows, _PEER_SCORING_ROWS)
+        batches.to_batch(part).batch._asdict() for part in files.batched(rows, _PEER_SCORING_ROWS)
     ]
     protocol.write_batches(str(folder / "scoring.npz"), chosen)
     placeholders = sum(example.placeholders for example in examples)

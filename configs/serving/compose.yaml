@@ -12,6 +12,7 @@ services:
       - --rest_api_timeout_in_ms=300000  # The client's own time-out; the default is 30 s.
     environment:
       MODEL_NAME: tfpronoun
+      TF_ENABLE_ONEDNN_OPTS: "0"  # It would compile and keep a kernel for each shape of batch.
     # The server has no authentication, so only this machine may reach it.
     ports:
       - 127.0.0.1:8500:8500  # gRPC

@@ -1,6 +1,6 @@
 """Runs an export as the server does: through the C API, with no TensorFlow Python imported.
 
-Standard input has `feeds` (tensor name: strings) and `fetches` (key: tensor name).
+Standard input lists requests: `feeds` (tensor name: strings) and `fetches` (key: tensor name).
 """
 
 import ctypes
@@ -11,6 +11,7 @@ import sys
 from ctypes import POINTER, c_char_p, c_float, c_int, c_int64, c_size_t, c_void_p
 
 STRING, STRING_BYTES = 7, 24
+NUMBERS = {1: c_float, 3: c_int}
 
 
 class Port(ctypes.Structure):
@@ -61,8 +62,8 @@ def to_tensor(strings):
 
 def to_flat_list(tensor):
     count = call("TensorElementCount", tensor, returns=c_int64)
-    if call("TensorType", tensor, returns=c_int) != STRING:
-        return ctypes.cast(call("TensorData", tensor), POINTER(c_float))[:count]
+    if number := NUMBERS.get(call("TensorType", tensor, returns=c_int)):
+        return ctypes.cast(call("TensorData", tensor), POINTER(number))[:count]
     return [
         ctypes.string_at(
             call("StringGetDataPointer", string), call("StringGetSize", string, returns=c_size_t)
@@ -73,17 +74,20 @@ def to_flat_list(tensor):
 
 for name in ("_normalize_ops.so", "_sentencepiece_tokenizer.so"):  # Those that the server links.
     checked("LoadLibrary", bytes(package("tensorflow_text") / "python" / "ops" / name))
-request, graph = json.load(sys.stdin), call("NewGraph")
+graph = call("NewGraph")
 tags = (c_char_p * 1)(b"serve")
 model = (sys.argv[1].encode(), tags, 1, graph, None)
 session = checked("LoadSessionFromSavedModel", call("NewSessionOptions"), None, *model)
-feeds, fetches = request["feeds"], request["fetches"]
-inputs = (c_void_p * len(feeds))(*map(to_tensor, feeds.values()))
-outputs = (c_void_p * len(fetches))()
-checked(
-    "SessionRun",
-    *(session, None, ports(graph, feeds), inputs, len(feeds)),
-    *(ports(graph, fetches.values()), outputs, len(fetches), None, 0, None),
-)
+answers = []
+for request in json.load(sys.stdin):
+    feeds, fetches = request["feeds"], request["fetches"]
+    inputs = (c_void_p * len(feeds))(*map(to_tensor, feeds.values()))
+    outputs = (c_void_p * len(fetches))()
+    checked(
+        "SessionRun",
+        *(session, None, ports(graph, feeds), inputs, len(feeds)),
+        *(ports(graph, fetches.values()), outputs, len(fetches), None, 0, None),
+    )
+    answers.append({k: to_flat_list(c_void_p(x)) for k, x in zip(fetches, outputs, strict=True)})
 assert "tensorflow" not in sys.modules
-json.dump({k: to_flat_list(c_void_p(x)) for k, x in zip(fetches, outputs, strict=True)}, sys.stdout)
+json.dump(answers, sys.stdout)

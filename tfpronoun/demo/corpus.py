@@ -44,7 +44,7 @@ No pronoun sentence of the dev or test file is in another file. All their words 
 
 
 @dataclasses.dataclass(frozen=True)
-class Corpus:
+class CorpusPaths:
     """The paths of the three task files."""
 
     train: str
@@ -64,8 +64,8 @@ def write_corpus(
     train_lines: int = 6000,
     dev_lines: int = 400,
     test_lines: int = 800,
-) -> Corpus:
-    """Writes the corpus and a README.txt into `folder`. The sizes are met to within a few lines."""
+) -> CorpusPaths:
+    """Writes the corpus and a note on it into `folder`. The sizes are met to within a few lines."""
     generator = _Generator(seed)
     test = generator.documents(test_lines // 2, held_out=True)
     dev = generator.documents(dev_lines // 2, held_out=True)
@@ -81,8 +81,10 @@ def write_corpus(
                 for line in document:
                     name = f"synthetic-{part}-{number}-{kind}"
                     write(dataclasses.replace(line, document=name).format())
-    storage.write_bytes(storage.join(folder, "README.txt"), _README.format(seed=seed).encode())
-    return Corpus(**paths)
+    storage.write_bytes(
+        storage.join(folder, "synthetic-README.txt"), _README.format(seed=seed).encode()
+    )
+    return CorpusPaths(**paths)
 
 
 class _Generator:

@@ -5,7 +5,7 @@ import shlex
 
 from absl import logging
 
-from tfpronoun.demo.corpus import TASK, Corpus, needs_context, write_corpus
+from tfpronoun.demo.corpus import TASK, CorpusPaths, needs_context, write_corpus
 from tfpronoun.evaluation.evaluate import evaluate
 from tfpronoun.evaluation.scores import Scores
 from tfpronoun.inference.loading import load
@@ -48,8 +48,8 @@ def demo(output: storage.Path = "tfpronoun-demo") -> str:
     ]
     model, test = (shlex.quote(path) for path in (storage.join(output, "dgcm"), corpus.test))
     sections = [
-        "SYNTHETIC corpus, scored on sentences that neither model saw. Chance is 50% where context\n"
-        "is needed. This shows that DGCM reads the previous sentence; real text is far harder.",
+        "SYNTHETIC corpus, scored on sentences that neither model saw.\n"
+        "Chance is 50% where context is needed. Real text is far harder.",
         "\n".join(table),
         *_examples(corpus, trials),
         f"The corpus, both models and their predictions are in {output}. Try:\n"
@@ -60,7 +60,7 @@ def demo(output: storage.Path = "tfpronoun-demo") -> str:
     return "\n\n".join(sections)
 
 
-def try_variant(variant: str, corpus: Corpus, folder: storage.Path, *settings: str) -> Trial:
+def try_variant(variant: str, corpus: CorpusPaths, folder: storage.Path, *settings: str) -> Trial:
     """Trains a variant in `folder`, unless that is done, and tests it."""
     logging.info("== training %s on the synthetic corpus", variant)
     job, predictions = (storage.join(folder, variant + end) for end in ("", "-predictions.tsv"))
@@ -85,7 +85,7 @@ def try_variant(variant: str, corpus: Corpus, folder: storage.Path, *settings: s
     return Trial(evaluate(TASK, corpus.test, predictions), 100 * sum(hits) / len(hits), lines)
 
 
-def _examples(corpus: Corpus, trials: dict[str, Trial]) -> list[str]:
+def _examples(corpus: CorpusPaths, trials: dict[str, Trial]) -> list[str]:
     """The first test sentence that occurs after nouns of both genders, whoever gets it right."""
     language = load_task(TASK).target_language
     rows = list(enumerate(with_context(read_task_file(corpus.test))))

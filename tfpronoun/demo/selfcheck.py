@@ -38,7 +38,8 @@ def run_checks(allow_cpu: bool) -> Iterator[tuple[str, str, str]]:
         if not allow_cpu:
             return
     checks: dict[str, Check] = {"cuDNN GRU": _cudnn} if gpus else {}
-    for setting in ("precision=float32", "precision=bfloat16", "precision=float16", "xla=true"):
+    settings = ["precision=float32", "precision=bfloat16", "precision=float16", "xla=true"]
+    for setting in (*settings, "accumulate=2", "optimizer=adadelta"):
         checks[f"a step with train.{setting}"] = functools.partial(_compare_step, setting)
     checks["train, resume, export"] = _train_and_export
     for name, check in checks.items():
@@ -61,15 +62,13 @@ def _cudnn() -> tuple[bool, str]:
 def _one_step(device: str, setting: str) -> Result:
     config = load_config("tiny", ["train.dropout=0", f"train.{setting}"])
     random = np.random.default_rng(0)
-    rows = [
-        batches.Row(*(np.append(random.integers(4, 50, n), ids.END) for _ in range(3)), 2)
-        for n in (3, 9, 14)
-    ]
+    sentences = [np.append(random.integers(4, 50, n), ids.END) for n in (3, 9, 14)]
+    rows = [batches.Row(x, x[1:], x, ids.START_CLASSES) for x in sentences]
     keras.utils.set_random_seed(0)
     with tf.device(device):
         model = Model(config.model, 50, 50, 4)
         step = TrainStep(model, config.train, tf.distribute.get_strategy(), gpu="GPU" in device)
-        return step(batches.to_step(rows), Progress(loss_scale=128))
+        return step(batches.to_batch(rows), Progress(loss_scale=128))
 
 
 _reference_step = functools.cache(lambda: _one_step("CPU:0", "precision=float32"))

@@ -66,7 +66,11 @@ class Job:
         storage.write_bytes(storage.join(self.folder, MANIFEST), text.encode())
 
     def checkpoint(self, which: str) -> str:
-        return storage.join(self.folder, "checkpoints", f"{which}.npz")
+        return checkpoint_path(self.folder, which)
+
+
+def checkpoint_path(folder: str, which: str) -> str:
+    return storage.join(folder, "checkpoints", f"{which}.npz")
 
 
 def _digest(stored: bytes) -> str:

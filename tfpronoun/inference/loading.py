@@ -10,6 +10,7 @@ from tfpronoun import runtime
 from tfpronoun.inference.exports import Export
 from tfpronoun.inference.job import MANIFEST, Job, read_checkpoint
 from tfpronoun.inference.predictor import Predictor
+from tfpronoun.inference.signature import LocalPredictor
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
 
@@ -50,9 +51,9 @@ def load(
 
         return ServerPredictor(os.fspath(model))
     runtime.start_tensorflow()
-    from tfpronoun.inference.graph import GraphPredictor
+    from tfpronoun.inference.session import SavedGraph
 
-    return GraphPredictor.from_export(export)
+    return LocalPredictor(export.task, SavedGraph(export.folder).function)
 
 
 def load_pipeline(
@@ -63,7 +64,7 @@ def load_pipeline(
     path = find_checkpoint(job, checkpoint)
     search = dataclasses.replace(
         job.config.search,
-        beam_width=beam_width or job.config.search.beam_width,
+        beam_width=beam_width or (None if exact else job.config.search.beam_width),
         margin=None if exact else job.config.search.margin,
     )
     runtime.start_tensorflow()

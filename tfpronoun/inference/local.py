@@ -1,12 +1,10 @@
 """Runs a job directory's model in this process."""
 
-import functools
-
 import tensorflow as tf
 
 from tfpronoun.config import SearchConfig
-from tfpronoun.inference.graph import GraphPredictor
 from tfpronoun.inference.job import WEIGHTS, Job
+from tfpronoun.inference.signature import Arrays, Function, LocalPredictor, Texts
 from tfpronoun.nn.layers import named_weights
 from tfpronoun.nn.model import Model
 from tfpronoun.nn.pipeline import Pipeline
@@ -43,6 +41,14 @@ def stored_weights(model: Model) -> dict[str, tf.Variable]:
     return {WEIGHTS + name: weight for name, weight in named_weights(model).items()}
 
 
-def predictor_of(task: Task, pipeline: Pipeline) -> GraphPredictor:
-    """Each signature is traced when it is first used."""
-    return GraphPredictor(task, functools.partial(trace, pipeline))
+def predictor_of(task: Task, pipeline: Pipeline) -> LocalPredictor:
+    def build(name: str) -> Function:
+        traced = trace(pipeline, name)
+
+        def call(texts: Texts) -> Arrays:
+            outputs = traced(**{key: tf.constant(x, tf.string) for key, x in texts.items()})
+            return {key: x.numpy() for key, x in outputs.items()}
+
+        return call
+
+    return LocalPredictor(task, build)

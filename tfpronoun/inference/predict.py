@@ -35,13 +35,7 @@ def predict_file(
     """
     if format not in _FORMATS:
         raise InputError(f"unknown format {format!r}; {suggest(format, _FORMATS)}")
-    if doc_ids is not None and os.fspath(input) == os.fspath(doc_ids) == "-":
-        raise InputError("only one file can be standard input; name the other")
-    storage.refuse_overwrite(output, [input, doc_ids, taskfile.ids_beside(input)])
-    with contextlib.ExitStack() as stack:
-        input = stack.enter_context(storage.rereadable(input))
-        if doc_ids is not None:
-            doc_ids = stack.enter_context(storage.rereadable(doc_ids))
+    with rereadable_input(input, doc_ids, output) as (input, doc_ids):
         for _ in taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids):
             pass
         if not isinstance(predictor, Predictor):
@@ -50,6 +44,19 @@ def predict_file(
         with files.write_lines(output) as write:
             for line, choices in predict_lines(predictor, lines, input):
                 write(_FORMATS[format](line, choices, predictor.task))
+
+
+@contextlib.contextmanager
+def rereadable_input(
+    input: Path, doc_ids: Path | None, output: Path
+) -> Iterator[tuple[Path, Path | None]]:
+    """A command's input and its ids, which it can check first and then read again."""
+    if doc_ids is not None and os.fspath(input) == os.fspath(doc_ids) == "-":
+        raise InputError("only one file can be standard input; name the other")
+    storage.refuse_overwrite(output, [input, doc_ids, taskfile.ids_beside(input)])
+    with contextlib.ExitStack() as stack:
+        input = stack.enter_context(storage.rereadable(input))
+        yield input, None if doc_ids is None else stack.enter_context(storage.rereadable(doc_ids))
 
 
 def predict_lines(

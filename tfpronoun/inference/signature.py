@@ -1,17 +1,25 @@
 """What the predictors share that run the `serving_default` signature, wherever it runs."""
 
 import abc
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from tfpronoun.inference.predictor import Predictor, Refused
 from tfpronoun.text.example import Example
 from tfpronoun.text.limits import OK
+from tfpronoun.text.tasks import Task
 from tfpronoun.text.writing import detokenize, restore_case
 
 Columns = Mapping[str, Sequence[str]]
-Outputs = Mapping[str, Sequence]
+Outputs = Mapping[str, Any]
+
+Texts = Mapping[str, list[bytes]]
+Arrays = dict[str, np.ndarray]
+Function = Callable[[Texts], Arrays]
+"""A signature in this process."""
 
 
 class SignaturePredictor(Predictor):
@@ -50,3 +58,21 @@ class SignaturePredictor(Predictor):
             if status != OK:
                 raise Refused(status, index)
         return outputs
+
+
+class LocalPredictor(SignaturePredictor):
+    """Runs the signatures of a job or an export in this process. Each is built at its first use."""
+
+    def __init__(self, task: Task, build: Callable[[str], Function]) -> None:
+        self.task = task
+        self._function = functools.cache(build)
+
+    def run(self, signature: str, inputs: Columns) -> Outputs:
+        # A lone surrogate is passed on as the invalid UTF-8 that it is, and refused in the graph.
+        texts = {
+            key: [text.encode("utf-8", "surrogatepass") for text in column]
+            for key, column in inputs.items()
+        }
+        decode = np.frompyfunc(bytes.decode, 1, 1)
+        outputs = self._function(signature)(texts)
+        return {key: decode(x).tolist() if x.dtype == object else x for key, x in outputs.items()}

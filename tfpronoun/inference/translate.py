@@ -1,10 +1,10 @@
 """Translates a file freely, each sentence with the one before it in view."""
 
-import contextlib
 from collections.abc import Callable, Iterator
 
+from tfpronoun.inference.predict import rereadable_input
 from tfpronoun.inference.predictor import Predictor, Refused
-from tfpronoun.text import files, storage, taskfile
+from tfpronoun.text import files, taskfile
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
@@ -23,16 +23,14 @@ def translate_file(
 
     As in `predict_file`, `predictor` may be a function that loads one once the input is checked.
     """
-    storage.refuse_overwrite(output, [input, doc_ids, taskfile.ids_beside(input)])
-    with contextlib.ExitStack() as stack:
-        input = stack.enter_context(storage.rereadable(input))
-        if doc_ids is not None:
-            doc_ids = stack.enter_context(storage.rereadable(doc_ids))
+    with (
+        rereadable_input(input, doc_ids, output) as (input, doc_ids),
+        files.write_lines(output) as write,
+    ):
         for _ in _read(input, doc_ids):
             pass
         if not isinstance(predictor, Predictor):
             predictor = predictor()
-        write = stack.enter_context(files.write_lines(output))
         for batch in files.batched(taskfile.with_context(_read(input, doc_ids)), _BATCH_LINES):
             try:
                 translations = predictor.translate([example for _, example in batch])

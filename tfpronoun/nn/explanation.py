@@ -6,7 +6,7 @@ from tfpronoun.nn import ids
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.loops import in_chunks, put
 from tfpronoun.nn.model import Model
-from tfpronoun.nn.pipeline import BUDGET, Pipeline, reading_length
+from tfpronoun.nn.pipeline import BUDGET, Pipeline, unrolled_size
 from tfpronoun.nn.recurrence import Named
 
 
@@ -40,9 +40,7 @@ def explain(pipeline: Pipeline, source: tf.Tensor, context: tf.Tensor, target: t
         found = _inspect(model, batch.take(rows, step=1))
         return {key: put(x, rows, _pad_like(found[key], x)) for key, x in results.items()}
 
-    # A row keeps all its steps, which costs about as much as a beam does.
-    cost = tf.where(counts > 0, ids.lengths(batch.target), 0)
-    return outputs | in_chunks(look, results, reading_length(batch), cost, BUDGET)
+    return outputs | in_chunks(look, results, unrolled_size(batch), tf.minimum(counts, 1), BUDGET)
 
 
 def _inspect(model: Model, batch: Batch) -> Named:

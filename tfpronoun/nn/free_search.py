@@ -8,7 +8,7 @@ from tfpronoun.nn import ids, softmax
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.loops import in_chunks, loop, put, rank_in_group
 from tfpronoun.nn.model import Model
-from tfpronoun.nn.pipeline import BUDGET, Pipeline, reading_length
+from tfpronoun.nn.pipeline import BUDGET, Pipeline, reading_length, unrolled_size
 from tfpronoun.nn.recurrence import Named
 from tfpronoun.text.limits import OK
 
@@ -25,8 +25,8 @@ def score(pipeline: Pipeline, source: tf.Tensor, context: tf.Tensor, target: tf.
     def add(rows: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:
         return put(scores, rows, sentence_scores(pipeline.model, batch.take(rows)))
 
-    longest = tf.maximum(reading_length(batch), tokens)
-    scores = in_chunks(add, tf.zeros(tf.shape(tokens)), longest, tokens, BUDGET)
+    empty = tf.zeros(tf.shape(tokens))
+    scores = in_chunks(add, empty, unrolled_size(batch), tf.minimum(tokens, 1), BUDGET)
     return {"score": scores, "tokens": tokens, "status": status}
 
 

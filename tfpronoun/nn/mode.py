@@ -15,11 +15,11 @@ class Mode:
     cudnn: bool = False
     dropout: float = 0.0
     seed: tf.Tensor | None = None
-    """Two int64s. Masks are a function of this alone, so there is no random state to save."""
+    """Two integers. Masks are a function of this alone, so there is no random state to save."""
 
     def mask(self, site: str, shape: tf.Tensor) -> tf.Tensor:
         """A scaled dropout mask, different for each named site."""
-        seed = self.seed + tf.constant([zlib.crc32(site.encode()), 0], tf.int64)
+        seed = self.seed + tf.constant([zlib.crc32(site.encode()) // 2, 0], self.seed.dtype)
         kept = tf.random.stateless_uniform(shape, seed) >= self.dropout
         return tf.cast(kept, self.dtype) * (1 / (1 - self.dropout))
 

@@ -42,7 +42,8 @@ class Model(Layer):
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> "Model":
-        return cls(**config | {"config": ModelConfig(**config["config"])})
+        arguments = dict(config)
+        return cls(ModelConfig(**arguments.pop("config")), **arguments)
 
     @property
     def reads_context(self) -> bool:

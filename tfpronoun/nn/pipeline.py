@@ -15,7 +15,7 @@ from tfpronoun.nn.loops import in_chunks
 from tfpronoun.nn.model import Model
 from tfpronoun.nn.recurrence import Named
 from tfpronoun.nn.tokenizer import Tokenizer
-from tfpronoun.text.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, OK
+from tfpronoun.text.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, MAX_WORK, OK
 
 BUDGET = 60_000
 """Hypotheses × tokens in one chunk of a batch."""
@@ -63,8 +63,11 @@ class Pipeline:
             )
             longest = tf.clip_by_value(tf.reduce_max(counts), 1, MAX_TOKENS + 1)
             tokens.append(encoded.to_tensor(shape=tf.stack([encoded.nrows(), longest])))
-        too_many = self.count_placeholders(tokens[2]) > MAX_PLACEHOLDERS
+        count = self.count_placeholders(tokens[2])
+        too_many = count > MAX_PLACEHOLDERS
         status = refuse(too_many, f"target has over {MAX_PLACEHOLDERS} placeholders; split it")
+        too_large = count * longest_sentence(Batch(*tokens)) > MAX_WORK
+        status = refuse(too_large, f"placeholders times tokens is over {MAX_WORK}; split the row")
         accepted = tf.equal(status, OK)[:, None]
         empty = (tf.one_hot(0, tf.shape(x)[1], ids.END, ids.PAD) for x in tokens)
         return Batch(
@@ -102,5 +105,14 @@ class Pipeline:
 
 
 def reading_length(batch: Batch) -> tf.Tensor:
-    """What a row's cost grows with. The floor stands for the softmax, which a short row pays too."""
+    """What a row's cost grows with. The floor stands for the softmax, which every row pays."""
     return tf.maximum(tf.maximum(ids.lengths(batch.source), ids.lengths(batch.context)), 16)
+
+
+def longest_sentence(batch: Batch) -> tf.Tensor:
+    return tf.maximum(reading_length(batch), ids.lengths(batch.target))
+
+
+def unrolled_size(batch: Batch) -> tf.Tensor:
+    """What a row costs when all its steps are kept: attention at each of them."""
+    return longest_sentence(batch) * longest_sentence(batch)

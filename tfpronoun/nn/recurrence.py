@@ -53,8 +53,7 @@ def unroll(
         def product(name: str, operand: tf.Tensor) -> tf.Tensor:
             if name in seen:
                 raise ValueError(f"a step may use the product {name!r} only once")
-            # As integers, or autodiff would make a gradient of zeros for each of them.
-            seen[name] = tf.bitcast(operand, tf.int32 if operand.dtype.size == 4 else tf.int16)
+            seen[name] = _disguise(operand)
             return add(slices[0][name], _multiply_fixed(operand, kernels[name], transposed[name]))
 
         given = slices[1] | {key: tf.stop_gradient(x[time]) for key, x in (constants or {}).items()}
@@ -80,6 +79,13 @@ def unroll(
     outputs, seen = tf.nest.map_structure(stacks.to_tensor, written, results)
     operands.update({name: tf.bitcast(x, kernels[name].dtype) for name, x in seen.items()})
     return outputs
+
+
+def _disguise(operand: tf.Tensor) -> tf.Tensor:
+    """As integers, for which autodiff makes no zeros; but a GPU would keep those on the host."""
+    if tf.config.get_visible_devices("GPU"):
+        return tf.stop_gradient(operand)
+    return tf.bitcast(operand, tf.int32 if operand.dtype.size == 4 else tf.int16)
 
 
 def _multiply_fixed(operand: tf.Tensor, kernel: tf.Tensor, transposed: tf.Tensor) -> tf.Tensor:

@@ -9,7 +9,7 @@ from absl import logging
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, RequestEntityTooLarge
 
 from tfpronoun.serving import codec
-from tfpronoun.serving.merging import Merger
+from tfpronoun.serving.merging import Merger, in_turn
 from tfpronoun.serving.model import Model
 
 TOO_LARGE = f"The request is over {codec.MAX_REQUEST_BYTES} bytes; send fewer rows"
@@ -25,7 +25,8 @@ _POST = re.compile(_MODEL + r":(?P<verb>predict|classify|regress)", re.IGNORECAS
 def create_app(model: Model, name: str) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = codec.MAX_REQUEST_BYTES
-    functions = model.functions | {"serving_default": Merger(model.functions["serving_default"])}
+    functions = {key: in_turn(function) for key, function in model.functions.items()}
+    functions["serving_default"] = Merger(model.functions["serving_default"])
 
     def match(pattern: re.Pattern[str]) -> re.Match[str]:
         route = pattern.fullmatch(flask.request.path)

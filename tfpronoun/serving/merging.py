@@ -9,14 +9,20 @@ from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
+from tfpronoun.inference.signature import Arrays, Function
 from tfpronoun.serving.codec import MAX_ROWS
-from tfpronoun.serving.model import Arrays, Function
 
 
 class _Waiting(NamedTuple):
     columns: Mapping[str, list[bytes]]
     rows: int
     answer: Future[Arrays]
+
+
+def in_turn(function: Function) -> Function:
+    """For the signatures that are not merged: one call at a time, so that memory stays bounded."""
+    worker = ThreadPoolExecutor(1)
+    return lambda columns: worker.submit(function, columns).result()
 
 
 class Merger:

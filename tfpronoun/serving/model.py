@@ -4,21 +4,18 @@ import dataclasses
 import functools
 import os
 import tempfile
-from collections.abc import Callable, Mapping
 from typing import Any
 
-import numpy as np
 from absl import logging
+from google.protobuf.json_format import MessageToDict
 
 from export.versions import export
 from tfpronoun import runtime
 from tfpronoun.inference import exports
 from tfpronoun.inference.job import MANIFEST
+from tfpronoun.inference.signature import Function
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
-
-Arrays = dict[str, np.ndarray]
-Function = Callable[[Mapping[str, list[bytes]]], Arrays]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,7 +47,14 @@ def _load_export(path: storage.Path) -> Model:
         cause = "not a model" if storage.exists(path) else "no such model"
         raise InputError(f"{cause}; give an export or a job directory", path)
     runtime.start_tensorflow()
-    from tfpronoun.serving.session import open_session
+    from export.warmup import read_warmup_requests
+    from tfpronoun.inference.session import SavedGraph
 
+    graph = SavedGraph(found.folder)
+    functions = graph.functions(graph.signatures)
+    for name, texts in read_warmup_requests(found.folder):
+        functions[name](texts)
+    # With default values and the proto's own names. By position: protobuf has renamed the first.
+    definitions = {n: MessageToDict(d, True, True) for n, d in sorted(graph.definitions.items())}
     number = os.path.basename(os.path.normpath(found.folder))
-    return Model(int(number) if number.isdecimal() else 1, *open_session(found.folder))
+    return Model(int(number) if number.isdecimal() else 1, functions, definitions)

@@ -5,6 +5,8 @@ MAX_BYTES = 32_768
 MAX_TOKENS = 2_048
 """Subwords or words, for each of them."""
 MAX_PLACEHOLDERS = 100
+MAX_WORK = 40_000
+"""Placeholders × the tokens of the row's longest sentence, which the search's memory grows with."""
 
 OK = "ok"
 """The status of a row that was answered."""

@@ -16,6 +16,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from tfpronoun import runtime
 from tfpronoun.text.errors import InputError, RunError
 
 Path = str | os.PathLike[str]
@@ -28,15 +29,23 @@ def is_remote(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _gfile() -> Iterator[Any]:
-    """`tf.io.gfile`, raising the errors that a local file would."""
+def _gfile(path: Path) -> Iterator[Any]:
+    """`tf.io.gfile`, with its failures on `path` as errors that name it."""
+    runtime.start_tensorflow()
     import tensorflow as tf
 
     try:
         yield tf.io.gfile
+    except tf.errors.NotFoundError:
+        raise InputError("no such file; check the path", path) from None
+    except tf.errors.UnimplementedError:
+        raise InputError(
+            "paths of this kind are not supported; give a local or gs:// path", path
+        ) from None
+    except (tf.errors.PermissionDeniedError, tf.errors.UnauthenticatedError) as error:
+        raise InputError(f"{error.message}; check the credentials", path) from None
     except tf.errors.OpError as error:
-        code = errno.ENOENT if isinstance(error, tf.errors.NotFoundError) else errno.EIO
-        raise OSError(code, error.message) from error
+        raise RunError(f"{path}: {error.message}") from error
 
 
 def join(folder: Path, *names: str) -> str:
@@ -46,15 +55,18 @@ def join(folder: Path, *names: str) -> str:
 def exists(path: Path) -> bool:
     if not is_remote(path):
         return os.path.exists(path)
-    with _gfile() as gfile:
+    with _gfile(path) as gfile:
         return bool(gfile.exists(path))
 
 
 def list_folder(path: Path) -> list[str]:
     """The names in a folder, sorted; none if there is no such folder."""
     if not is_remote(path):
-        return sorted(os.listdir(path)) if os.path.isdir(path) else []
-    with _gfile() as gfile:
+        try:
+            return sorted(os.listdir(path)) if os.path.isdir(path) else []
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}; check the path", path) from None
+    with _gfile(path) as gfile:
         return sorted(n.strip("/") for n in gfile.listdir(path)) if gfile.isdir(path) else []
 
 
@@ -63,14 +75,14 @@ def make_folder(path: Path) -> None:
         if not is_remote(path):
             os.makedirs(path, exist_ok=True)
             return
-        with _gfile() as gfile:
+        with _gfile(path) as gfile:
             gfile.makedirs(path)
 
 
 def remove(path: Path) -> None:
     """Removes a file or a folder, if it is there."""
     if is_remote(path):
-        with _gfile() as gfile:
+        with _gfile(path) as gfile:
             if gfile.exists(path):
                 (gfile.rmtree if gfile.isdir(path) else gfile.remove)(path)
     elif os.path.isdir(path):
@@ -93,7 +105,8 @@ def remove_partial_files(folder: Path) -> None:
 
 class _RemoteReader(io.RawIOBase):
     def __init__(self, path: Path) -> None:
-        with _gfile() as gfile:
+        self._path = path
+        with _gfile(path) as gfile:
             self._file = gfile.GFile(path, "rb")
             self._file.size()  # GFile opens lazily: make a missing file fail here.
 
@@ -101,7 +114,7 @@ class _RemoteReader(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with _gfile():
+        with _gfile(self._path):
             data = self._file.read(len(buffer))
         buffer[: len(data)] = data
         return len(data)
@@ -159,7 +172,7 @@ def open_output(path: Path) -> Iterator[IO[bytes]]:
             with tempfile.NamedTemporaryFile() as local:
                 yield local
                 local.flush()
-                with _gfile() as gfile:
+                with _gfile(path) as gfile:
                     gfile.makedirs(os.path.dirname(path))
                     gfile.copy(local.name, path, overwrite=True)
         elif os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device.
@@ -195,7 +208,7 @@ def publish_folder(local: str, path: str, last: str) -> bool:
     A bucket cannot rename a folder in one step. There the file `last`, without which no reader
     takes the folder for complete, is written after all others.
     """
-    if is_remote(path):
+    if is_remote(path) or path.startswith("/gcs/"):  # Vertex AI mounts buckets there.
         if exists(path):
             return False
         found = [join(top, name) for top, _, names in os.walk(local) for name in names]
