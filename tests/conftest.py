@@ -23,7 +23,8 @@ def once(tmp_path_factory):
         with open(root / f"{name}.lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not (root / f"{name}.done").exists():
-                (root / name).mkdir(exist_ok=True)
+                shutil.rmtree(root / name, ignore_errors=True)  # What a failed attempt left.
+                (root / name).mkdir()
                 make(root / name)
                 (root / f"{name}.done").touch()
         return root / name
@@ -60,7 +61,7 @@ def trained(once, corpus, request):
     def job(variant):
         if variant in ("baseline", "dgcm"):
             return request.getfixturevalue("demo") / variant
-        settings = ("train.validate_every=300",)
+        settings = ("train.validate_every=600",)
         return (
             once(variant, lambda folder: try_variant(variant, corpus, folder, *settings)) / variant
         )

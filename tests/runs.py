@@ -14,7 +14,9 @@ import tfpronoun
 
 
 def settings(**keys):
-    return [f"train.{key}={value}" for key, value in keys.items()]
+    return [
+        f"{'model' if key == 'variant' else 'train'}.{key}={value}" for key, value in keys.items()
+    ]
 
 
 def train(corpus, job, *extra, init_from=None, **keys):

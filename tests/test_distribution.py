@@ -93,7 +93,9 @@ def test_replicas_and_steps_draw_their_own_dropout_masks():
 
 
 def test_a_killed_worker_and_a_preempted_one(small, tmp_path):
-    flags = runs.flags(small, tmp_path, max_steps=10**6, save_every=5, log_every=1)
+    flags = runs.flags(
+        small, tmp_path, max_steps=10**6, save_every=5, log_every=1, variant="baseline"
+    )
     with runs.two_workers(flags) as (chief, worker):
         runs.wait_for(chief, "step 12: loss")
         worker.kill()

@@ -13,7 +13,7 @@ from tests.helpers import cli
 
 # 188 steps make an epoch, so the run crosses into a second one.
 RUN = {"max_steps": 200, "save_every": 70, "validate_every": 140, "log_every": 10}
-RUN |= {"decay_share": 0.5}
+RUN |= {"decay_share": 0.5, "lanes": 2, "variant": "baseline"}
 
 
 @pytest.fixture(scope="module")
@@ -86,8 +86,8 @@ def test_a_finished_run_stays_and_a_raised_limit_goes_on(corpus, uninterrupted, 
     assert runs.progress(job)["position"] == [1, 0, 15]
 
 
-def test_tensorboard_has_every_panel(uninterrupted):
-    events = EventAccumulator(str(uninterrupted / "tensorboard")).Reload()
+def test_tensorboard_has_every_panel(uninterrupted, trained):
+    events = EventAccumulator(str(trained("dgcm") / "tensorboard")).Reload()
     scalars = set(events.PluginTagToContent("scalars"))
     names = ["loss", "perplexity", "learning_rate", "gradient_norm", "tokens_per_second"]
     assert {f"train/{name}" for name in names} <= scalars

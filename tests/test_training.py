@@ -80,7 +80,9 @@ def test_a_swapped_vocabulary_is_refused(trained, corpus, tmp_path):
 
 def test_patience_ends_a_run_in_a_bucket_like_file_system(corpus):
     job = "ram://patience/job"  # TensorFlow's in-memory file system: only tf.io.gfile reaches it.
-    outcome = runs.train(corpus, job, learning_rate=0, patience=2, validate_every=2)
+    outcome = runs.train(
+        corpus, job, learning_rate=0, patience=2, validate_every=2, variant="baseline"
+    )
     assert outcome.steps == 6
     assert len(tfpronoun.load(job).predict("It is .", "REPLACE est .")) == 1
     assert not os.path.exists("ram:")
@@ -95,7 +97,7 @@ def test_a_diverged_run_keeps_its_last_finite_checkpoint(corpus, tmp_path):
 def test_vertex_variables_a_time_limit_and_the_profiler(corpus, tmp_path):
     places = {"AIP_CHECKPOINT_DIR": "job", "AIP_TENSORBOARD_LOG_DIR": "logs"}
     environment = os.environ | {key: str(tmp_path / name) for key, name in places.items()}
-    flags = runs.flags(corpus, None, max_minutes=1e-5)
+    flags = runs.flags(corpus, None, max_minutes=1e-5, variant="baseline")
     result = cli(*flags, "--profile", "1,1", module="trainer.task", env=environment)
     assert result.returncode == 0, result.stderr
     assert "reached train.max_minutes at step 1;" in result.stderr

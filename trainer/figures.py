@@ -13,8 +13,10 @@ from tfpronoun.evaluation.scores import Scores
 from tfpronoun.inference.signature import Outputs
 
 _PRONOUNS = 4
-_MOST_TOKENS = 40
-_STYLE: Any = {"text.parse_math": False, "font.size": 9}  # A `$` in a sentence is only a sign.
+_MOST_TOKENS = 28
+_WIDTH = 3.3
+"""Inches at 100 dpi: TensorBoard's cards scale a wider image down, and its text with it."""
+_STYLE: Any = {"text.parse_math": False, "font.size": 7}  # A `$` in a sentence is only a sign.
 
 
 @matplotlib.rc_context(_STYLE)
@@ -22,8 +24,8 @@ def confusion(scores: Scores) -> bytes:
     """Counts, each shaded by its share of the gold class."""
     counts, classes = np.array(scores.confusion), scores.task.classes
     shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
-    figure = Figure(figsize=(4.6, 4.4))
-    axes = figure.add_axes((0.17, 0.17, 0.8, 0.8), xlabel="predicted", ylabel="gold")
+    figure = Figure(figsize=(_WIDTH, _WIDTH))
+    axes = figure.add_axes((0.2, 0.19, 0.78, 0.78), xlabel="predicted", ylabel="gold")
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     axes.set_xticks(range(len(classes)), classes, rotation=45)
     axes.set_yticks(range(len(classes)), classes)
@@ -43,19 +45,19 @@ def attention(explained: Outputs) -> dict[str, bytes]:
 
 def _strips(explained: Outputs, side: str) -> bytes:
     lines = min(_PRONOUNS, len(explained["classes"]))
-    figure = Figure(figsize=(6, 1.1 * lines))
-    axes = figure.add_axes((0.12, 0, 0.87, 1), xlim=(0, 1), ylim=(lines, 0))
+    figure = Figure(figsize=(_WIDTH, 0.9 * lines))
+    axes = figure.add_axes((0.13, 0, 0.86, 1), xlim=(0, 1), ylim=(lines, 0))
     axes.set_axis_off()
     for row in range(lines):
         tokens = [token for token in explained[f"{side}_tokens"][row] if token][:_MOST_TOKENS]
         weights = explained[f"{side}_attention"][row][0][None, : len(tokens)]
-        extent = (0, 1, row + 0.35, row + 0.1)
+        extent = (0, 1, row + 0.25, row + 0.08)
         axes.imshow(weights, cmap="Blues", vmin=0, vmax=1, aspect="auto", extent=extent)
-        axes.text(-0.01, row + 0.23, explained["classes"][row][0], ha="right", va="center")
+        axes.text(-0.01, row + 0.17, explained["classes"][row][0], ha="right", va="center")
         for column, token in enumerate(tokens):
-            place = ((column + 0.5) / len(tokens), row + 0.38)
-            label = token.lstrip("▁")[:12]
-            axes.text(*place, label, rotation=60, ha="right", va="center", rotation_mode="anchor")
+            place = ((column + 0.5) / len(tokens), row + 0.28)
+            label = token.lstrip("▁")[:11]
+            axes.text(*place, label, rotation=90, ha="right", va="center", rotation_mode="anchor")
     return _png(figure)
 
 

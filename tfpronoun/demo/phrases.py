@@ -11,7 +11,7 @@ def _nouns(text: str) -> tuple[Pair, ...]:
 MASCULINE = _nouns(
     "book:livre pen:stylo bag:sac bicycle:vélo bed:lit pencil:crayon basket:panier piano:piano "
     "violin:violon drum:tambour mirror:miroir phone:téléphone ticket:billet notebook:cahier "
-    "sofa:canapé bowl:bol bench:banc cushion:coussin helmet:casque toy:jouet"
+    "sofa:canapé bowl:bol stool:tabouret cushion:coussin helmet:casque toy:jouet"
 )
 FEMININE = _nouns(
     "table:table chair:chaise lamp:lampe key:clé cup:tasse bottle:bouteille guitar:guitare "

@@ -73,6 +73,6 @@ class LocalPredictor(SignaturePredictor):
             key: [text.encode("utf-8", "surrogatepass") for text in column]
             for key, column in inputs.items()
         }
-        decode = np.frompyfunc(bytes.decode, 1, 1)
+        decode: Any = np.frompyfunc(bytes.decode, 1, 1)
         outputs = self._function(signature)(texts)
         return {key: decode(x).tolist() if x.dtype == object else x for key, x in outputs.items()}

@@ -19,6 +19,7 @@ class Mode:
 
     def mask(self, site: str, shape: tf.Tensor) -> tf.Tensor:
         """A scaled dropout mask, different for each named site."""
+        assert self.seed is not None, "dropout needs a seed"
         seed = self.seed + tf.constant([zlib.crc32(site.encode()) // 2, 0], self.seed.dtype)
         kept = tf.random.stateless_uniform(shape, seed) >= self.dropout
         return tf.cast(kept, self.dtype) * (1 / (1 - self.dropout))
