@@ -7,7 +7,7 @@ from tfpronoun.text.errors import RunError
 _CORE = """
     AddN AddV2 All ArgMax AssignVariableOp BatchMatMulV2 BiasAdd Bitcast BroadcastTo Cast ConcatV2
     Const Cumsum DenseBincount DisableCopyOnRead EmptyTensorList EnsureShape Equal Exp ExpandDims
-    Fill FloorDiv GatherNd GatherV2 Greater GreaterEqual HashTableV2 Identity IdentityN If
+    Fill FloorDiv FloorMod GatherNd GatherV2 Greater GreaterEqual HashTableV2 Identity IdentityN If
     InvertPermutation Less LessEqual Log LogSoftmax LogicalAnd LogicalNot LogicalOr
     LookupTableFindV2 LookupTableImportV2 LowerBound MatMul Max Maximum Mean MergeV2Checkpoints Min
     Minimum Mul Neg NoOp NotEqual OneHot OnesLike Pack Pad PartitionedCall Placeholder Pow Prod

@@ -24,6 +24,16 @@ def start_tensorflow() -> None:
         tf.get_logger().setLevel("ERROR")
 
 
+def start_for_search() -> None:
+    """Starts TensorFlow for a process that answers and does not train."""
+    if "tensorflow" not in sys.modules:
+        # oneDNN compiles and keeps a kernel for each shape. A search's shapes are small and ever
+        # new, so that costs more time than it saves, and hundreds of MiB.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+        start_tensorflow()
+        divide_cores(lanes=2)  # A batch's chunks run side by side.
+
+
 def divide_cores(lanes: int) -> None:
     """Runs each op on one core, if `lanes` streams of ops can keep the cores busy by themselves.
 

@@ -80,6 +80,7 @@ def ceiling(_: dict[str, Any]) -> None:
 
 
 if __name__ == "__main__":
-    runtime.start_tensorflow()
     spec = protocol.read_spec()
+    if spec["work"] != "search":  # `load` starts it in its own way.
+        runtime.start_tensorflow()
     {"train": train, "search": search, "ceiling": ceiling}[spec["work"]](spec)

@@ -1,7 +1,6 @@
 """Try a model over TensorFlow Serving's REST API, without Docker. Not for production."""
 
 import argparse
-import os
 import signal
 import sys
 
@@ -27,9 +26,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(flags: argparse.Namespace) -> None:
     from tfpronoun.serving.server import serve
 
-    # oneDNN builds and keeps a kernel for each shape. A server's shapes are small and ever new, so
-    # that costs more time than it saves, and hundreds of MiB.
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
     # As an exception, so that running requests end and a temporary export is removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     serve(flags.model, host=flags.host, port=flags.port, name=flags.model_name)

@@ -26,4 +26,4 @@ train:
   save_every: 500
   lanes: 2
 search:
-  margin: 10.0
+  margin: 8.0

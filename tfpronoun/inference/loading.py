@@ -50,7 +50,7 @@ def load(
         from tfpronoun.inference.client import ServerPredictor
 
         return ServerPredictor(os.fspath(model))
-    runtime.start_tensorflow()
+    runtime.start_for_search()
     from tfpronoun.inference.session import SavedGraph
 
     return LocalPredictor(export.task, SavedGraph(export.folder).function)
@@ -67,7 +67,7 @@ def load_pipeline(
         beam_width=beam_width or (None if exact else job.config.search.beam_width),
         margin=None if exact else job.config.search.margin,
     )
-    runtime.start_tensorflow()
+    runtime.start_for_search()
     from tfpronoun.inference.local import build_pipeline, stored_weights
 
     pipeline = build_pipeline(job, search)

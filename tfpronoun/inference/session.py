@@ -47,11 +47,7 @@ class SavedGraph:
             ends += [x.name for name in names for x in self.definitions[name].outputs.values()]
             with tf.Graph().as_default() as graph:
                 tf.graph_util.import_graph_def(_needed_for(self._model.graph_def, ends), name="")
-            config = tf.compat.v1.ConfigProto(allow_soft_placement=True)
-            config.intra_op_parallelism_threads = (
-                tf.config.threading.get_intra_op_parallelism_threads()
-            )
-            session = tf.compat.v1.Session(graph=graph, config=config)
+            session = tf.compat.v1.Session(graph=graph, config=_session_config())
             variables = storage.join(self._folder, "variables", "variables")
             session.run(saver.restore_op_name, {saver.filename_tensor_name: variables})
             session.run(initializer)
@@ -65,6 +61,16 @@ class SavedGraph:
             detail = " ".join(str(error).split())[:200]
             cause = f"the SavedModel is cut off or damaged ({detail}); copy it again"
             raise InputError(cause, self._folder) from None
+
+
+def _session_config() -> Any:
+    config = tf.compat.v1.ConfigProto(allow_soft_placement=True)
+    config.intra_op_parallelism_threads = tf.config.threading.get_intra_op_parallelism_threads()
+    # These passes take two seconds before the first answer, and find little in this graph.
+    passes = config.graph_options.rewrite_options
+    passes.meta_optimizer_iterations = passes.ONE
+    passes.constant_folding = passes.arithmetic_optimization = passes.OFF
+    return config
 
 
 def _call(session: Any, definition: Any, columns: Texts) -> Arrays:

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import keras
 import tensorflow as tf
 
-from tfpronoun.nn import recurrence, shapes
+from tfpronoun.nn import recurrence
 from tfpronoun.nn.attention import Attention, Memory
 from tfpronoun.nn.layers import Layer, Projection, over_time
 from tfpronoun.nn.mode import INFERENCE, Mode
 from tfpronoun.nn.recurrence import Named, Products
+from tfpronoun.nn.tiles import Tiles
 from tfpronoun.nn.variants import VARIANTS
 
 
@@ -149,19 +150,12 @@ class Decoder(Layer):
             )
             for layer in self._step_layers
         }
-        slots = tf.range(tf.size(sentences)) - tf.searchsorted(sentences, sentences)
+        tiles = Tiles(sentences)
         for key, values in prepared.values.items():
-            products[key] = functools.partial(_shared_sum, values, tf.stack([sentences, slots], 1))
+            products[key] = functools.partial(tiles.weighted_sum, values)
         memories = {key: memory.take(sentences) for key, memory in prepared.memories.items()}
         return self.step(memories, products, state, {}) | {"token": token}
 
 
 def _affine(offset: tf.Tensor, kernel: tf.Tensor, inputs: tf.Tensor) -> tf.Tensor:
     return offset + tf.matmul(inputs, kernel)
-
-
-def _shared_sum(values: tf.Tensor, places: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
-    """Σ α_j h_j for rows that share their sentence's annotations instead of copying them."""
-    most = shapes.to_scale(tf.maximum(0, tf.reduce_max(places[:, 1])) + 1)
-    shape = [tf.shape(values)[0], most, tf.shape(values)[1]]
-    return tf.gather_nd(tf.matmul(tf.scatter_nd(places, weights, shape), values), places)

@@ -16,8 +16,10 @@ from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.loops import loop, put, rank_in_group
 from tfpronoun.nn.model import Model
 
-MARGIN_DECAY = 0.85
+MARGIN_DECAY = 0.9
 """The margin shrinks by this with each token read, since far words say little about a pronoun."""
+MARGIN_KEPT = 0.5
+"""But to no less than this share while a placeholder is ahead, which can still turn the scale."""
 
 
 class _Rows(NamedTuple):
@@ -133,14 +135,18 @@ class _Search:
         """Reads on to `stop`, adding each token's log-probability.
 
         With a margin, a row that falls that far behind stops and keeps its distance from the best,
-        and a row with no rival and no placeholder left (`is_last`) stops too.
+        and a row with no rival and no branching left (`is_last`) stops too.
         """
+        places = tf.where(ids.is_class(target, self.classes), tf.range(tf.shape(target)[1]), 0)
+        last_placeholder = tf.gather(tf.reduce_max(places, axis=1), rows.sentence)
 
         def goes_on(rows: _Rows, read: tf.Tensor) -> tf.Tensor:
             going = rows.position < stop
             if self.margin is None:
                 return going
-            going &= rows.score >= -self.margin * MARGIN_DECAY**read
+            least = tf.where(rows.position <= last_placeholder, MARGIN_KEPT, 0.0)
+            share = tf.maximum(MARGIN_DECAY**read, least)
+            going &= rows.score >= -self.margin * share
             rivals = tf.gather(
                 tf.math.segment_sum(tf.cast(going, tf.int32), rows.group), rows.group
             )

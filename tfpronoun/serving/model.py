@@ -46,7 +46,7 @@ def _load_export(path: storage.Path) -> Model:
     if found is None:
         cause = "not a model" if storage.exists(path) else "no such model"
         raise InputError(f"{cause}; give an export or a job directory", path)
-    runtime.start_tensorflow()
+    runtime.start_for_search()
     from export.warmup import read_warmup_requests
     from tfpronoun.inference.session import SavedGraph
 
