@@ -4,7 +4,6 @@ import functools
 
 import numpy as np
 import pytest
-import tensorflow as tf
 
 from tests import networks
 from tfpronoun.nn import ids
@@ -38,8 +37,10 @@ def plain_beam(line, width):
 
 @pytest.mark.parametrize("width", [1, 3])
 def test_the_beam_equals_a_plain_one(width):
-    search = tf.function(lambda: beam_search(MODEL, networks.batch(LINES), width), autograph=False)
-    for line, tokens, cost in zip(LINES, *(x.numpy() for x in search()), strict=True):
+    search = networks.traced(networks.BATCH)(lambda batch: beam_search(MODEL, batch, width))
+    for line, tokens, cost in zip(
+        LINES, *(x.numpy() for x in search(networks.batch(LINES))), strict=True
+    ):
         expected_cost, expected = plain_beam(line, width)
         assert tokens[tokens != ids.PAD].tolist() == expected
         assert cost == pytest.approx(expected_cost, rel=1e-4)

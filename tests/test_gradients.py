@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 from tests import networks
 from tests.reference import Reference
 from tfpronoun.nn import attention, recurrence, softmax
+from tfpronoun.nn.gru import gru_update
 from tfpronoun.nn.layers import named_weights
 from tfpronoun.nn.mode import Mode
 
@@ -100,7 +101,7 @@ def test_gru_update():
         update = tf.sigmoid(xz + sz)
         return update * state + (1 - update) * tf.tanh(xh + tf.sigmoid(xr + sr) * sh)
 
-    assert_same_gradients(recurrence.gru_update, naive, (2, 12), (2, 12), (2, 4))
+    assert_same_gradients(gru_update, naive, (2, 12), (2, 12), (2, 4))
 
 
 def test_attention_energies():

@@ -124,6 +124,17 @@ def test_the_schedule_warms_up_holds_and_decays_by_the_nearer_limit():
     assert Progress(step=20, minutes=9).learning_rate(config) == pytest.approx(0.2)
 
 
+def test_the_best_score_and_patience():
+    progress, seen = Progress(), []
+    for score, scheduled in [(0, 1), (5, 1), (4, 1), (5, 1), (3, 0), (6, 1)]:
+        progress.step += 1
+        seen.append(
+            (progress.record_score(score, bool(scheduled)), progress.validations_since_best)
+        )
+    assert seen == [(True, 0), (True, 0), (False, 1), (True, 2), (False, 2), (True, 0)]
+    assert (progress.best_score, progress.best_step) == (6, 6)
+
+
 def test_batches_hold_every_row_once_and_little_padding():
     random = np.random.default_rng(0)
     rows = make_rows(*random.integers(1, 50, 1001))

@@ -143,20 +143,10 @@ class Trainer:
             progress.window = {}
 
     def _validate(self, scheduled: bool) -> None:
-        """The extra validation at a limit uses up no patience."""
         self._report()
         progress, scores = self._progress, self._validation.score()
-        progress.validated_step = progress.step
-        if progress.best_score is None or scores.official >= progress.best_score:
-            # A tie keeps the weights that have learnt for longer, but is no improvement.
-            tie = scores.official == progress.best_score
-            progress.validations_since_best = (
-                progress.validations_since_best + scheduled if tie else 0
-            )
-            progress.best_score, progress.best_step = scores.official, progress.step
+        if progress.record_score(scores.official, scheduled):
             self._checkpoints.save("best", progress)
-        else:
-            progress.validations_since_best += scheduled
         self._summaries.validation(progress.step, scores, self._validation.explain())
         logging.info(
             "step %d: dev %s %.2f, accuracy %.2f (best %.2f at step %d)",

@@ -38,6 +38,19 @@ class Progress:
             factor *= min(1.0, (1 - self.share_done(config)) / config.decay_share)
         return config.learning_rate * factor
 
+    def record_score(self, score: float, scheduled: bool) -> bool:
+        """Notes a validation, and tells whether these weights are now the ones to keep.
+
+        A tie keeps the weights that have learnt for longer, but is no improvement. The extra
+        validation at a limit, which is not `scheduled`, uses up no patience.
+        """
+        best = -1.0 if self.best_score is None else self.best_score
+        self.validated_step = self.step
+        self.validations_since_best = 0 if score > best else self.validations_since_best + scheduled
+        if score >= best:
+            self.best_score, self.best_step = score, self.step
+        return score >= best
+
     def reason_to_end(self, config: TrainConfig) -> str | None:
         if config.max_steps and self.step >= config.max_steps:
             return "train.max_steps"

@@ -12,6 +12,7 @@ import tensorflow as tf
 
 from tfpronoun.nn import recurrence
 from tfpronoun.nn.attention import Attention, Memory
+from tfpronoun.nn.gru import gru_update
 from tfpronoun.nn.layers import Layer, Projection, over_time
 from tfpronoun.nn.mode import INFERENCE, Mode
 from tfpronoun.nn.recurrence import Named, Products
@@ -102,7 +103,7 @@ class Decoder(Layer):
             at[key], at[f"{key}_attention"] = attention.step(products, memories[key], at)
         fed = self.variant.to_state(products, at)
         fed |= {key: fed[key] * mask for key, mask in masks.items()}
-        at["state"] = recurrence.gru_update(
+        at["state"] = gru_update(
             self.fed.step(products, fed), self.recurrent.step(products, at), state
         )
         return at

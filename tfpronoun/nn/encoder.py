@@ -3,9 +3,10 @@
 import keras
 import tensorflow as tf
 
+from tfpronoun.nn.gru import gru_update
 from tfpronoun.nn.layers import Layer, over_time, read
 from tfpronoun.nn.mode import INFERENCE, Mode
-from tfpronoun.nn.recurrence import Named, Products, gru_update, unroll
+from tfpronoun.nn.recurrence import Named, Products, unroll
 
 
 class Encoder(Layer):

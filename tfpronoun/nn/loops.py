@@ -14,7 +14,10 @@ _CHUNKS_AT_ONCE = 4
 def loop(
     condition: Callable[..., tf.Tensor], body: Callable[..., Any], values: Any, at_once: int = 1
 ) -> Any:
-    """`tf.while_loop`, where the first axis of each value may change in length."""
+    """`tf.while_loop`, where the first axis of each value may change in length.
+
+    Trace it with unknown batch sizes: the graph optimiser wrongly folds known ones into the body.
+    """
     values = tf.nest.map_structure(tf.convert_to_tensor, values)
 
     def free(value: tf.Tensor) -> tf.TensorShape:

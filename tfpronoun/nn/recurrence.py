@@ -1,4 +1,4 @@
-"""The time loop of every recurrent layer, and the GRU's arithmetic.
+"""The time loop of every recurrent layer.
 
 Autodiff would form each weight's gradient a step at a time: a thin product and a pass over the
 whole matrix per step. `unroll` leaves the weights out of the backward loop and forms each gradient
@@ -57,9 +57,8 @@ def unroll(
             return add(slices[0][name], _multiply_fixed(operand, kernels[name], transposed[name]))
 
         given = slices[1] | {key: tf.stop_gradient(x[time]) for key, x in (constants or {}).items()}
-        return step(
-            {name: functools.partial(product, name) for name in kernels}, state, given
-        ), seen
+        products = {name: functools.partial(product, name) for name in kernels}
+        return step(products, state, given), seen
 
     def body(time: tf.Tensor, previous: tf.Tensor, unread: Any, written: Any) -> tuple[Any, ...]:
         popped = [stacks.pop(*pair) for pair in zip(unread, tf.nest.flatten(firsts), strict=True)]
@@ -96,9 +95,8 @@ def _multiply_fixed(operand: tf.Tensor, kernel: tf.Tensor, transposed: tf.Tensor
 
     @tf.custom_gradient
     def product(operand: tf.Tensor) -> Any:
-        return multiply(operand, tf.stop_gradient(kernel)), lambda delta: multiply(
-            delta, transposed
-        )
+        gradient = functools.partial(multiply, kernel=transposed)
+        return multiply(operand, tf.stop_gradient(kernel)), gradient
 
     return product(operand)
 
@@ -124,27 +122,3 @@ def _tap(offsets: tf.Tensor, kernel: tf.Tensor, operands: Named, name: str) -> t
 def add(*terms: tf.Tensor) -> tf.Tensor:
     """Adds tensors of one shape. Unlike `+`, its gradient does not test for broadcasting."""
     return tf.raw_ops.AddN(inputs=terms)
-
-
-@tf.custom_gradient
-def gru_update(fed: tf.Tensor, recurrent: tf.Tensor, state: tf.Tensor) -> Any:
-    """A GRU's next state from W x + b and U s + b', both `[batch, 3 * units]`.
-
-    The order (update, reset, candidate) and the reset after the product are Keras' and cuDNN's.
-    """
-    fed_update, fed_reset, fed_candidate = tf.split(fed, 3, axis=1)
-    own_update, own_reset, own_candidate = tf.split(recurrent, 3, axis=1)
-    update = tf.sigmoid(fed_update + own_update)
-    reset = tf.sigmoid(fed_reset + own_reset)
-    candidate = tf.tanh(fed_candidate + reset * own_candidate)
-    change = state - candidate
-
-    def gradient(d_next: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-        d_state = d_next * update
-        d_candidate = tf.raw_ops.TanhGrad(y=candidate, dy=d_next - d_state)
-        d_update = tf.raw_ops.SigmoidGrad(y=update, dy=d_next * change)
-        d_reset = tf.raw_ops.SigmoidGrad(y=reset, dy=d_candidate * own_candidate)
-        d_fed = tf.concat([d_update, d_reset, d_candidate], axis=1)
-        return d_fed, tf.concat([d_update, d_reset, d_candidate * reset], axis=1), d_state
-
-    return candidate + update * change, gradient
