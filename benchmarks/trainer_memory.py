@@ -31,7 +31,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("--task", "--train", "--dev"):
         parser.add_argument(name, required=True)
-    parser.add_argument("--steps", type=int, default=300)
+    parser.add_argument("--steps", type=int, default=100)
     flags = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder, peaks = pathlib.Path(name), {}

@@ -22,7 +22,7 @@ from tfpronoun.text.taskfile import read_task_file, with_context
 
 PARTS = ("cpu", "paper", "search", "commands")
 PEERS = ("peer", "narrowed peer")
-_BATCHES = {"cpu": 30, "paper": 4}  # A few seconds a round on two cores.
+_BATCHES = {"cpu": 30, "paper": 3}  # A few seconds a round on two cores.
 
 Row = tuple[str, str, dict[str, float]]
 
@@ -34,7 +34,7 @@ def parse_flags() -> argparse.Namespace:
     parser.add_argument("--test", **path, help="the task file that the searches are timed on")
     parser.add_argument("--model", **path, help="the job directory of a trained baseline")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--gpu", action="store_true", help="use the first GPU; by default none")
     parser.add_argument("--json", metavar="FILE", help="write all measurements there too")
     parser.add_argument("--peer-venv", type=pathlib.Path, default=contest.ROOT / ".venv-peer")

@@ -50,7 +50,8 @@ def build(spec: dict[str, Any], folder: str) -> Any:
         paths[f"{side}_vocabulary"] = f"{folder}/{side}"
         with open(f"{folder}/{side}", "w") as words:  # The peer adds one id for unknown words.
             words.write("<blank>\n<s>\n</s>\n" + "".join(f"w{n}\n" for n in range(size - 4)))
-    model.initialize(paths, params={})
+    # Its `score` also translates each source freely and throws that away. Spare it the work.
+    model.initialize(paths, params={"maximum_decoding_length": 1})
     return model
 
 
@@ -90,7 +91,7 @@ def main() -> None:
             raise FloatingPointError("the peer's loss is not finite")
 
     protocol.compete(
-        lambda: run([[ids[:1] for ids in batches[0]]]),
+        lambda: run([[ids[:1, : np.count_nonzero(ids[0])] for ids in batches[0]]]),
         lambda turn: run(protocol.in_round(batches, spec, turn)),
         weights=sum(math.prod(weight.shape) for weight in model.trainable_weights),
         gpus=len(tf.config.list_physical_devices("GPU")),
