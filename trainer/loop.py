@@ -94,8 +94,8 @@ class Trainer:
             progress.validations_since_best = int(since_best)
             if signal or progress.reason_to_end(config):
                 return int(signal)
-            self._summaries.profile(progress.step + 1)
-            self._take_step(next(data))
+            with self._summaries.profile(progress.step + 1):
+                self._take_step(next(data))
             progress.minutes = (time.monotonic() - origin) / 60
             if self._cluster.is_chief:
                 self._display.advance(progress)

@@ -54,14 +54,15 @@ class Summaries:
                 if self._writer:
                     self._writer.close()
 
-    def profile(self, step: int) -> None:
-        """Call it before each step."""
+    def profile(self, step: int) -> contextlib.AbstractContextManager[object]:
+        """Wraps each step: opens or closes the profiler's window, and marks the step in it."""
         wanted = bool(self._writer and self._window and self._window[0] <= step <= self._window[1])
         if wanted and not self._profiling:
             self._profiler.enter_context(tf.profiler.experimental.Profile(self._folder))
         elif self._profiling and not wanted:
             self._profiler.close()
         self._profiling = wanted
+        return tf.profiler.experimental.Trace("train", step_num=step, _r=1)
 
     def training(self, step: int, scalars: Mapping[str, float]) -> None:
         self._scalars(step, "train", scalars)
