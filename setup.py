@@ -17,6 +17,7 @@ setup(
     install_requires=[
         "absl-py>=2.1",
         "flask>=3.1",
+        "jinja2>=3.1",
         "keras>=3.15.1,<4",
         "matplotlib>=3.8",
         "numpy>=2",
@@ -34,16 +35,19 @@ setup(
     extras_require={
         # eflomal is under the GPL, so it is never installed unasked.
         "align": ["eflomal>=2"],
+        "languages": ["simplemma>=2", "spacy>=3.8,<4"],
         "gpu": ["tensorflow[and-cuda]"],
         "dev": [
             "build",
             "hypothesis",
             "import-linter",
             "mypy",
+            "playwright",
             "pytest",
             "pytest-xdist",
             "ruff",
             "setuptools>=70.1",
+            "simplemma>=2",
             "types-PyYAML",
         ],
     },

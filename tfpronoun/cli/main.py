@@ -17,6 +17,10 @@ COMMANDS = {
     "train": ("trainer.task", "train a model, or go on training it"),
     "predict": ("tfpronoun.cli.predict", "fill in the pronouns of a task file"),
     "evaluate": ("tfpronoun.cli.evaluate", "score predictions as the shared task does"),
+    "compare": ("tfpronoun.cli.compare", "test whether systems differ, and show their errors"),
+    "probe": ("tfpronoun.cli.probe", "measure how much a model uses its context"),
+    "score": ("tfpronoun.cli.score", "score given translations, as contrastive test sets need"),
+    "experiment": ("tfpronoun.cli.experiment", "train tasks × variants × seeds, and tabulate"),
     "translate": ("tfpronoun.cli.translate", "translate freely, with context"),
     "export": ("export.task", "write a SavedModel for TensorFlow Serving"),
     "serve": ("tfpronoun.cli.serve", "try a model over REST, without Docker"),
@@ -25,7 +29,7 @@ COMMANDS = {
 
 
 def _usage() -> str:
-    rows = "".join(f"  {name:<11}{summary}\n" for name, (_, summary) in COMMANDS.items())
+    rows = "".join(f"  {name:<12}{summary}\n" for name, (_, summary) in COMMANDS.items())
     return (
         "usage: tfpronoun COMMAND [FLAGS]\n\n"
         "Choose the pronouns of a translation, with the previous sentence in view.\n\n"

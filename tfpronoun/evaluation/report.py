@@ -5,13 +5,13 @@ from typing import Any
 
 from tfpronoun.evaluation.scores import Scores
 
-_SCORE_NAMES = {"macro_recall": "macro recall", "macro_f1": "macro F1"}
+SCORE_NAMES = {"macro_recall": "macro recall", "macro_f1": "macro F1"}
 
 
 def as_text(scores: Scores) -> str:
     """The official score, a table of the classes, and the confusion matrix."""
     task = scores.task
-    headline = f"{task.name}: {_SCORE_NAMES[task.score]} {scores.official:.2f} (official score)"
+    headline = f"{task.name}: {SCORE_NAMES[task.score]} {scores.official:.2f} (official score)"
     sections = [f"{headline}\n{_summary(scores)}", _class_table(scores), _confusion_table(scores)]
     if task.coarse:
         merges = ", ".join(f"{name} as {merged}" for name, merged in task.coarse.items())
@@ -74,17 +74,17 @@ def _class_table(scores: Scores) -> str:
     for name in scores.task.classes:
         values = _class_row(scores, name).values()
         rows.append([name, *(f"{v:.2f}" if isinstance(v, float) else str(v) for v in values)])
-    return _table(rows)
+    return table(rows)
 
 
 def _confusion_table(scores: Scores) -> str:
     classes = scores.task.classes
     rows = [[name, *map(str, row)] for name, row in zip(classes, scores.confusion, strict=True)]
     title = "Confusion matrix (gold in rows, predictions in columns)"
-    return f"{title}\n{_table([['', *classes], *rows])}"
+    return f"{title}\n{table([['', *classes], *rows])}"
 
 
-def _table(rows: Sequence[Sequence[str]]) -> str:
+def table(rows: Sequence[Sequence[str]]) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows

@@ -8,6 +8,7 @@ import numpy as np
 
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
+from tfpronoun.text.explanation import Explanation
 from tfpronoun.text.tasks import Task
 
 
@@ -48,6 +49,14 @@ class Predictor(abc.ABC):
     def translate(self, examples: Sequence[Example]) -> list[str]:
         """A free translation of each source, whose target is not read. Not every model has one."""
         raise InputError(f"{type(self).__name__} cannot translate; use a trained model")
+
+    def score(self, examples: Sequence[Example]) -> list[float]:
+        """−log p of each whole target, which has no placeholders. Not every model has one."""
+        raise InputError(f"{type(self).__name__} cannot score sentences; use a trained model")
+
+    def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
+        """The attention and gates behind each choice. Not every model has them."""
+        raise InputError(f"{type(self).__name__} has no attention to show; use a trained model")
 
     def _choose(self, log_probabilities: np.ndarray) -> Choice:
         classes = self.task.classes

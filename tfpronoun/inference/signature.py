@@ -9,6 +9,7 @@ import numpy as np
 
 from tfpronoun.inference.predictor import Predictor, Refused
 from tfpronoun.text.example import Example
+from tfpronoun.text.explanation import Explanation
 from tfpronoun.text.limits import OK
 from tfpronoun.text.tasks import Task
 from tfpronoun.text.writing import detokenize, restore_case
@@ -20,6 +21,8 @@ Texts = Mapping[str, list[bytes]]
 Arrays = dict[str, np.ndarray]
 Function = Callable[[Texts], Arrays]
 """A signature in this process."""
+
+_PAIR = ("source", "context", "target")
 
 
 class SignaturePredictor(Predictor):
@@ -35,7 +38,7 @@ class SignaturePredictor(Predictor):
         asked = [index for index, count in enumerate(counts) if count]
         if not asked:
             return results
-        outputs = self._ask("serving_default", examples, asked, ("source", "context", "target"))
+        outputs = self._ask("serving_default", examples, asked, _PAIR)
         for index, rows in zip(asked, outputs["probabilities"], strict=True):
             results[index] = np.log(np.asarray(rows[: counts[index]], np.float32))
         return results
@@ -49,6 +52,36 @@ class SignaturePredictor(Predictor):
             detokenize(restore_case(text, example.source, language=language), language)
             for text, example in zip(outputs["translation"], examples, strict=True)
         ]
+
+    def score(self, examples: Sequence[Example]) -> list[float]:
+        if not examples:
+            return []
+        return list(map(float, self._ask("score", examples, range(len(examples)), _PAIR)["score"]))
+
+    def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
+        if not examples:
+            return []
+        outputs = self._ask("explain", examples, range(len(examples)), _PAIR)
+        return [
+            [self._explanation(outputs, row, place) for place in range(example.placeholders)]
+            for row, example in enumerate(examples)
+        ]
+
+    def _explanation(self, outputs: Outputs, row: int, place: int) -> Explanation:
+        def attention(side: str) -> tuple[tuple[str, float], ...]:
+            if f"{side}_tokens" not in outputs:
+                return ()
+            tokens, weights = outputs[f"{side}_tokens"][row], outputs[f"{side}_attention"][row]
+            return tuple((t, float(w)) for t, w in zip(tokens, weights[place], strict=True) if t)
+
+        gates = {
+            gate: (float(outputs[gate][row][place]), float(outputs[f"{gate}_elsewhere"][row]))
+            for gate in sorted(outputs)
+            if f"{gate}_elsewhere" in outputs
+        }
+        shares = map(float, outputs["probabilities"][row][place])
+        probabilities = dict(zip(self.task.classes, shares, strict=True))
+        return Explanation(probabilities, attention("source"), attention("context"), gates)
 
     def _ask(
         self, signature: str, examples: Sequence[Example], rows: Sequence[int], keys: Sequence[str]

@@ -5,3 +5,5 @@ target_language: en
 classes: [he, she, it, they, you, there, OTHER]
 score: macro_recall
 subjects_only: true
+dropped_subjects: true
+folds: {i: OTHER, we: OTHER, one: OTHER, this: OTHER, that: OTHER, these: OTHER, those: OTHER}

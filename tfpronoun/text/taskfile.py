@@ -24,6 +24,7 @@ _ALIGNMENTS = re.compile(r"(?:[0-9]+[-?p][0-9]+(?: |$))*")
 # or else shows itself by a doubled mark.
 _QUOTED_CELL = re.compile(r'"(?:(?! )|(?=[^"]*""))((?:[^"]|"")*+)"')
 _LOWERED = re.compile(PLACEHOLDER_PATTERN.lower())
+_CONTINUATION = re.compile(r"#[0-9]+$")
 _HEADER_WORDS = {"class", "classes", "label", "labels", "source", "target", "alignments"}
 
 
@@ -140,6 +141,11 @@ def document_id(line: str, path: Path, number: int) -> str:
     if identifier := _cell(line.partition("\t")[0]):
         return identifier
     raise InputError("the document id is empty; give every sentence one", path, number)
+
+
+def whole_document(identifier: str) -> str:
+    """`talk#2` goes on after a gap in `talk`: a new context, but the same document."""
+    return _CONTINUATION.sub("", identifier)
 
 
 def with_ids(lines: Iterator[Line], path: Path, doc_ids: Path) -> Iterator[Line]:

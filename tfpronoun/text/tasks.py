@@ -30,6 +30,7 @@ class Task:
     score: Literal["macro_recall", "macro_f1"] = "macro_recall"
     coarse: dict[str, str] = dataclasses.field(default_factory=dict, hash=False)
     subjects_only: bool = False
+    dropped_subjects: bool = False
     format_version: int = FORMAT_VERSION
 
     @functools.cached_property

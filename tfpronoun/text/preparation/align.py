@@ -1,6 +1,5 @@
 """Word alignment with eflomal, which is under the GPL and therefore an optional extra."""
 
-import importlib.util
 import logging as python_logging
 import subprocess
 import tempfile
@@ -8,19 +7,16 @@ from collections.abc import Iterator, Sequence
 
 from absl import logging
 
-from tfpronoun.text import files, storage
-from tfpronoun.text.errors import InputError, RunError
+from tfpronoun.text import extras, files, storage
+from tfpronoun.text.errors import RunError
 from tfpronoun.text.preparation.links import Links, symmetrise
 
 _MAX_TOKENS = 1023  # eflomal skips longer sentences without a word.
 
 
 def require_aligner() -> None:
-    if importlib.util.find_spec("eflomal") is None:
-        raise InputError(
-            "aligning words needs eflomal, which is under the GPL and not installed; run "
-            "`pip install '.[align]'` in tfpronoun's folder, or give your own --alignments"
-        )
+    need = "aligning words needs eflomal, under the GPL"
+    extras.require("eflomal", "align", need, "give your own --alignments")
 
 
 def align(sources: Sequence[str], targets: Sequence[str]) -> Iterator[Links]:

@@ -15,9 +15,11 @@ from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.preparation.align import align, require_aligner
 from tfpronoun.text.preparation.corpora import Corpus, Pair, corpus_names
+from tfpronoun.text.preparation.finders import choose_finder
+from tfpronoun.text.preparation.lemmas import Lemmatiser
 from tfpronoun.text.preparation.placeholders import place
 from tfpronoun.text.preparation.progress import Progress
-from tfpronoun.text.preparation.tokenise import Tokeniser, base_language
+from tfpronoun.text.preparation.tokenise import Tokeniser
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import Task, load_task
 
@@ -46,27 +48,30 @@ def prepare(
     doc_ids: Paths = (),
     alignments: Paths = (),
     lemmatize: bool = False,
+    parser: str | None = None,
     chunk_characters: int = CHUNK_CHARACTERS,
 ) -> Prepared:
     """Writes a six-column task file with one line for each pair of the corpora.
 
     `source`, `target` and, if given, `doc_ids` and `alignments` hold one file per corpus. With
     `alignments` the text is taken as tokenised; without, it is tokenised and eflomal aligns it.
+    `parser` finds the subjects: a spaCy pipeline's name or folder, or `rule`.
     """
     columns = [_listed(paths) for paths in (source, target, doc_ids, alignments)]
     _check_files(columns)
     task_file = None if isinstance(task, Task) else task
     storage.refuse_overwrite(output, [task_file, *itertools.chain(*columns)])
     task = load_task(task)
-    _check_task(task, lemmatize)
     if not alignments:
         require_aligner()
+    lemmatise = Lemmatiser(task.target_language) if lemmatize else list
+    find = choose_finder(task, parser)
 
     with contextlib.ExitStack() as stack:
         write = stack.enter_context(files.write_lines(output))
         corpora = _open_corpora(columns, stack)
         lines, characters = _measure(corpora)
-        _give_notices(task, corpora, lines)
+        _give_notices(corpora, lines)
         progress = stack.enter_context(contextlib.closing(Progress(lines)))
         pairs: Iterator[Pair] = itertools.chain.from_iterable(c.pairs() for c in corpora)
         if alignments:
@@ -76,15 +81,20 @@ def prepare(
             chunks = math.ceil(characters / chunk_characters)
             pairs = _aligned(task, pairs, characters, chunks, progress)
         counts = collections.Counter(dict.fromkeys(task.classes, 0))
-        for pair in pairs:
-            line = place(task, pair.source.split(), pair.target.split(), pair.links or set())
-            write(dataclasses.replace(line, document=pair.document).format())
-            counts.update(line.classes)
-            progress.advance()
+        for batch in files.batched(pairs, 1024):
+            sources = [pair.source.split() for pair in batch]
+            for pair, words, anchors in zip(batch, sources, find(sources), strict=True):
+                links = pair.links or set()
+                line = place(task, words, pair.target.split(), links, anchors, lemmatise)
+                write(dataclasses.replace(line, document=pair.document).format())
+                counts.update(line.classes)
+                progress.advance()
     if not counts.total():
-        words = " or ".join(task.source_words)
+        sought = (
+            "a verb without a subject" if task.dropped_subjects else " or ".join(task.source_words)
+        )
         logging.warning(
-            "no source has %s, so there is no placeholder; are the sides swapped?", words
+            "no source has %s, so there is no placeholder; are the sides swapped?", sought
         )
     return Prepared(lines, dict(counts))
 
@@ -108,18 +118,6 @@ def _check_files(columns: list[list[Path]]) -> None:
         raise InputError("standard input can be read only once; name files for the rest")
 
 
-def _check_task(task: Task, lemmatize: bool) -> None:
-    if lemmatize:
-        raise InputError("--lemmatize is not supported; leave it out to keep inflected targets")
-    if base_language(task.source_language) != "en":
-        raise InputError(
-            f"prepare reads only English sources, and those of {task.name} are in "
-            f"{task.source_language!r}; use the shared task's own files for it"
-        )
-    if not task.source_words:
-        raise InputError(f"the task {task.name} has no source_words; list them in its file")
-
-
 def _open_corpora(columns: list[list[Path]], stack: contextlib.ExitStack) -> list[Corpus]:
     """Each file is read twice, once to check it, so a pipe is copied."""
     names = corpus_names(columns[0])
@@ -140,12 +138,7 @@ def _measure(corpora: list[Corpus]) -> tuple[int, int]:
     return lines, characters
 
 
-def _give_notices(task: Task, corpora: list[Corpus], lines: int) -> None:
-    if task.subjects_only:
-        logging.warning(
-            "the official %s files have placeholders for subjects only; here objects get them too",
-            task.name,
-        )
+def _give_notices(corpora: list[Corpus], lines: int) -> None:
     if corpora[0].doc_ids is None:
         logging.warning("no --doc-ids: each corpus is read as one document")
     if corpora[0].alignments is None and lines < _FEW_PAIRS:
@@ -153,7 +146,7 @@ def _give_notices(task: Task, corpora: list[Corpus], lines: int) -> None:
 
 
 def _noting_raw_text(task: Task, pairs: Iterator[Pair]) -> Iterator[Pair]:
-    words = "|".join(map(re.escape, task.source_words))
+    words = "|".join(map(re.escape, task.source_words)) or r"(?!)"
     glued = re.compile(rf"(?<!\S)(?:{words})['’.,!?]\S*", re.IGNORECASE)
     for pair in pairs:
         yield pair

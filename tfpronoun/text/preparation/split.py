@@ -6,17 +6,15 @@ import dataclasses
 import fnmatch
 import hashlib
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
-from tfpronoun.text.taskfile import Line, ids_beside, read_task_file
+from tfpronoun.text.taskfile import Line, ids_beside, read_task_file, whole_document
 
 PARTS = ("train", "dev", "test")
 DEFAULT_SHARE = 0.05
-_CONTINUATION = re.compile(r"#[0-9]+$")
 
 
 @dataclasses.dataclass
@@ -96,10 +94,9 @@ def _shares(
 
 
 def _document(line: Line) -> str:
-    """`talk#2` goes on after a gap in `talk`: a new context, but the same document."""
     if line.document is None:
         raise InputError("there are no document ids to split by; give --doc-ids")
-    return _CONTINUATION.sub("", line.document)
+    return whole_document(line.document)
 
 
 def _documents(lines: Iterable[Line]) -> list[str]:

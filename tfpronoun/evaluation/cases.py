@@ -1,0 +1,90 @@
+"""A gold file's placeholders, each with its sentences and the unit that it is resampled with."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from absl import logging
+
+from tfpronoun.evaluation import significance
+from tfpronoun.text import taskfile
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.example import Example
+from tfpronoun.text.storage import Path
+from tfpronoun.text.taskfile import Line
+from tfpronoun.text.tasks import Task
+
+_FEWEST_UNITS = 6
+"""With fewer, no difference can reach p < 0.05: the least p is 2 / 2**units."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Case:
+    """One placeholder."""
+
+    line: Line
+    example: Example
+    position: int
+    """Among the line's placeholders, from 0."""
+
+    @property
+    def gold(self) -> str:
+        return self.line.classes[self.position]
+
+
+@dataclasses.dataclass(frozen=True)
+class GoldSet:
+    task: Task
+    cases: tuple[Case, ...]
+
+    @classmethod
+    def read(cls, task: Task, path: Path, doc_ids: Path | None = None) -> "GoldSet":
+        lines = taskfile.read_task_file(path, task, doc_ids=doc_ids, quiet=True)
+        cases = tuple(
+            Case(line, example, position)
+            for line, example in taskfile.with_context(lines)
+            for position in range(len(line.classes))
+        )
+        if not cases:
+            raise InputError("there is no placeholder to score; give the gold task file", path)
+        gold = cls(task, cases)
+        if gold.unit == "line":
+            logging.warning(
+                "%s has one document or no ids, so lines are resampled; lines of one document "
+                "are alike, which makes the intervals too narrow",
+                path,
+            )
+        if gold.units < _FEWEST_UNITS:
+            logging.warning(
+                "%s has only %d %s(s) with placeholders: too few for any difference to be "
+                "significant, or for an interval to be trusted",
+                *(path, gold.units, gold.unit),
+            )
+        return gold
+
+    @functools.cached_property
+    def labels(self) -> list[str]:
+        return [case.gold for case in self.cases]
+
+    @functools.cached_property
+    def _documents(self) -> list[str]:
+        return [taskfile.whole_document(case.line.document or "") for case in self.cases]
+
+    @functools.cached_property
+    def unit(self) -> Literal["document", "line"]:
+        return "document" if len(set(self._documents)) > 1 else "line"
+
+    @functools.cached_property
+    def _numbers(self) -> list[int]:
+        keys = self._documents if self.unit == "document" else [c.line.number for c in self.cases]
+        numbers: dict[object, int] = {}
+        return [numbers.setdefault(key, len(numbers)) for key in keys]
+
+    @property
+    def units(self) -> int:
+        return max(self._numbers) + 1
+
+    def tally(self, chosen: Sequence[str]) -> np.ndarray:
+        return significance.tally(self.task, self._numbers, self.labels, chosen)

@@ -1,0 +1,137 @@
+"""`compare`: several systems on one gold file, with intervals and tests."""
+
+import dataclasses
+import itertools
+import os
+from collections.abc import Sequence
+
+import numpy as np
+
+from tfpronoun.evaluation import significance
+from tfpronoun.evaluation.cases import GoldSet
+from tfpronoun.evaluation.evaluate import paired_lines
+from tfpronoun.evaluation.scores import Scores
+from tfpronoun.text import storage
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.storage import Path
+from tfpronoun.text.tasks import Task, load_task
+
+
+@dataclasses.dataclass(frozen=True)
+class System:
+    name: str
+    chosen: tuple[str, ...]
+    """A class for each placeholder."""
+    scores: Scores
+    interval: tuple[float, float]
+    """95%, for the official score."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Difference:
+    """What changes from the `first` system to the `second`."""
+
+    first: str
+    second: str
+    gain: float
+    interval: tuple[float, float]
+    p: float
+    adjusted_p: float
+    """By Holm's method, for all the comparison's differences."""
+    mended: dict[str, int]
+    """By gold class: the placeholders that only the second system gets right."""
+    broken: dict[str, int]
+
+    @property
+    def significant(self) -> bool:
+        return self.adjusted_p < significance.LEVEL
+
+
+@dataclasses.dataclass(frozen=True)
+class Comparison:
+    gold: GoldSet
+    samples: int
+    seed: int
+    systems: tuple[System, ...]
+    differences: tuple[Difference, ...]
+
+
+def compare(
+    task: Task | Path,
+    gold: Path,
+    predictions: Sequence[Path],
+    *,
+    doc_ids: Path | None = None,
+    samples: int = significance.SAMPLES,
+    seed: int = 1,
+) -> Comparison:
+    """Scores each prediction file, and tests each pair. Documents are resampled, or else lines."""
+    task = load_task(task)
+    if isinstance(predictions, str | os.PathLike) or not predictions:
+        raise InputError("give a list of prediction files")
+    check_sampling(samples, seed)
+    if [os.fspath(path) for path in (gold, doc_ids or "", *predictions)].count("-") > 1:
+        raise InputError("only one file can be standard input; name the others")
+    with storage.rereadable(gold) as copy:
+        cases = GoldSet.read(task, copy, doc_ids)
+        chosen = [read_choices(task, copy, path) for path in predictions]
+    named = dict(zip(system_names(predictions), chosen, strict=True))
+    return compare_choices(cases, named, samples=samples, seed=seed)
+
+
+def check_sampling(samples: int, seed: int) -> None:
+    if samples < 100 or seed < 0:
+        raise InputError("--samples must be at least 100, and --seed at least 0")
+
+
+def read_choices(task: Task, gold: Path, predictions: Path) -> tuple[str, ...]:
+    return tuple(c for _, line in paired_lines(task, gold, predictions) for c in line.classes)
+
+
+def system_names(paths: Sequence[Path]) -> list[str]:
+    """The files' names, with as many of their folders as tell them apart."""
+    parts = [os.path.normpath(path).split(os.sep) for path in paths]
+    for depth in range(1, max(map(len, parts)) + 1):
+        names = ["/".join(path[-depth:]) for path in parts]
+        if len(set(names)) == len(names):
+            return names
+    return [f"{path[-1]} ({number})" for number, path in enumerate(parts, 1)]
+
+
+def compare_choices(
+    gold: GoldSet,
+    chosen: dict[str, tuple[str, ...]],
+    *,
+    samples: int,
+    seed: int,
+    pairs: Sequence[tuple[int, int]] | None = None,
+) -> Comparison:
+    """`pairs` are the systems to test against each other, by their place; by default, all."""
+    task, tallies = gold.task, [gold.tally(choices) for choices in chosen.values()]
+    draws = significance.bootstrap(task, tallies, samples, seed)
+    systems = tuple(
+        System(name, choices, Scores.count(task, gold.labels, choices), significance.interval(own))
+        for (name, choices), own in zip(chosen.items(), draws.T, strict=True)
+    )
+    pairs = pairs or list(itertools.combinations(range(len(systems)), 2))
+    tests = [
+        significance.randomisation_test(task, tallies[a], tallies[b], samples, seed)
+        for a, b in pairs
+    ]
+    differences = tuple(
+        _difference(gold, systems[a], systems[b], draws[:, b] - draws[:, a], p, adjusted)
+        for (a, b), p, adjusted in zip(pairs, tests, significance.holm(tests), strict=True)
+    )
+    return Comparison(gold, samples, seed, systems, differences)
+
+
+def _difference(
+    gold: GoldSet, first: System, second: System, draws: np.ndarray, p: float, adjusted: float
+) -> Difference:
+    mended, broken = (dict.fromkeys(gold.task.classes, 0) for _ in range(2))
+    for right, before, after in zip(gold.labels, first.chosen, second.chosen, strict=True):
+        mended[right] += before != right == after
+        broken[right] += before == right != after
+    gain = second.scores.official - first.scores.official
+    interval = significance.interval(draws)
+    return Difference(first.name, second.name, gain, interval, p, adjusted, mended, broken)

@@ -1,0 +1,115 @@
+"""An experiment's file, and the runs that it asks for. docs/experiments.md explains each key."""
+
+import dataclasses
+import os
+import pathlib
+from collections.abc import Sequence
+
+from tfpronoun.config import Config, built_in_configs, load_config
+from tfpronoun.text import schema, storage
+from tfpronoun.text.errors import InputError, suggest
+from tfpronoun.text.storage import Path
+from tfpronoun.text.tasks import Task, built_in_tasks, load_task
+
+FORMAT_VERSION = 1
+HELD_OUT = ("dev", "test")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class _File:
+    config: str
+    settings: tuple[str, ...] = ()
+    tasks: tuple[str, ...]
+    variants: tuple[str, ...]
+    seeds: tuple[int, ...] = (1,)
+    more_seeds: dict[str, tuple[int, ...]] = dataclasses.field(default_factory=dict)
+    train: tuple[str, ...] = ("{task}/train.tsv",)
+    dev: str = "{task}/dev.tsv"
+    test: str = "{task}/test.tsv"
+    format_version: int = FORMAT_VERSION
+
+
+@dataclasses.dataclass(frozen=True)
+class Data:
+    """A task and its files."""
+
+    task: Task
+    flag: str
+    """The task as `--task` takes it."""
+    train: tuple[str, ...]
+    held_out: dict[str, str]
+
+
+@dataclasses.dataclass(frozen=True)
+class Run:
+    data: Data
+    variant: str
+    seed: int
+    config_file: str
+    settings: tuple[str, ...]
+    config: Config
+    folder: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.data.task.name}/{self.variant}-{self.seed}"
+
+    def predictions(self, part: str) -> str:
+        return storage.join(self.folder, f"{part}.predictions.tsv")
+
+
+def read_plan(path: Path, data: Path, output: Path, only: Sequence[str] = ()) -> list[Run]:
+    """The runs, task by task. `only` keeps the tasks of those names."""
+    document = schema.read_document(path)
+    if document.values.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise document.error("format_version", "an experiment in a newer format; upgrade tfpronoun")
+    file = schema.build(_File, document)
+    tasks = [_data(file, _beside(path, name, built_in_tasks()), data) for name in file.tasks]
+    names = [entry.task.name for entry in tasks]
+    _check(file, names, document)
+    for name in set(only) - set(names):
+        raise InputError(f"it has no task {name!r}; {suggest(name, names)}", path)
+
+    config_file, runs = _beside(path, file.config, built_in_configs()), []
+    for entry in (entry for entry in tasks if not only or entry.task.name in only):
+        for variant in file.variants:
+            more = file.more_seeds.get(f"{entry.task.name}/{variant}", ())
+            for seed in dict.fromkeys(file.seeds + more):
+                settings = (*file.settings, f"model.variant={variant}", f"train.seed={seed}")
+                try:
+                    config = load_config(config_file, settings)
+                except InputError as error:
+                    raise document.error("settings", str(error)) from None
+                folder = storage.join(output, entry.task.name, f"{variant}-{seed}")
+                runs.append(Run(entry, variant, seed, config_file, settings, config, folder))
+    return runs
+
+
+def _beside(plan: Path, name: str, built_in: Sequence[str]) -> str:
+    """A file that the plan names is found from the plan's own folder."""
+    return name if name in built_in else os.path.join(os.path.dirname(os.fspath(plan)), name)
+
+
+def _data(file: _File, flag: str, folder: Path) -> Data:
+    task = load_task(flag)
+
+    def find(pattern: str) -> str:
+        return storage.join(folder, pattern.replace("{task}", task.name))
+
+    held_out = {part: find(getattr(file, part)) for part in HELD_OUT}
+    return Data(task, flag, tuple(map(find, file.train)), held_out)
+
+
+def _check(file: _File, names: list[str], document: schema.Document) -> None:
+    lists = {"tasks": names, "variants": file.variants, "seeds": file.seeds, "train": file.train}
+    for key, values in lists.items():
+        if not values or len(set(values)) < len(values):
+            raise document.error(key, f"{key} must list at least one, and each only once")
+    for key in ("tasks", "variants"):
+        for name in map(str, lists[key]):
+            if name in ("", "..") or pathlib.PurePath(name).name != name:
+                raise document.error(key, f"{name!r} cannot name a folder; rename it")
+    cells = [f"{name}/{variant}" for name in names for variant in file.variants]
+    for cell in file.more_seeds.keys() - set(cells):
+        cause = f"{cell!r} is no TASK/VARIANT of this file; {suggest(cell, cells)}"
+        raise document.error(f"more_seeds.{cell}", cause)

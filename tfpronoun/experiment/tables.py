@@ -1,0 +1,145 @@
+"""The paper's two tables, with what it left out: spread, intervals, floors and tests."""
+
+import collections
+import dataclasses
+import json
+import statistics
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tfpronoun.evaluation import significance
+from tfpronoun.evaluation.cases import GoldSet
+from tfpronoun.evaluation.comparison import read_choices
+from tfpronoun.evaluation.report import SCORE_NAMES
+from tfpronoun.evaluation.scores import Scores
+from tfpronoun.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
+from tfpronoun.text import storage
+from tfpronoun.text.storage import Path
+
+_SEED = 1
+
+
+@dataclasses.dataclass
+class Cell:
+    """A variant on one task. The interval and the test are for the seeds' answers pooled."""
+
+    by_seed: dict[int, float]
+    mean: float
+    deviation: float | None
+    interval: tuple[float, float]
+    gain: float | None = None
+    """Over the plan's first variant."""
+    gain_interval: tuple[float, float] | None = None
+    p: float | None = None
+    adjusted_p: float | None = None
+
+
+@dataclasses.dataclass
+class Row:
+    score: str
+    placeholders: int
+    unit: str
+    units: int
+    absent_classes: tuple[str, ...]
+    majority_class: str
+    majority_score: float
+    majority_accuracy: float
+    variants: dict[str, Cell]
+
+
+def write(output: Path, planned: Sequence[Run], done: Sequence[Run]) -> str:
+    """Writes results.json and tables.md, and gives the latter."""
+    variants = list(dict.fromkeys(run.variant for run in planned))
+    parts = {part: _table(done, part, variants[0]) for part in HELD_OUT}
+    missing = [run.name for run in planned if run not in done]
+    results: dict[str, Any] = {"format_version": FORMAT_VERSION, "missing_runs": missing}
+    for part, rows in parts.items():
+        results[part] = {task: dataclasses.asdict(row) for task, row in rows.items()}
+    sections = [s for part, rows in parts.items() for s in _markdown(part, rows, variants)]
+    if missing:
+        sections.append(f"Not yet run: {', '.join(missing)}.")
+    text = "\n\n".join(sections) + "\n"
+    stored = json.dumps(results, indent=2, ensure_ascii=False) + "\n"
+    storage.write_bytes(storage.join(output, "results.json"), stored.encode())
+    storage.write_bytes(storage.join(output, "tables.md"), text.encode())
+    return text
+
+
+def _table(runs: Sequence[Run], part: str, reference: str) -> dict[str, Row]:
+    tasks = dict.fromkeys(run.data.task.name for run in runs)
+    rows = {t: _row([r for r in runs if r.data.task.name == t], part, reference) for t in tasks}
+    tested = [c for row in rows.values() for c in row.variants.values() if c.p is not None]
+    for cell, p in zip(tested, significance.holm([c.p or 0.0 for c in tested]), strict=True):
+        cell.adjusted_p = p
+    return rows
+
+
+def _row(runs: Sequence[Run], part: str, reference: str) -> Row:
+    task, path = runs[0].data.task, runs[0].data.held_out[part]
+    gold = GoldSet.read(task, path)
+    tallies: dict[str, dict[int, np.ndarray]] = collections.defaultdict(dict)
+    for run in runs:
+        tallies[run.variant][run.seed] = gold.tally(read_choices(task, path, run.predictions(part)))
+    pooled = {name: np.mean(list(seeds.values()), axis=0) for name, seeds in tallies.items()}
+    drawn = significance.bootstrap(task, list(pooled.values()), significance.SAMPLES, _SEED)
+    draws, cells = dict(zip(pooled, drawn.T, strict=True)), {}
+    for name, seeds in tallies.items():
+        scores = {seed: significance.score(task, counts) for seed, counts in seeds.items()}
+        deviation = statistics.stdev(scores.values()) if len(scores) > 1 else None
+        mean = statistics.fmean(scores.values())
+        cells[name] = Cell(scores, mean, deviation, significance.interval(draws[name]))
+    for name in (name for name in cells if reference in cells and name != reference):
+        cell = cells[name]
+        cell.gain = cell.mean - cells[reference].mean
+        cell.gain_interval = significance.interval(draws[name] - draws[reference])
+        pair = pooled[reference], pooled[name]
+        cell.p = significance.randomisation_test(task, *pair, significance.SAMPLES, _SEED)
+    commonest = statistics.mode(gold.labels)
+    floor = Scores.count(task, gold.labels, [commonest] * len(gold.labels))
+    about = (task.score, floor.total, gold.unit, gold.units, floor.absent)
+    return Row(*about, commonest, floor.official, floor.accuracy, cells)
+
+
+def _markdown(part: str, rows: dict[str, Row], variants: Sequence[str]) -> Iterator[str]:
+    scores = " or ".join(dict.fromkeys(SCORE_NAMES[row.score] for row in rows.values()))
+    yield f"### {part.capitalize()}: {scores}"
+    yield _grid(
+        ["task", "pronouns", "majority class", *variants],
+        [
+            [task, f"{row.placeholders:,} in {row.units} {row.unit}s"]
+            + [f"{row.majority_score:.1f} ({row.majority_class})"]
+            + [_score(row.variants.get(name)) for name in variants]
+            for task, row in rows.items()
+        ],
+    )
+    if len(variants) > 1:
+        yield _grid(
+            [f"gain over {variants[0]}", *variants[1:]],
+            [[task, *(_gain(r.variants.get(v)) for v in variants[1:])] for task, r in rows.items()],
+        )
+    for task, row in rows.items():
+        if row.absent_classes:
+            yield f"Absent from {task}'s {part} set, and counted 0: {', '.join(row.absent_classes)}."
+
+
+def _score(cell: Cell | None) -> str:
+    if cell is None:
+        return "–"
+    spread = "" if cell.deviation is None else f" ± {cell.deviation:.1f}"
+    return f"{cell.mean:.1f}{spread} [{cell.interval[0]:.1f}, {cell.interval[1]:.1f}]"
+
+
+def _gain(cell: Cell | None) -> str:
+    if cell is None or cell.gain_interval is None or cell.adjusted_p is None:
+        return "–"
+    low, high = cell.gain_interval
+    text = f"{cell.gain:+.1f} [{low:+.1f}, {high:+.1f}], p = {cell.p:.3f}"
+    return f"**{text}**" if cell.adjusted_p < significance.LEVEL else text
+
+
+def _grid(header: list[str], rows: list[list[str]]) -> str:
+    cells = ([cell.replace("|", "\\|") for cell in row] for row in (header, *rows))
+    first, *rest = (f"| {' | '.join(row)} |" for row in cells)
+    return "\n".join([first, "|---" * len(header) + "|", *rest])

@@ -1,0 +1,105 @@
+"""Finds subjects, and verbs without one, with a spaCy dependency parser."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from tfpronoun.text import extras
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.preparation.anchors import ALWAYS_SUBJECTS, Anchor, source_words
+from tfpronoun.text.preparation.tokenise import base_language
+from tfpronoun.text.tasks import Task
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+# Universal Dependencies, and the labels of spaCy's English (ClearNLP) and German (TIGER) parsers.
+_SUBJECTS = {"nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl:subj"}
+_SUBJECTS |= {"nsubjpass", "expl", "sb", "ep", "ph"}
+_HELPERS = {"aux", "aux:pass", "cop"}
+_UNUSED = ["ner", "lemmatizer", "attribute_ruler", "senter", "tagger"]
+_SIZES = ("sm", "md", "lg")
+
+
+def installed_parser(language: str) -> str | None:
+    """The smallest of spaCy's own pipelines for the language that is installed."""
+    names = (suggested_parser(language, size) for size in _SIZES)
+    return next(filter(extras.is_installed, names), None) if extras.is_installed("spacy") else None
+
+
+def suggested_parser(language: str, size: str = "sm") -> str:
+    language = base_language(language)
+    return f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_{size}"
+
+
+class Parser:
+    """A `Finder`."""
+
+    def __init__(self, task: Task, name: str) -> None:
+        extras.require("spacy", "languages", "--parser needs spaCy")
+        import spacy
+
+        self._task, self._language = task, base_language(task.source_language)
+        unused = _UNUSED if task.dropped_subjects else [*_UNUSED, "morphologizer"]
+        try:
+            self._pipeline = spacy.load(name, exclude=unused)
+        except (OSError, ValueError, AttributeError):
+            advice = f"python -m spacy download {suggested_parser(self._language)}"
+            raise InputError(f"this is no spaCy pipeline; `{advice}` gets one", name) from None
+        if self._pipeline.lang != self._language or not self._pipeline.has_pipe("parser"):
+            advice = f"give one such as {suggested_parser(self._language)}"
+            raise InputError(f"this pipeline does not parse {self._language!r}; {advice}", name)
+
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> list[list[Anchor]]:
+        if self._task.dropped_subjects:
+            return [self._verbs(parse) for parse in self._parse(sentences)]
+        sure = ALWAYS_SUBJECTS.get(self._language, set())
+        found = [source_words(self._task, sentence) for sentence in sentences]
+        doubtful = [
+            n for n, words in enumerate(sentences) if {words[i].lower() for i in found[n]} - sure
+        ]
+        for n, parse in zip(doubtful, self._parse([sentences[n] for n in doubtful]), strict=True):
+            found[n] = [
+                i for i in found[n] if parse[i].lower_ in sure or parse[i].dep_ in _SUBJECTS
+            ]
+        return [list(map(Anchor, indices)) for indices in found]
+
+    def _parse(self, sentences: Sequence[Sequence[str]]) -> Iterable["Doc"]:
+        from spacy.tokens import Doc
+
+        respell = _as_treebank if self._language == "en" else list
+        documents = (Doc(self._pipeline.vocab, words=respell(words)) for words in sentences)
+        return self._pipeline.pipe(documents, batch_size=64)
+
+    def _verbs(self, parse: "Doc") -> list[Anchor]:
+        """Finite third-person verbs whose subject is missing or a personal pronoun."""
+        anchors: dict[int, Anchor] = {}
+        for verb in parse:
+            if "Person=3" not in verb.morph or "VerbForm=Fin" not in verb.morph:
+                continue
+            head = verb.head if verb.dep_ in _HELPERS else verb
+            subjects = _subjects(head)
+            if all("PronType=Prs" in subject.morph for subject in subjects):
+                helpers = [child for child in head.children if child.dep_ in _HELPERS]
+                main = [head] if head.pos_ in ("VERB", "AUX") else []
+                own = [subject for subject in subjects if subject.head == head]
+                clause = sorted({word.i for word in (verb, *helpers, *main, *own)})
+                anchors.setdefault(head.i, Anchor(verb.i, tuple(clause)))
+        return sorted(anchors.values())
+
+
+def _subjects(head: "Token") -> list["Token"]:
+    """A verb's own subjects, or else those of the verb that it is coordinated with."""
+    while True:
+        subjects = [child for child in head.children if child.dep_ in _SUBJECTS]
+        if subjects or head.dep_ != "conj":
+            return subjects
+        head = head.head
+
+
+def _as_treebank(words: Sequence[str]) -> list[str]:
+    """`don 't` as `do n't`, which the English parser was trained on."""
+    result = list(words)
+    for i in range(1, len(words)):
+        if words[i].lower() == "'t" and len(words[i - 1]) > 1 and words[i - 1][-1] in "nN":
+            result[i - 1 : i + 1] = words[i - 1][:-1], "n't"
+    return result
