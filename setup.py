@@ -13,7 +13,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["tfpronoun*", "trainer*", "export*"]),
-    package_data={"tfpronoun": ["py.typed", "configs/*.yaml", "tasks/*.yaml"]},
+    package_data={"tfpronoun": ["py.typed", "configs/*.yaml", "tasks/*.yaml", "pages/*"]},
     install_requires=[
         "absl-py>=2.1",
         "flask>=3.1",
