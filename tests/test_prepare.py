@@ -12,6 +12,7 @@ import pytest
 from tests.helpers import SHARED, cli, needs_shared
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.preparation import prepare as prepare_module
+from tfpronoun.text.preparation.anchors import every_source_word
 from tfpronoun.text.preparation.corpora import Pair, corpus_names
 from tfpronoun.text.preparation.links import parse_links, symmetrise
 from tfpronoun.text.preparation.placeholders import place
@@ -42,6 +43,11 @@ def corpus(folder):
         "alignments": write(folder / "links", "0-0 1-1 2-2 3-3", "", "0-0 1-1 2-2"),
         "output": folder / "out.tsv",
     }
+
+
+def place_all(task, source, target, links):
+    task = load_task(task)
+    return place(task, source, target, links, every_source_word(task)([source])[0])
 
 
 def as_flags(options):
@@ -96,20 +102,19 @@ def test_symmetrising_grows_to_neighbours_then_joins_free_words():
     ],
 )
 def test_placeholders(source, target, links, expected):
-    task = load_task("en-fr-2015")
-    line = place(task, source.split(), target.split(), parse_links(links, 9, 9))
+    line = place_all("en-fr-2015", source.split(), target.split(), parse_links(links, 9, 9))
     assert f"{' '.join(line.classes)}|{' '.join(line.removed)}|{line.target}" == expected
     assert line.plain_target() == target
 
 
 def test_links_count_the_inserted_placeholder():
-    line = place(load_task("en-fr"), ["Peel", "it", "."], ["Épluche", "."], {(0, 0), (2, 1)})
+    line = place_all("en-fr", ["Peel", "it", "."], ["Épluche", "."], {(0, 0), (2, 1)})
     assert line.alignments == "0-0 1-1 2-2"
 
 
 def test_a_literal_replace_is_only_a_word():
     target = ["il", "dit", "REPLACE", "x-REPLACE_3"]
-    line = place(load_task("en-fr"), ["it", "says"], target, {(0, 0)})
+    line = place_all("en-fr", ["it", "says"], target, {(0, 0)})
     assert (line.target, line.placeholders) == ("REPLACE_0 dit Replace x-Replace_3", 1)
 
 
@@ -189,8 +194,6 @@ def test_bad_files_leave_the_old_output(tmp_path, name, lines, message):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"task": "de-en"}, "only English sources"),
-        ({"lemmatize": True}, "--lemmatize is not supported"),
         ({"doc_ids": ["a", "b"]}, "--source names 1 files but --doc-ids names 2"),
         ({"source": "-", "target": "-"}, "only once"),
     ],
@@ -219,7 +222,7 @@ def test_a_fault_in_the_last_corpus_is_found_before_aligning(tmp_path, monkeypat
     good, bad = corpus(tmp_path), write(tmp_path / "short.fr", "Un .")
     sides = {"source": [good["source"]] * 2, "target": [good["target"], bad]}
     with pytest.raises(InputError, match=r"short\.fr:2"):
-        prepare(task="en-fr", output=good["output"], chunk_characters=10, **sides)
+        prepare(task="en-fr-2015", output=good["output"], chunk_characters=10, **sides)
 
 
 @needs_eflomal
@@ -230,7 +233,7 @@ def test_raw_text_is_aligned_in_chunks(tmp_path):
     rows = [(rng.choice(subjects), *rng.sample(words, rng.randint(2, 4))) for _ in range(600)]
     sides = [[" ".join(word[side] for word in row) + "." for row in rows] for side in (0, 1)]
     result = prepare(
-        task="en-fr",
+        task="en-fr-2015",
         source=write(tmp_path / "toy.en", *sides[0], "Unanswered."),
         target=write(tmp_path / "toy.fr", *sides[1], ""),
         output=tmp_path / "toy.tsv",
@@ -245,10 +248,10 @@ def test_raw_text_is_aligned_in_chunks(tmp_path):
 
 
 def test_the_command_reads_a_pipe_writes_gzip_and_gives_notices(tmp_path):
-    options = corpus(tmp_path) | {"task": "en-fr", "source": "-", "output": tmp_path / "o.gz"}
+    options = corpus(tmp_path) | {"source": "-", "output": tmp_path / "o.gz", "parser": "rule"}
     result = cli("prepare", *as_flags(options), input="It's a kettle .\n\nIt boils .\n")
     assert (result.returncode, result.stdout) == (0, "")
-    assert result.stderr.count("objects get them too") == 1
+    assert result.stderr.count("--parser is not used") == 1
     assert '"It\'s" gets no placeholder' in result.stderr
     assert gzip.decompress(options["output"].read_bytes()).count(b"\n") == 3
 
@@ -264,6 +267,7 @@ def test_no_heavy_import():
     code = (
         "import sys, tfpronoun.cli.prepare, tfpronoun.cli.split;"
         "import tfpronoun.text.preparation.prepare;"
-        "assert not {'tensorflow', 'sacremoses', 'eflomal', 'numpy'} & sys.modules.keys()"
+        "heavy = {'tensorflow', 'sacremoses', 'eflomal', 'numpy', 'spacy', 'simplemma'};"
+        "assert not heavy & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -30,6 +30,8 @@ def test_built_in_tasks():
     tasks = [load_task(name) for name in built_in_tasks()]
     assert {task.name: " ".join(task.classes) for task in tasks} == CLASSES
     assert [task.name for task in tasks if task.score == "macro_f1"] == ["en-fr-2015"]
+    assert [task.name for task in tasks if not task.subjects_only] == ["en-fr-2015"]
+    assert [task.name for task in tasks if task.dropped_subjects] == ["es-en"]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +47,7 @@ def test_built_in_tasks():
         ("en-fr", "lui", None),
         ("de-en", "That", "this"),
         ("fr-en", "those", "these"),
+        ("es-en", "That", "OTHER"),
     ],
 )
 def test_folds(task, word, name):

@@ -35,16 +35,19 @@ class Parser:
     """A `Finder`."""
 
     def __init__(self, task: Task, name: str) -> None:
-        extras.require("spacy", "languages", "--parser needs spaCy")
+        extras.require("spacy", "languages", "--parser needs spaCy", "give `--parser rule`")
         import spacy
 
         self._task, self._language = task, base_language(task.source_language)
         unused = _UNUSED if task.dropped_subjects else [*_UNUSED, "morphologizer"]
         try:
             self._pipeline = spacy.load(name, exclude=unused)
-        except (OSError, ValueError, AttributeError):
+        except (OSError, ValueError, AttributeError, TypeError):  # Any package's `load` is tried.
             advice = f"python -m spacy download {suggested_parser(self._language)}"
-            raise InputError(f"this is no spaCy pipeline; `{advice}` gets one", name) from None
+            cause = (
+                f"this is no spaCy pipeline; `{advice}` gets one, and `--parser rule` needs none"
+            )
+            raise InputError(cause, name) from None
         if self._pipeline.lang != self._language or not self._pipeline.has_pipe("parser"):
             advice = f"give one such as {suggested_parser(self._language)}"
             raise InputError(f"this pipeline does not parse {self._language!r}; {advice}", name)

@@ -29,7 +29,9 @@ def place(
     found = find(task, anchors, target, links)
     # A slot is (target index, 0) for a word, or (target index, 1 + i) for a gap after that word.
     owners = {
-        (found[a.index], 0) if a.index in found else (_gap(a, links), 1 + a.index): a.index
+        (found[a.position], 0)
+        if a.position in found
+        else (_gap(a, links), 1 + a.position): a.position
         for a in anchors
     }
     classes, removed = [], []
@@ -96,7 +98,7 @@ def _subjects(
             name = None if words[j] == NONE else task.class_of(words[j])
             # `that` is a subject only if it translates nothing else.
             if name and j not in found.values() and not (name == OTHER and j in foreign):
-                found[verb.index] = j
+                found[verb.position] = j
                 break
     return found
 
@@ -109,4 +111,4 @@ def _gap(anchor: Anchor, links: Links) -> int:
     """
     if own := [j for i, j in links if i in anchor.clause]:
         return min(own) - 1
-    return max((link for link in links if link[0] < anchor.index), default=(-1, -1))[1]
+    return max((link for link in links if link[0] < anchor.position), default=(-1, -1))[1]

@@ -1,1 +1,232 @@
-"""Rules."""
+"""Finds subjects from the words around them, where there is no parser.
+
+docs/data.md has each rule's precision; benchmarks/anchor_precision.py measures it.
+"""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tfpronoun.text import extras
+from tfpronoun.text.preparation.anchors import Anchor, Finder, source_words
+from tfpronoun.text.preparation.tokenise import base_language
+from tfpronoun.text.tasks import Task
+
+
+def finder(task: Task) -> Finder | None:
+    """None if no rule knows the task's language and all of its source words."""
+    language = base_language(task.source_language)
+    if task.dropped_subjects:
+        return _SpanishVerbs() if language == "es" else None
+    rule = _RULES.get(language)
+    if rule is None or unknown_words(task):
+        return None
+
+    def anchors(sentence: Sequence[str]) -> list[Anchor]:
+        words = [word.lower() for word in sentence]
+        return [
+            Anchor(i)
+            for i in source_words(task, sentence)
+            if words[i] in rule.always or (words[i] in rule.sometimes and rule.test(words, i))
+        ]
+
+    return lambda sentences: [anchors(sentence) for sentence in sentences]
+
+
+def unknown_words(task: Task) -> list[str]:
+    """The source words that the language's rule, if it has one, cannot judge."""
+    if task.dropped_subjects or not (rule := _RULES.get(base_language(task.source_language))):
+        return []
+    known = rule.always | rule.sometimes | rule.never
+    return [word for word in task.source_words if word.lower() not in known]
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def _at(words: Sequence[str], i: int) -> str:
+    """The word, or nothing for punctuation and beyond the sentence's ends."""
+    return words[i] if 0 <= i < len(words) and any(map(str.isalnum, words[i])) else ""
+
+
+def _skip(words: Sequence[str], i: int, step: int, skipped: frozenset[str]) -> int:
+    """The nearest index on one side of `i` whose word is not skipped."""
+    i += step
+    while _at(words, i) in skipped:
+        i += step
+    return i
+
+
+_EN_PREPOSITIONS = _set("""about against around at behind between by for from in inside into of on
+    over through to under upon with within without""")
+_EN_OPENERS = _set("""although and as because before but how if maybe now once or perhaps since so
+    that then though unless until what when whenever where whether which while why yet""")
+_EN_AUXILIARIES = _set("""'d 'll 're 's are aren became becomes can cannot comes could couldn did
+    didn does doesn had has hasn is isn looks makes may means might must seems should shouldn was
+    wasn were will won would wouldn""")
+_EN_INVERTED = _set("are can could is should was were will would")
+_EN_ADVERBS = _set("actually all almost also always just never now often only really still")
+_EN_DEMONSTRATIVES = _set("one that there these this those")
+
+
+def _english(words: Sequence[str], i: int) -> bool:
+    """A subject stands before an auxiliary, opens a clause, or follows a question's verb."""
+    before, after = _at(words, i - 1), _at(words, _skip(words, i, 1, _EN_ADVERBS))
+    if before in _EN_PREPOSITIONS:
+        return False
+    if after in _EN_AUXILIARIES or words[i] in _EN_DEMONSTRATIVES:
+        return after in _EN_AUXILIARIES
+    if not before or before in _EN_OPENERS:
+        return bool(after)
+    # `does it hurt ?` and `isn 't it ?`, but not `she does it .`.
+    asks = before in ("'t", "did", "does", "has") and "?" in words[i:]
+    return asks or (before in _EN_INVERTED and bool(after))
+
+
+_DE_PREPOSITIONS = _set("an auf durch für gegen in ohne über um unter")
+_DE_NOMINATIVES = _set("du er ich man wir")
+
+
+def _german(words: Sequence[str], i: int) -> bool:
+    """A clause has one subject, which comes first among its pronouns."""
+    if _at(words, i - 1) in _DE_PREPOSITIONS | {"zu"}:
+        return False
+    start = i
+    while _at(words, start - 1) not in ("", "aber", "oder", "und"):
+        start -= 1
+    earlier = set(words[start:i])
+    if earlier & (_DE_NOMINATIVES | {"es", "sie"}) or _at(words, i + 1) in _DE_NOMINATIVES:
+        return False
+    if i == start + 1 and _at(words, i - 2) == "und" and words[start].endswith(("te", "ten")):
+        return False  # `und kochte es` goes on with the first clause's subject.
+    # `und sie zu wiegen`: an infinitive has no subject.
+    return not (i == start and _at(words, i + 1) == "zu")
+
+
+_FR_PREPOSITIONS = _set("""à après avant avec chez contre d' dans de derrière devant en entre envers
+    par parmi pour sans selon sous sur vers""")
+_FR_OPENERS = _set("alors car comme donc et lorsque mais où puis quand que si") | {""}
+_FR_AFTER_STRESSED = _set("même mêmes qui seule seules")
+
+
+def _french(words: Sequence[str], i: int) -> bool:
+    """`elle` is a subject unless it is stressed: after a preposition, or with no verb to follow."""
+    before, after = _at(words, i - 1), _at(words, i + 1)
+    if words[i] in ("nous", "vous"):  # These are object clitics too.
+        return bool(after) and before in _FR_OPENERS
+    if i and words[i - 1] == "-" and _at(words, i - 2):  # `vient - elle`
+        return True
+    return before not in _FR_PREPOSITIONS and bool(after) and after not in _FR_AFTER_STRESSED
+
+
+_ES_PREPOSITIONS = _set("""a ante con contra de desde en entre hacia hasta para por según sin sobre
+    tras""")
+
+
+def _spanish(words: Sequence[str], i: int) -> bool:
+    return _at(words, i - 1) not in _ES_PREPOSITIONS
+
+
+class _Rule(NamedTuple):
+    """A language's pronouns by whether they are subjects, and the test for the doubtful ones."""
+
+    always: frozenset[str]
+    sometimes: frozenset[str]
+    never: frozenset[str]
+    test: Callable[[Sequence[str], int], bool]
+
+
+_ES_PRONOUNS = _set("él ella ellas ello ellos usted ustedes")
+_ES_CLITICS = _set("la las le les lo los me nos os se te")
+_RULES = {
+    "en": _Rule(
+        always=_set("he i she they we"),
+        sometimes=_set("it you") | _EN_DEMONSTRATIVES,
+        never=_set("her him me them us"),
+        test=_english,
+    ),
+    "de": _Rule(
+        always=_DE_NOMINATIVES,
+        sometimes=_set("es sie"),
+        never=_set("dich dir euch ihm ihn ihnen mich mir uns"),
+        test=_german,
+    ),
+    "fr": _Rule(
+        always=_set("c' il ils j' je on tu"),
+        sometimes=_set("cela elle elles nous vous ça"),
+        never=_set("eux la le les leur lui"),
+        test=_french,
+    ),
+    "es": _Rule(
+        always=_set("tú yo"),
+        sometimes=_ES_PRONOUNS | _set("nosotras nosotros vosotras vosotros"),
+        never=_ES_CLITICS,
+        test=_spanish,
+    ),
+}
+
+_ES_IRREGULAR = _set("""da dan dice dicen dieron dijeron dijo dio era eran es está estaba estaban
+    están estuvo fue fueron ha había habían habrá habría hace han hay haya hizo hubo iba iban pudo
+    puede pueden puso quiso sea sean será serán sería son tuvo va van ve ven vio""")
+_ES_LOOKALIKES = _set("""cerca dije entre estuve fuera hacia hasta hice nada para pude puse quise
+    sobre supe tuve una vine""")
+_ES_THIRD_PERSON = re.compile(r".{2,}(?:[ae]n?|ó|ron|rán?)")
+_ES_NOT_FINITE = re.compile(r".+(?:[aií]d[oa]s?|ndo|[aei]r(?:me|te|se|l[aeo]s?))")
+_ES_BEFORE_VERB = _ES_CLITICS | _set("""ahora aquí aún no nunca quizá quizás realmente siempre
+    simplemente solo sólo también tampoco todavía ya""")
+_ES_OPENERS = _set("aunque como cuando entonces luego mientras pero porque pues si") | {""}
+_ES_DETERMINERS = _set("el la las los mi mis su sus un una")
+_ES_BEFORE_QUE = _set("así creo de es hasta para parece pensé sé ya")
+
+
+class _SpanishVerbs:
+    """A `Finder` of third-person verbs that open their clause, or follow a personal pronoun.
+
+    It cannot see a subject that stands after its verb.
+    """
+
+    def __init__(self) -> None:
+        extras.require("simplemma", "languages", "the rule for Spanish verbs needs simplemma")
+        import simplemma
+
+        self._lemma = functools.partial(simplemma.lemmatize, lang="es")
+
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> list[list[Anchor]]:
+        return [self._anchors([word.lower() for word in sentence]) for sentence in sentences]
+
+    def _anchors(self, words: Sequence[str]) -> list[Anchor]:
+        anchors = []
+        for i in range(len(words)):
+            if not self._is_verb(words, i):
+                continue
+            j = _skip(words, i, -1, _ES_BEFORE_VERB)
+            has_pronoun = _at(words, j) in _ES_PRONOUNS and _spanish(words, j)
+            if has_pronoun or _opens_spanish_clause(words, j):
+                rest = [i + 1] if _ES_NOT_FINITE.fullmatch(_at(words, i + 1)) else []
+                anchors.append(Anchor(i, (*[j] * has_pronoun, i, *rest)))
+        return anchors
+
+    def _is_verb(self, words: Sequence[str], i: int) -> bool:
+        word = words[i]
+        if word in _ES_IRREGULAR:
+            return (_at(words, i - 1), word) != ("o", "sea")
+        if word in _ES_LOOKALIKES or _ES_NOT_FINITE.fullmatch(word):
+            return False
+        if _at(words, i - 1) == "la" and _at(words, i - 2) not in _ES_BEFORE_VERB:
+            return False  # `la cuenta` is likelier a noun.
+        if not _ES_THIRD_PERSON.fullmatch(word) or word.endswith("ste"):
+            return False
+        return self._lemma(word).removesuffix("se").endswith(("ar", "er", "ir", "ír"))
+
+
+def _opens_spanish_clause(words: Sequence[str], i: int) -> bool:
+    """Whether a verb after this word starts afresh, and does not go on with an earlier subject."""
+    if _at(words, i) == "y":
+        return not _at(words, i - 1)
+    if _at(words, i) == "que":  # After a noun it is a relative pronoun, and often the subject.
+        return _at(words, i - 1) in _ES_BEFORE_QUE
+    if i >= 0 and words[i] == "," and words[0] in _ES_DETERMINERS and "," not in words[:i]:
+        return False  # `el otro barco , es ...`
+    return _at(words, i) in _ES_OPENERS
