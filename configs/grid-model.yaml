@@ -20,9 +20,9 @@ train:
   learning_rate: 0.004
   warmup_steps: 150
   decay_share: 0.5
-  max_steps: 2400
+  max_steps: 2000
   patience: null
-  validate_every: 600
-  save_every: 600
+  validate_every: 500
+  save_every: 500
 search:
   margin: 8.0

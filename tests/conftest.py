@@ -9,6 +9,10 @@ from tests.helpers import cli
 from tfpronoun import runtime
 from tfpronoun.demo.corpus import CorpusPaths, write_corpus
 
+# The models here are so small that splitting an op between cores only makes the workers wait.
+os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+runtime.collect_garbage_rarely()
 runtime.start_tensorflow()
 del os.environ["TF_CPP_MIN_LOG_LEVEL"]  # The commands under test must be quiet by themselves.
 

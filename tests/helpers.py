@@ -1,10 +1,13 @@
 """What tests share."""
 
+import functools
 import pathlib
 import subprocess
 import sys
 
 import pytest
+
+import tfpronoun
 
 ROOT = pathlib.Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -13,6 +16,12 @@ needs_shared = pytest.mark.skipif(
     not (SHARED / "discomt2015").is_dir(),
     reason="the official DiscoMT 2015 files may not be redistributed and are not in ../shared",
 )
+
+
+@functools.cache
+def loaded(model):
+    """Tracing a model's signatures takes seconds, so tests share them."""
+    return tfpronoun.load(model)
 
 
 def cli(*arguments, module="tfpronoun", **options):

@@ -6,14 +6,14 @@ import shutil
 import pytest
 
 import tfpronoun
-from tests.helpers import cli
+from tests.helpers import cli, loaded
 from tfpronoun.demo.corpus import needs_context
 from tfpronoun.text.taskfile import read_task_file, with_context
 
 
 def context_accuracy(job, corpus):
     rows = [row for row in with_context(read_task_file(corpus.test)) if needs_context(row[0])]
-    answers = tfpronoun.load(job).predict_batch([example for _, example in rows])
+    answers = loaded(job).predict_batch([example for _, example in rows])
     hits = [
         choice.label == gold
         for (line, _), choices in zip(rows, answers, strict=True)
@@ -52,7 +52,7 @@ def test_a_moved_job_without_its_caches_predicts_the_same(demo, corpus, tmp_path
 
 
 def test_three_lines_of_python(demo):
-    model = tfpronoun.load(demo / "dgcm")
+    model = loaded(demo / "dgcm")
     for context, pronoun in [("We found your spoon.", "elle"), ("We found my pencil.", "il")]:
         (choice,) = model.predict("It is in the cellar.", "REPLACE est dans la cave.", context)
         assert choice.label == pronoun

@@ -1,6 +1,5 @@
 """Exported equals in-process, and the export is one that the stock server can run."""
 
-import functools
 import json
 import os
 import shutil
@@ -16,7 +15,7 @@ import tfpronoun
 from export import ops
 from export.warmup import read_warmup_requests
 from tests import runs
-from tests.helpers import ROOT, cli
+from tests.helpers import ROOT, cli, loaded
 from tfpronoun.inference.exports import Export
 from tfpronoun.inference.predictor import Refused
 from tfpronoun.nn.variants import VARIANTS
@@ -28,7 +27,6 @@ ROW = {
     "context": "We found your spoon.",
     "target": "REPLACE est dans la cave.",
 }
-load = functools.cache(tfpronoun.load)
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +63,7 @@ def test_a_moved_export_gives_predicts_answers_without_tfpronoun(
     variant, exported, trained, examples
 ):
     outputs = stranger("plain_tensorflow.py", exported(variant) / "1", columns(examples))
-    assert_same_choices(outputs, load(trained(variant)).predict_batch(examples))
+    assert_same_choices(outputs, loaded(trained(variant)).predict_batch(examples))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the libraries have other names here")
@@ -86,7 +84,7 @@ def test_the_c_api_loads_it_and_runs_every_signature(exported, examples):
     assert len(answers) == 5
     for (name, definition), answer in zip(definitions.items(), answers, strict=True):
         inputs = {key: texts[key] for key in definition.inputs}
-        for key, expected in load(exported("dgcm")).run(name, inputs).items():
+        for key, expected in loaded(exported("dgcm")).run(name, inputs).items():
             assert answer[key] == pytest.approx(np.ravel(expected).tolist(), abs=1e-3), (name, key)
 
 
@@ -117,7 +115,7 @@ def test_weights_are_stored_once(exported, trained):
 
 
 def test_the_warm_up_requests_run_every_signature(exported):
-    model, names = load(exported("dgcm")), []
+    model, names = loaded(exported("dgcm")), []
     assert (exported("dgcm") / "1" / "assets.extra" / "tf_serving_warmup_requests").exists()
     for name, texts in read_warmup_requests(str(exported("dgcm") / "1")):
         names.append(name)
@@ -128,7 +126,7 @@ def test_the_warm_up_requests_run_every_signature(exported):
 
 @pytest.mark.parametrize("name", ["serving_default", "explain", "score", "translate"])
 def test_bad_rows_get_their_own_status_and_an_empty_batch_is_ordinary(name, exported):
-    model = load(exported("dgcm"))
+    model = loaded(exported("dgcm"))
     row = {key: text for key, text in ROW.items() if name != "translate" or key != "target"}
     bad = [{"source": "\udcff"}, {"context": "a " * limits.MAX_BYTES}, {"source": "." * 5000}]
     rows = [row | change for change in [*bad, {}]]
@@ -149,12 +147,12 @@ def test_bad_rows_get_their_own_status_and_an_empty_batch_is_ordinary(name, expo
 def test_a_row_too_large_to_search_is_refused_by_its_place(exported):
     large = tfpronoun.Example("the " * 1000, "REPLACE " * 41)
     with pytest.raises(Refused, match="placeholders times tokens is over 40000") as refusal:
-        load(exported("dgcm")).predict_batch([tfpronoun.Example(**ROW), large])
+        loaded(exported("dgcm")).predict_batch([tfpronoun.Example(**ROW), large])
     assert refusal.value.index == 1
 
 
 def test_metadata_score_and_explain(exported):
-    model = load(exported("dgcm"))
+    model = loaded(exported("dgcm"))
     facts = model.run("metadata", {"request": [""]})
     assert (facts["task"], facts["variant"], *facts["format_version"]) == (["en-fr"], ["dgcm"], 1)
     assert facts["classes"] == [list(model.task.classes)]

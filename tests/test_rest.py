@@ -18,7 +18,7 @@ import pytest
 import urllib3
 
 import tfpronoun
-from tests.helpers import ROOT, cli
+from tests.helpers import ROOT, cli, loaded
 from tfpronoun.serving import codec
 from tfpronoun.serving.app import create_app
 from tfpronoun.serving.merging import Merger
@@ -119,7 +119,7 @@ def server(request):
 
 @pytest.fixture(scope="module")
 def local(trained):
-    return tfpronoun.load(trained("dgcm"))
+    return loaded(trained("dgcm"))
 
 
 def assert_same(found, expected):

@@ -9,16 +9,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from export.versions import export as export
+    from tfpronoun.evaluation.comparison import Comparison as Comparison
+    from tfpronoun.evaluation.comparison import compare as compare
     from tfpronoun.evaluation.evaluate import evaluate as evaluate
     from tfpronoun.evaluation.scores import Scores as Scores
+    from tfpronoun.experiment.run import run_experiment as run_experiment
+    from tfpronoun.inference.explain import write_comparison_page as write_comparison_page
     from tfpronoun.inference.loading import load as load
     from tfpronoun.inference.predict import predict_file as predict_file
     from tfpronoun.inference.predictor import Choice as Choice
     from tfpronoun.inference.predictor import Predictor as Predictor
+    from tfpronoun.inference.probe import probe as probe
+    from tfpronoun.inference.score import score_file as score_file
     from tfpronoun.inference.translate import translate_file as translate_file
     from tfpronoun.text.errors import InputError as InputError
     from tfpronoun.text.errors import RunError as RunError
     from tfpronoun.text.example import Example as Example
+    from tfpronoun.text.explanation import Explanation as Explanation
     from tfpronoun.text.preparation.prepare import prepare as prepare
     from tfpronoun.text.preparation.split import split as split
     from tfpronoun.text.tasks import Task as Task
@@ -29,21 +36,28 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Choice": "tfpronoun.inference.predictor",
+    "Comparison": "tfpronoun.evaluation.comparison",
     "Example": "tfpronoun.text.example",
+    "Explanation": "tfpronoun.text.explanation",
     "InputError": "tfpronoun.text.errors",
     "Predictor": "tfpronoun.inference.predictor",
     "RunError": "tfpronoun.text.errors",
     "Scores": "tfpronoun.evaluation.scores",
     "Task": "tfpronoun.text.tasks",
+    "compare": "tfpronoun.evaluation.comparison",
     "evaluate": "tfpronoun.evaluation.evaluate",
     "export": "export.versions",
     "load": "tfpronoun.inference.loading",
     "load_task": "tfpronoun.text.tasks",
     "predict_file": "tfpronoun.inference.predict",
     "prepare": "tfpronoun.text.preparation.prepare",
+    "probe": "tfpronoun.inference.probe",
+    "run_experiment": "tfpronoun.experiment.run",
+    "score_file": "tfpronoun.inference.score",
     "split": "tfpronoun.text.preparation.split",
     "train": "trainer.run",
     "translate_file": "tfpronoun.inference.translate",
+    "write_comparison_page": "tfpronoun.inference.explain",
 }
 __all__ = list(_HOMES)
 

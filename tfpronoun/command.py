@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from absl import flags, logging
 from absl.flags import argparse_flags
 
+from tfpronoun import runtime
 from tfpronoun.text.errors import InputError, RunError
 
 
@@ -45,6 +46,7 @@ def run(
     argv: Sequence[str] | None = None,
 ) -> NoReturn:
     """Parses the flags, runs the action and exits with its status, or with one clear message."""
+    runtime.collect_garbage_rarely()
     parser = argparse_flags.ArgumentParser(prog=program, description=description)
     parser.register("action", None, _Once)
     add_flags(parser)

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import os
 import sys
 import tempfile
@@ -44,6 +45,11 @@ def divide_cores(lanes: int) -> None:
     if lanes > 1 and (os.cpu_count() or 1) <= 2 * lanes:
         with contextlib.suppress(RuntimeError):
             tf.config.threading.set_intra_op_parallelism_threads(1)
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of our own. Importing and tracing make millions of objects that all stay."""
+    gc.set_threshold(50_000, 20, 20)
 
 
 def _keep_freed_memory() -> None:

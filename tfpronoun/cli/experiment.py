@@ -16,7 +16,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--data", required=True, metavar="DIR", help="the folder that the plan's data files are in"
     )
     parser.add_argument(
-        "--output", required=True, metavar="DIR", help="for the runs, tables.md and results.json"
+        "--output", required=True, metavar="DIR", help="for the runs, their results and the tables"
     )
     parser.add_argument(
         "--task",

@@ -12,10 +12,13 @@ if TYPE_CHECKING:
     from tfpronoun.inference.predictor import Predictor
 
 
-def add_flags(parser: argparse.ArgumentParser, search: bool = True) -> None:
-    group = parser.add_argument_group("model")
+def add_flags(parser: argparse.ArgumentParser, search: bool = True, purpose: str = "") -> None:
+    """With a `purpose`, the model is optional."""
+    group = parser.add_argument_group("model", purpose or None)
     group.add_argument(
-        "--model", required=True, help="a job directory, an export, or a TensorFlow Serving URL"
+        "--model",
+        required=not purpose,
+        help="a job directory, an export, or a TensorFlow Serving URL",
     )
     group.add_argument(
         "--checkpoint",
@@ -38,6 +41,25 @@ def add_flags(parser: argparse.ArgumentParser, search: bool = True) -> None:
     )
 
 
+def add_doc_ids(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--doc-ids",
+        metavar="FILE",
+        help="one document id per line (default: column 6, else NAME.doc-ids beside the input)",
+    )
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--output", default="-", metavar="FILE", help="where to write (default: standard output)"
+    )
+
+
+def name(flags: argparse.Namespace) -> str:
+    """What a page calls the model. A page is passed on, so this leaves out the folders above."""
+    return os.path.basename(os.path.normpath(flags.model or "model"))
+
+
 def load(flags: argparse.Namespace) -> "Predictor":
     # Late, so that `--help` and bad input are quick.
     from tfpronoun.inference.loading import load as load_model
@@ -49,7 +71,7 @@ def load(flags: argparse.Namespace) -> "Predictor":
 
 def protect_model(flags: argparse.Namespace, output: storage.Path) -> None:
     """Raises if writing `output` would replace a file in the model's folder."""
-    if output == "-" or not storage.exists(output):
+    if output == "-" or not flags.model or not storage.exists(output):
         return
     # Both as named and as resolved: the file, or a folder above it, may be a link.
     for resolve in (os.path.abspath, os.path.realpath):

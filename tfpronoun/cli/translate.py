@@ -10,10 +10,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input", required=True, metavar="FILE", help="text or a task file; - is standard input"
     )
-    parser.add_argument("--doc-ids", metavar="FILE", help="one document id per line")
-    parser.add_argument(
-        "--output", default="-", metavar="FILE", help="where to write (default: standard output)"
-    )
+    model_flags.add_doc_ids(parser)
+    model_flags.add_output(parser)
 
 
 def run(flags: argparse.Namespace) -> None:

@@ -33,11 +33,16 @@ class Case:
     def gold(self) -> str:
         return self.line.classes[self.position]
 
+    @property
+    def document(self) -> str:
+        return taskfile.whole_document(self.line.document or "")
+
 
 @dataclasses.dataclass(frozen=True)
 class GoldSet:
     task: Task
     cases: tuple[Case, ...]
+    path: Path | None = None
 
     @classmethod
     def read(cls, task: Task, path: Path, doc_ids: Path | None = None) -> "GoldSet":
@@ -49,7 +54,7 @@ class GoldSet:
         )
         if not cases:
             raise InputError("there is no placeholder to score; give the gold task file", path)
-        gold = cls(task, cases)
+        gold = cls(task, cases, path)
         if gold.unit == "line":
             logging.warning(
                 "%s has one document or no ids, so lines are resampled; lines of one document "
@@ -69,22 +74,18 @@ class GoldSet:
         return [case.gold for case in self.cases]
 
     @functools.cached_property
-    def _documents(self) -> list[str]:
-        return [taskfile.whole_document(case.line.document or "") for case in self.cases]
-
-    @functools.cached_property
     def unit(self) -> Literal["document", "line"]:
-        return "document" if len(set(self._documents)) > 1 else "line"
+        return "document" if len({case.document for case in self.cases}) > 1 else "line"
 
     @functools.cached_property
-    def _numbers(self) -> list[int]:
-        keys = self._documents if self.unit == "document" else [c.line.number for c in self.cases]
+    def unit_numbers(self) -> list[int]:
+        keys = (c.document if self.unit == "document" else c.line.number for c in self.cases)
         numbers: dict[object, int] = {}
         return [numbers.setdefault(key, len(numbers)) for key in keys]
 
     @property
     def units(self) -> int:
-        return max(self._numbers) + 1
+        return max(self.unit_numbers) + 1
 
     def tally(self, chosen: Sequence[str]) -> np.ndarray:
-        return significance.tally(self.task, self._numbers, self.labels, chosen)
+        return significance.tally(self.task, self.unit_numbers, self.labels, chosen)

@@ -84,6 +84,10 @@ def _confusion_table(scores: Scores) -> str:
     return f"{title}\n{table([['', *classes], *rows])}"
 
 
+def bracketed(value: float, interval: tuple[float, float], form: str) -> str:
+    return f"{value:{form}} [{interval[0]:{form}}, {interval[1]:{form}}]"
+
+
 def table(rows: Sequence[Sequence[str]]) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(

@@ -22,11 +22,15 @@ def tally(
 ) -> np.ndarray:
     """From each placeholder's unit, numbered from 0, and its two classes."""
     right, predicted = (np.array([task.classes.index(c) for c in x]) for x in (gold, chosen))
-    counts = np.zeros((max(units) + 1, 3, len(task.classes)))
-    np.add.at(counts, (units, _HITS, right), right == predicted)
-    np.add.at(counts, (units, _GOLD, right), 1)
-    np.add.at(counts, (units, _PREDICTED, predicted), 1)
+    counts, rows = np.zeros((max(units) + 1, 3, len(task.classes))), np.asarray(units)
+    np.add.at(counts[:, _HITS], (rows, right), right == predicted)
+    np.add.at(counts[:, _GOLD], (rows, right), 1)
+    np.add.at(counts[:, _PREDICTED], (rows, predicted), 1)
     return counts
+
+
+def gold_counts(counts: np.ndarray) -> np.ndarray:
+    return counts[:, _GOLD].sum(0).astype(int)
 
 
 def _per_class(task: Task, sums: np.ndarray) -> np.ndarray:
@@ -44,6 +48,13 @@ def _batches(samples: int, units: int) -> Iterator[range]:
     return (range(start, min(samples, start + size)) for start in range(0, samples, size))
 
 
+def _resampled_sums(counts: np.ndarray, samples: int, seed: int) -> Iterator[np.ndarray]:
+    units, random = len(counts), np.random.default_rng(seed)
+    for batch in _batches(samples, units):
+        draws = random.multinomial(units, np.full(units, 1 / units), len(batch))
+        yield np.tensordot(draws.astype(float), counts, 1)
+
+
 def bootstrap(task: Task, systems: Sequence[np.ndarray], samples: int, seed: int) -> np.ndarray:
     """`[samples, systems]`: each system's score on the same draws of units with replacement.
 
@@ -51,12 +62,9 @@ def bootstrap(task: Task, systems: Sequence[np.ndarray], samples: int, seed: int
     scorer would, would drag the interval down whenever a class is rare.
     """
     counts = np.stack(systems, axis=1)  # [units, systems, 3, classes]
-    units, random = len(counts), np.random.default_rng(seed)
     observed, scores = _per_class(task, counts.sum(0)), []
     is_known = counts[:, :, _GOLD].sum(0) > 0
-    for batch in _batches(samples, units):
-        draws = random.multinomial(units, np.full(units, 1 / units), len(batch))
-        sums = np.tensordot(draws.astype(float), counts, 1)
+    for sums in _resampled_sums(counts, samples, seed):
         is_lost = is_known & (sums[:, :, _GOLD] == 0)
         scores.append(np.where(is_lost, observed, _per_class(task, sums)).mean(-1))
     return np.concatenate(scores)
@@ -66,6 +74,15 @@ def interval(draws: np.ndarray) -> tuple[float, float]:
     """The central 95%."""
     low, high = np.quantile(draws, [LEVEL / 2, 1 - LEVEL / 2])
     return float(low), float(high)
+
+
+def mean_interval(
+    units: Sequence[int], values: np.ndarray, samples: int, seed: int
+) -> tuple[float, float]:
+    """For the mean of one value per placeholder."""
+    counts = np.stack([np.bincount(units, values), np.bincount(units)], axis=1)
+    sums = np.concatenate(list(_resampled_sums(counts, samples, seed)))
+    return interval(sums[:, 0] / sums[:, 1])
 
 
 def randomisation_test(

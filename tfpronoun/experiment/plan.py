@@ -48,11 +48,20 @@ class Run:
     config_file: str
     settings: tuple[str, ...]
     config: Config
-    folder: str
+    output: str
 
     @property
     def name(self) -> str:
         return f"{self.data.task.name}/{self.variant}-{self.seed}"
+
+    @property
+    def folder(self) -> str:
+        """The job directory."""
+        return storage.join(self.output, self.name)
+
+    @property
+    def result(self) -> str:
+        return storage.join(self.output, "results", f"{self.name}.json")
 
     def predictions(self, part: str) -> str:
         return storage.join(self.folder, f"{part}.predictions.tsv")
@@ -80,8 +89,7 @@ def read_plan(path: Path, data: Path, output: Path, only: Sequence[str] = ()) ->
                     config = load_config(config_file, settings)
                 except InputError as error:
                     raise document.error("settings", str(error)) from None
-                folder = storage.join(output, entry.task.name, f"{variant}-{seed}")
-                runs.append(Run(entry, variant, seed, config_file, settings, config, folder))
+                runs.append(Run(entry, variant, seed, config_file, settings, config, str(output)))
     return runs
 
 

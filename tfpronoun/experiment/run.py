@@ -1,9 +1,7 @@
 """`run_experiment`: trains and predicts whatever is missing, one run at a time."""
 
 import contextlib
-import dataclasses
 import hashlib
-import json
 import os
 import signal
 import subprocess
@@ -12,8 +10,8 @@ from collections.abc import Mapping, Sequence
 
 from absl import logging
 
-from tfpronoun.experiment import tables
-from tfpronoun.experiment.plan import HELD_OUT, Data, Run, read_plan
+from tfpronoun.experiment import results, tables
+from tfpronoun.experiment.plan import Data, Run, read_plan
 from tfpronoun.inference.loading import load
 from tfpronoun.inference.predict import predict_file
 from tfpronoun.text import storage
@@ -35,51 +33,45 @@ def run_experiment(*, plan: Path, data: Path, output: Path, tasks: Sequence[str]
     everything, wanted = read_plan(plan, data, output), read_plan(plan, data, output, tasks)
     # Taken now: loading a model sets variables that would slow the next run's training.
     environment = {key: value for key, value in os.environ.items() if key not in _NOT_INHERITED}
-    digests: dict[str, list[str]] = {}
-    for run in everything:
-        if run.data.task.name not in digests and (run in wanted or storage.exists(_stamp(run))):
-            digests[run.data.task.name] = _survey(run.data)
-    keys = {
-        r.name: _key(r, digests[r.data.task.name])
-        for r in everything
-        if r.data.task.name in digests
-    }
-
-    def is_done(run: Run) -> bool:
-        paths = [_stamp(run), *map(run.predictions, HELD_OUT)]
-        return all(map(storage.exists, paths)) and storage.read_bytes(paths[0]) == keys[run.name]
-
-    missing = [run for run in wanted if not is_done(run)]
+    done = {run.name: result for run in everything if (result := results.read(run))}
+    digests = _check_data(everything, wanted, done)
+    missing = [run for run in wanted if run.name not in done]
     for number, run in enumerate(missing, 1):
         logging.info("run %d of %d: %s", number, len(missing), run.name)
         _train(run, environment)
-        storage.remove(_stamp(run))
         predictor = load(run.folder)
         for part, path in run.data.held_out.items():
             predict_file(predictor, path, run.predictions(part))
-        storage.write_bytes(_stamp(run), keys[run.name])
+        results.write(run, digests[run.data.task.name])
         if number < len(missing):
-            tables.write(output, everything, list(filter(is_done, everything)))
-    return tables.write(output, everything, list(filter(is_done, everything)))
+            tables.write(output, everything)
+    return tables.write(output, everything)
 
 
-def _stamp(run: Run) -> str:
-    """Written last. It says what the predictions were made from, and is only a cache's key."""
-    return storage.join(run.folder, "predictions.key")
+def _check_data(
+    everything: Sequence[Run], wanted: Sequence[Run], done: Mapping[str, results.Result]
+) -> dict[str, str]:
+    """Each task's digest, the same for all its runs. A finished task's files need not be here."""
+    digests = {}
+    for name, data in {run.data.task.name: run.data for run in wanted}.items():
+        is_finished = all(run.name in done for run in wanted if run.data == data)
+        if not is_finished or storage.exists(data.held_out["test"]):
+            digests[name] = _survey(data)
+    for run in (run for run in everything if run.name in done):
+        if digests.setdefault(run.data.task.name, done[run.name].data) != done[run.name].data:
+            cause = "this result is from other data than the task's other runs or files"
+            raise InputError(f"{cause}; delete it, or use a new --output", run.result)
+    return digests
 
 
-def _key(run: Run, digests: list[str]) -> bytes:
-    made_from = [dataclasses.asdict(run.config), dataclasses.asdict(run.data.task), digests]
-    return hashlib.sha256(json.dumps(made_from).encode()).hexdigest().encode()
-
-
-def _survey(data: Data) -> list[str]:
-    """Checks a task's files before any training, and gives their digests."""
+def _survey(data: Data) -> str:
+    """Checks a task's files before any training, and gives their digest."""
     groups = [data.train, *([path] for path in data.held_out.values())]
     for path in (path for group in groups for path in group if not storage.exists(path)):
         cause = f"the task {data.task.name} needs this file; put it there, or narrow --task"
         raise InputError(cause, path)
-    return [entry["content"] for group in groups for entry in Corpus(data.task, group).survey()]
+    contents = [entry["content"] for group in groups for entry in Corpus(data.task, group).survey()]
+    return hashlib.sha256(" ".join(contents).encode()).hexdigest()
 
 
 def _train(run: Run, environment: Mapping[str, str]) -> None:

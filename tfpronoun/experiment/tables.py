@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import itertools
 import json
 import statistics
 from collections.abc import Iterator, Sequence
@@ -10,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from tfpronoun.evaluation import significance
-from tfpronoun.evaluation.cases import GoldSet
-from tfpronoun.evaluation.comparison import read_choices
-from tfpronoun.evaluation.report import SCORE_NAMES
+from tfpronoun.evaluation.report import SCORE_NAMES, bracketed
 from tfpronoun.evaluation.scores import Scores
+from tfpronoun.experiment import results
 from tfpronoun.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
+from tfpronoun.experiment.results import Result
 from tfpronoun.text import storage
 from tfpronoun.text.storage import Path
 
@@ -49,39 +50,40 @@ class Row:
     variants: dict[str, Cell]
 
 
-def write(output: Path, planned: Sequence[Run], done: Sequence[Run]) -> str:
-    """Writes results.json and tables.md, and gives the latter."""
+def write(output: Path, planned: Sequence[Run]) -> str:
+    """Writes tables.json and tables.md from the runs that have a result, and gives the latter."""
     variants = list(dict.fromkeys(run.variant for run in planned))
-    parts = {part: _table(done, part, variants[0]) for part in HELD_OUT}
-    missing = [run.name for run in planned if run not in done]
-    results: dict[str, Any] = {"format_version": FORMAT_VERSION, "missing_runs": missing}
+    found = {run.name: results.read(run) for run in planned}
+    done = [result for result in found.values() if result]
+    missing = [name for name, result in found.items() if not result]
+    parts = {part: _table(done, part, variants[0]) for part in HELD_OUT if done}
+    report: dict[str, Any] = {"format_version": FORMAT_VERSION, "missing_runs": missing}
     for part, rows in parts.items():
-        results[part] = {task: dataclasses.asdict(row) for task, row in rows.items()}
+        report[part] = {task: dataclasses.asdict(row) for task, row in rows.items()}
     sections = [s for part, rows in parts.items() for s in _markdown(part, rows, variants)]
     if missing:
         sections.append(f"Not yet run: {', '.join(missing)}.")
     text = "\n\n".join(sections) + "\n"
-    stored = json.dumps(results, indent=2, ensure_ascii=False) + "\n"
-    storage.write_bytes(storage.join(output, "results.json"), stored.encode())
+    stored = json.dumps(report, indent=2, ensure_ascii=False) + "\n"
+    storage.write_bytes(storage.join(output, "tables.json"), stored.encode())
     storage.write_bytes(storage.join(output, "tables.md"), text.encode())
     return text
 
 
-def _table(runs: Sequence[Run], part: str, reference: str) -> dict[str, Row]:
-    tasks = dict.fromkeys(run.data.task.name for run in runs)
-    rows = {t: _row([r for r in runs if r.data.task.name == t], part, reference) for t in tasks}
+def _table(done: Sequence[Result], part: str, reference: str) -> dict[str, Row]:
+    by_task = itertools.groupby(done, lambda result: result.run.data.task.name)
+    rows = {task: _row(list(own), part, reference) for task, own in by_task}
     tested = [c for row in rows.values() for c in row.variants.values() if c.p is not None]
     for cell, p in zip(tested, significance.holm([c.p or 0.0 for c in tested]), strict=True):
         cell.adjusted_p = p
     return rows
 
 
-def _row(runs: Sequence[Run], part: str, reference: str) -> Row:
-    task, path = runs[0].data.task, runs[0].data.held_out[part]
-    gold = GoldSet.read(task, path)
+def _row(done: Sequence[Result], part: str, reference: str) -> Row:
+    task = done[0].run.data.task
     tallies: dict[str, dict[int, np.ndarray]] = collections.defaultdict(dict)
-    for run in runs:
-        tallies[run.variant][run.seed] = gold.tally(read_choices(task, path, run.predictions(part)))
+    for result in done:
+        tallies[result.run.variant][result.run.seed] = result.tallies[part]
     pooled = {name: np.mean(list(seeds.values()), axis=0) for name, seeds in tallies.items()}
     drawn = significance.bootstrap(task, list(pooled.values()), significance.SAMPLES, _SEED)
     draws, cells = dict(zip(pooled, drawn.T, strict=True)), {}
@@ -96,9 +98,12 @@ def _row(runs: Sequence[Run], part: str, reference: str) -> Row:
         cell.gain_interval = significance.interval(draws[name] - draws[reference])
         pair = pooled[reference], pooled[name]
         cell.p = significance.randomisation_test(task, *pair, significance.SAMPLES, _SEED)
-    commonest = statistics.mode(gold.labels)
-    floor = Scores.count(task, gold.labels, [commonest] * len(gold.labels))
-    about = (task.score, floor.total, gold.unit, gold.units, floor.absent)
+    counts = done[0].tallies[part]
+    sizes = significance.gold_counts(counts)
+    labels = np.repeat(task.classes, sizes).tolist()
+    commonest = task.classes[int(sizes.argmax())]
+    floor = Scores.count(task, labels, [commonest] * len(labels))
+    about = (task.score, floor.total, done[0].units[part], len(counts), floor.absent)
     return Row(*about, commonest, floor.official, floor.accuracy, cells)
 
 
@@ -121,7 +126,7 @@ def _markdown(part: str, rows: dict[str, Row], variants: Sequence[str]) -> Itera
         )
     for task, row in rows.items():
         if row.absent_classes:
-            yield f"Absent from {task}'s {part} set, and counted 0: {', '.join(row.absent_classes)}."
+            yield f"Absent from {task}, and counted 0: {', '.join(row.absent_classes)}."
 
 
 def _score(cell: Cell | None) -> str:
@@ -134,8 +139,7 @@ def _score(cell: Cell | None) -> str:
 def _gain(cell: Cell | None) -> str:
     if cell is None or cell.gain_interval is None or cell.adjusted_p is None:
         return "–"
-    low, high = cell.gain_interval
-    text = f"{cell.gain:+.1f} [{low:+.1f}, {high:+.1f}], p = {cell.p:.3f}"
+    text = f"{bracketed(cell.gain or 0.0, cell.gain_interval, '+.1f')}, p = {cell.p:.3f}"
     return f"**{text}**" if cell.adjusted_p < significance.LEVEL else text
 
 

@@ -4,16 +4,18 @@ import contextlib
 import dataclasses
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, TypeVar
 
 from tfpronoun.inference.predictor import Choice, Predictor, Refused
 from tfpronoun.text import files, storage, taskfile, writing
 from tfpronoun.text.errors import InputError, suggest
+from tfpronoun.text.example import Example
 from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
 from tfpronoun.text.tasks import Task
 
+T = TypeVar("T")
 Format = Literal["task", "jsonl", "text"]
 
 BATCH_LINES = 1024
@@ -64,13 +66,26 @@ def predict_lines(
 ) -> Iterator[tuple[Line, list[Choice]]]:
     """Streams each line with its choices. `path` names the file if the model refuses a line."""
     for batch in files.batched(taskfile.with_context(lines), BATCH_LINES):
-        asked = [(line, example) for line, example in batch if example.placeholders]
-        try:
-            answers = iter(predictor.predict_batch([pair[1] for pair in asked]) if asked else ())
-        except Refused as refusal:
-            raise InputError(refusal.cause, path, asked[refusal.index][0].number) from None
+        asked = {line.number: example for line, example in batch if example.placeholders}
+        answers = iter(ask(predictor.predict_batch, list(asked.values()), list(asked), path))
         for line, example in batch:
             yield line, next(answers) if example.placeholders else []
+
+
+def ask(
+    method: Callable[[Sequence[Example]], list[T]],
+    examples: Sequence[Example],
+    lines: Sequence[int],
+    path: Path | None,
+) -> list[T]:
+    """Calls a predictor's method in batches, and names the file and line of a refused example."""
+    answers: list[T] = []
+    for batch in files.batched(examples, BATCH_LINES):
+        try:
+            answers += method(batch)
+        except Refused as refusal:
+            raise InputError(refusal.cause, path, lines[len(answers) + refusal.index]) from None
+    return answers
 
 
 def _as_task(line: Line, choices: list[Choice], task: Task) -> str:

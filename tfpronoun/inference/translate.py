@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from tfpronoun.inference.predict import rereadable_input
-from tfpronoun.inference.predictor import Predictor, Refused
+from tfpronoun.inference.predict import ask, rereadable_input
+from tfpronoun.inference.predictor import Predictor
 from tfpronoun.text import files, taskfile
-from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
 
@@ -32,11 +31,8 @@ def translate_file(
         if not isinstance(predictor, Predictor):
             predictor = predictor()
         for batch in files.batched(taskfile.with_context(_read(input, doc_ids)), _BATCH_LINES):
-            try:
-                translations = predictor.translate([example for _, example in batch])
-            except Refused as refusal:
-                raise InputError(refusal.cause, input, batch[refusal.index][0].number) from None
-            for translation in translations:
+            examples, lines = [pair[1] for pair in batch], [pair[0].number for pair in batch]
+            for translation in ask(predictor.translate, examples, lines, input):
                 write(translation)
 
 

@@ -1,0 +1,57 @@
+"""A comparison as text for a person and as JSON for a program."""
+
+import dataclasses
+from typing import Any
+
+from tfpronoun.evaluation import report
+from tfpronoun.evaluation.comparison import Comparison, Difference
+from tfpronoun.evaluation.report import SCORE_NAMES, bracketed, table
+
+
+def as_text(comparison: Comparison) -> str:
+    gold = comparison.gold
+    headline = (
+        f"{gold.task.name}: {len(gold.cases):,} placeholders in {gold.units:,} {gold.unit}s, "
+        f"resampled {comparison.samples:,} times with seed {comparison.seed}"
+    )
+    rows = [["system", f"{SCORE_NAMES[gold.task.score]} [95%]", "accuracy"]]
+    for system in comparison.systems:
+        official = bracketed(system.scores.official, system.interval, ".2f")
+        rows.append([system.name, official, f"{system.scores.accuracy:.2f}"])
+    several = len(comparison.differences) > 1
+    differences = [_difference(difference, several) for difference in comparison.differences]
+    return "\n\n".join([headline, table(rows), *differences])
+
+
+def _difference(difference: Difference, is_one_of_several: bool) -> str:
+    adjusted = f" ({difference.adjusted_p:.4f} adjusted)" if is_one_of_several else ""
+    verdict = "significant" if difference.significant else "not significant"
+    rows = [["gold class", *difference.mended, "all"]]
+    for name, counts in (("mended", difference.mended), ("broken", difference.broken)):
+        rows.append([name, *map(str, counts.values()), str(sum(counts.values()))])
+    return (
+        f"From {difference.first} to {difference.second}: "
+        f"{bracketed(difference.gain, difference.interval, '+.2f')}, "
+        f"p = {difference.p:.4f}{adjusted}, {verdict}\n{table(rows)}"
+    )
+
+
+def as_json(comparison: Comparison) -> dict[str, Any]:
+    """docs/experiments.md lists the keys."""
+    gold = comparison.gold
+    return {
+        "task": gold.task.name,
+        "official_score": gold.task.score,
+        "unit": gold.unit,
+        "units": gold.units,
+        "samples": comparison.samples,
+        "seed": comparison.seed,
+        "systems": [
+            {"name": system.name, "interval": system.interval} | report.as_json(system.scores)
+            for system in comparison.systems
+        ],
+        "differences": [
+            dataclasses.asdict(difference) | {"significant": difference.significant}
+            for difference in comparison.differences
+        ],
+    }

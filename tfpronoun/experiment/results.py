@@ -1,0 +1,63 @@
+"""A finished run's result: counts by document, from which every table can be made again.
+
+It holds no text, so it may be published, or brought from the machine that did the run.
+"""
+
+import dataclasses
+import json
+
+import numpy as np
+
+from tfpronoun.config import Config
+from tfpronoun.evaluation.cases import GoldSet
+from tfpronoun.evaluation.comparison import read_choices
+from tfpronoun.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
+from tfpronoun.inference.job import checkpoint_path, read_checkpoint, read_manifest
+from tfpronoun.text import schema, storage
+from tfpronoun.text.errors import InputError
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Result:
+    run: Run
+    data: str
+    """A digest of the train, dev and test files."""
+    units: dict[str, str]
+    """For dev and test: `document` or `line`."""
+    tallies: dict[str, np.ndarray]
+
+
+def write(run: Run, data: str) -> None:
+    """From the run's predictions."""
+    task, progress = run.data.task, read_checkpoint(checkpoint_path(run.folder, "last"), {})
+    stored = {
+        "format_version": FORMAT_VERSION,
+        "config": dataclasses.asdict(run.config),
+        "classes": task.classes,
+        "data": data,
+        "training": {key: progress[key] for key in ("step", "best_step", "minutes")},
+    }
+    for part, path in run.data.held_out.items():
+        gold = GoldSet.read(task, path)
+        counts = gold.tally(read_choices(task, path, run.predictions(part)))
+        stored[part] = {"unit": gold.unit, "counts": counts.astype(int).tolist()}
+    entries = (f'"{key}": {json.dumps(x, separators=(",", ":"))}' for key, x in stored.items())
+    storage.write_bytes(run.result, ("{\n" + ",\n".join(entries) + "\n}\n").encode())
+
+
+def read(run: Run) -> Result | None:
+    """None if there is none, or if it is of a run with other settings."""
+    if not storage.exists(run.result):
+        return None
+    stored = read_manifest(run.result, FORMAT_VERSION, "config", *HELD_OUT)
+    config = schema.build(Config, schema.Document(stored["config"], path=run.result))
+    classes = run.data.task.classes
+    if config != run.config or stored.get("classes") != list(classes):
+        return None
+    try:
+        tallies = {part: np.array(stored[part]["counts"], float) for part in HELD_OUT}
+        if all(counts.shape[1:] == (3, len(classes)) for counts in tallies.values()):
+            return Result(run, stored["data"], {p: stored[p]["unit"] for p in HELD_OUT}, tallies)
+    except (KeyError, TypeError, ValueError):
+        pass
+    raise InputError("damaged: its counts cannot be read; delete it to predict again", run.result)

@@ -1,0 +1,72 @@
+"""Scores given translations, by the protocol of contrastive test sets such as ContraPro."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable, Iterator
+
+from absl import logging
+
+from tfpronoun.inference.predict import BATCH_LINES
+from tfpronoun.inference.predictor import Predictor, Refused
+from tfpronoun.text import files, storage
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.example import Example
+from tfpronoun.text.storage import Path
+
+_NUMBERED_PLACEHOLDER = re.compile(r"\bREPLACE_[0-9]")
+
+
+def score_file(
+    predictor: Predictor | Callable[[], Predictor],
+    source: Path,
+    target: Path,
+    output: Path,
+    *,
+    source_context: Path | None = None,
+    target_context: Path | None = None,
+) -> None:
+    """Writes −log p(target) for each row of the line-parallel files. Lower is better.
+
+    As in `predict_file`, `predictor` may be a function that loads one once the input is checked.
+    """
+    named = {
+        "source": source,
+        "target": target,
+        "context": source_context,
+        "target_context": target_context,
+    }
+    paths = {field: path for field, path in named.items() if path is not None}
+    if [os.fspath(path) for path in paths.values()].count("-") > 1:
+        raise InputError("only one file can be standard input; name the others")
+    storage.refuse_overwrite(output, paths.values())
+    with contextlib.ExitStack() as stack:
+        paths = {field: stack.enter_context(storage.rereadable(p)) for field, p in paths.items()}
+        _check(paths)
+        if not isinstance(predictor, Predictor):
+            predictor = predictor()
+        write = stack.enter_context(files.write_lines(output))
+        for index, batch in enumerate(files.batched(_read(paths), BATCH_LINES)):
+            try:
+                scores = predictor.score(batch)
+            except Refused as refusal:
+                # The cause begins with the name of the input that is at fault, if one is.
+                path = paths.get(refusal.cause.split()[0], target)
+                line = index * BATCH_LINES + refusal.index + 1
+                raise InputError(refusal.cause, path, line) from None
+            for score in scores:
+                write(f"{score:.4f}")  # Further digits are noise, which must not break a tie.
+
+
+def _read(paths: dict[str, Path]) -> Iterator[Example]:
+    for row in files.read_parallel(list(paths.values())):
+        yield Example(**{field: text.strip() for field, text in zip(paths, row, strict=True)})
+
+
+def _check(paths: dict[str, Path]) -> None:
+    for number, example in enumerate(_read(paths), 1):
+        if _NUMBERED_PLACEHOLDER.search(example.target):
+            cause = "the target has a placeholder; give whole sentences, or use `predict`"
+            raise InputError(cause, paths["target"], number)
+    if "context" not in paths:
+        logging.warning("no --source-context: each sentence is scored as the first of a document")
