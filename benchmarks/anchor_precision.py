@@ -72,7 +72,7 @@ class Talks:
         """The classes in a task file of the same talks."""
         lines = list(read_task_file(prepared, task))
         if [line.source.split() for line in lines] != list(self.sources.values()):
-            raise InputError("these are other sentences; give grid_data.sh's test.tsv", prepared)
+            raise InputError("these are other sentences; give those of tst2011 and 2012", prepared)
         return {
             (n, int(i)): name
             for n, line in zip(self.sources, lines, strict=True)

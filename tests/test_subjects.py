@@ -66,11 +66,36 @@ def warnings(monkeypatch):
         ("es-en", "Veo la olla que hierve"),
         ("es-en", "La olla de ella hierve"),
         ("es-en", "Compramos pan , dije , para cenar"),
+        ("es-en", "Hace dos semanas , *hervía"),
+        ("es-en", "Cocinaba yo"),
         *((task, empty) for task in ("en-fr", "de-en", "fr-en", "es-en") for empty in ("", ",")),
     ],
 )
 def test_rules(task, sentence):
     assert marked(rules.finder(load_task(task)), sentence) == sentence
+
+
+@pytest.mark.parametrize(
+    ("sentence", "excluded"),
+    [
+        *((f"*{verb}", True) for verb in ("lavé", "herví", "lavas", "lavo", "obtuve", "he", "soy")),
+        *((f"*{verb}", False) for verb in ("lavó", "esté", "obtuvo", "dio", "es", "son", "hay")),
+        ("yo ya no la *lavaba", True),
+        ("la *lavaba yo", True),
+        ("*dice yo lavo", False),
+        ("*hace unos tres meses", True),
+        ("desde *hace bastante", True),
+        ("*hace poco silbó", True),
+        ("*hace mucho frío", False),
+        ("*hace buen tiempo", False),
+        ("*hace sopa cada día", False),
+        ("*hace sopa , dos días", False),
+        ("lo *hace dos horas", False),
+    ],
+)
+def test_words_that_exclude_a_spanish_verb(sentence, excluded):
+    index = sentence[: sentence.index("*")].count(" ")
+    assert rules.excludes_spanish_verb(sentence.replace("*", "").split(), index) == excluded
 
 
 def test_a_spanish_clause_holds_its_pronoun_and_participle():
@@ -152,6 +177,8 @@ def parse_as(spacy, monkeypatch):
         "1": ("VERB", "Person=1|VerbForm=Fin"),
         "part": ("VERB", "VerbForm=Part"),
         "pron": ("PRON", "Person=3|PronType=Prs"),
+        "you": ("PRON", "Person=2|PronType=Prs"),
+        "polite": ("PRON", "Person=2|Polite=Form|PronType=Prs"),
     }
 
     def parse_as(task, parse):
@@ -183,6 +210,15 @@ def parse_as(spacy, monkeypatch):
         ("es-en", "Es/1/cop/3 cobre/1/ROOT", [(0, (0,))]),
         ("es-en", "Ana/1/nsubj come/1/ROOT/3 y/3/cc bebe/1/conj/3", []),
         ("es-en", "Él/1/nsubj/pron come/1/ROOT/3 bebe/1/conj/3", [(1, (0, 1)), (2, (2,))]),
+        ("es-en", "Herví/0/ROOT/3", []),
+        ("es-en", "Friega/0/ROOT/3 tú/0/nsubj/you", []),
+        ("es-en", "Usted/1/nsubj/polite friega/1/ROOT/3", [(1, (0, 1))]),
+        ("es-en", "Comen/0/ROOT/3 él/0/nsubj/pron y/3/cc Ana/1/conj", []),
+        ("es-en", "Ana/2/obj no/2/advmod friega/2/ROOT/3", []),
+        ("es-en", "Lunes/2/obl santo/0/amod ayuna/2/ROOT/3", [(2, (2,))]),
+        ("es-en", "Sopa/1/obj hay/1/ROOT/3", [(1, (1,))]),
+        ("es-en", "Olla/0/ROOT que/2/obj tiene/0/acl/3 tapa/2/obj", []),
+        ("es-en", "Olla/0/ROOT que/2/obj tiene/0/acl/3", [(2, (2,))]),
     ],
 )
 def test_anchors_of_a_given_parse(parse_as, task, parse, anchors):
@@ -201,6 +237,15 @@ def test_installed_pipelines(task, sentence):
     if parsing.installed_parser(task.source_language) is None:
         pytest.skip(f"no spaCy pipeline for {task.source_language} is installed")
     assert marked(choose_finder(task, None), sentence) == sentence
+
+
+def test_dropped_subjects_need_a_morphologizer(spacy, monkeypatch):
+    pipeline = spacy.blank("es")
+    pipeline.add_pipe("parser")
+    monkeypatch.setattr(spacy, "load", lambda *_, **__: pipeline)
+    with pytest.raises(InputError, match=r"bare: .*no morphologizer.*`dropped_subjects`.*`rule`"):
+        choose_finder(load_task("es-en"), "bare")
+    choose_finder(changed("en-fr", source_language="es"), "bare")
 
 
 @pytest.mark.parametrize(
@@ -236,6 +281,14 @@ def test_the_english_subject_of_a_verb(target, links, expected):
     ("language", "words", "lemmas"),
     [
         ("en", "it 's Ann 's kettles , 3", "it be Ann 's kettle , 3"),
+        (
+            "en",
+            "hasn 't Haven 't won 't Don 't doesn 't",
+            "have not " * 2 + "will not" + " do not" * 2,
+        ),
+        ("en", "a haven", "a haven"),
+        ("en", "it 's never been , they 've been", "it have never be , they have be"),
+        ("en", "means remains playing thinking hoping", "mean remain play think hope"),
         ("fr-CA", "sont parties", "être parti"),
         ("fr", "deux parties", "deux partie"),
     ],

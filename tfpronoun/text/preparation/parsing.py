@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from tfpronoun.text import extras
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.preparation import rules
 from tfpronoun.text.preparation.anchors import ALWAYS_SUBJECTS, Anchor, source_words
 from tfpronoun.text.preparation.tokenise import base_language
 from tfpronoun.text.tasks import Task
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 _SUBJECTS = {"nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl:subj"}
 _SUBJECTS |= {"nsubjpass", "expl", "sb", "ep", "ph"}
 _HELPERS = {"aux", "aux:pass", "cop"}
+_NOMINALS = {"ADJ", "NOUN", "NUM", "PROPN", "SYM"}
+_MODIFIERS = {"amod", "compound", "flat", "nmod"}
+_ADVERBIALS = {"advcl", "advmod", "fixed", "obl"}
 _UNUSED = ["ner", "lemmatizer", "attribute_ruler", "senter", "tagger"]
 _SIZES = ("sm", "md", "lg")
 
@@ -51,6 +55,12 @@ class Parser:
         if self._pipeline.lang != self._language or not self._pipeline.has_pipe("parser"):
             advice = f"give one such as {suggested_parser(self._language)}"
             raise InputError(f"this pipeline does not parse {self._language!r}; {advice}", name)
+        if task.dropped_subjects and not self._pipeline.has_pipe("morphologizer"):
+            cause = (
+                "this pipeline has no morphologizer, which `dropped_subjects` needs to tell a "
+                "verb's person; give --parser a pipeline that has one"
+            )
+            raise InputError(cause + ", or `rule`" * (self._language == "es"), name)
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[list[Anchor]]:
         if self._task.dropped_subjects:
@@ -76,12 +86,15 @@ class Parser:
     def _verbs(self, parse: "Doc") -> list[Anchor]:
         """Finite third-person verbs whose subject is missing or a personal pronoun."""
         anchors: dict[int, Anchor] = {}
+        words = [word.lower_ for word in parse]
         for verb in parse:
             if "Person=3" not in verb.morph or "VerbForm=Fin" not in verb.morph:
                 continue
             head = verb.head if verb.dep_ in _HELPERS else verb
+            if self._language == "es" and _is_misparsed_spanish(words, verb, head):
+                continue
             subjects = _subjects(head)
-            if all("PronType=Prs" in subject.morph for subject in subjects):
+            if all(map(_is_third_person_pronoun, subjects)):
                 helpers = [child for child in head.children if child.dep_ in _HELPERS]
                 main = [head] if head.pos_ in ("VERB", "AUX") else []
                 own = [subject for subject in subjects if subject.head == head]
@@ -97,6 +110,32 @@ def _subjects(head: "Token") -> list["Token"]:
         if subjects or head.dep_ != "conj":
             return subjects
         head = head.head
+
+
+def _is_third_person_pronoun(word: "Token") -> bool:
+    """Polite `usted` takes the third person too. `él y Ana` is more than a pronoun."""
+    if "PronType=Prs" not in word.morph or any(c.dep_ == "conj" for c in word.children):
+        return False
+    return "Polite=Form" in word.morph or not {"1", "2"} & set(word.morph.get("Person", []))
+
+
+def _is_misparsed_spanish(words: Sequence[str], verb: "Token", head: "Token") -> bool:
+    """Whether the parser has mistaken the verb's person, or overlooked a subject just before it."""
+    if rules.excludes_spanish_verb(words, verb.i):
+        return True
+    if (i := rules.before_spanish_verb(words, verb.i)) < 0 or verb.lower_ == "hay":
+        return False
+    before = verb.doc[i]
+    if before.lower_ == "que" and before.dep_ == "obj":
+        # A verb has one object, so with another the relative pronoun is its subject.
+        return any(c.dep_ == "obj" and c.i > verb.i for c in head.children)
+    if before.dep_ in _SUBJECTS and before.pos_ == "PRON":
+        return not _is_third_person_pronoun(before)
+    if before.pos_ not in _NOMINALS:
+        return False
+    while before.dep_ in _MODIFIERS and before.head.i < verb.i:
+        before = before.head
+    return before.dep_ not in _ADVERBIALS  # `el lunes llegó` has no subject.
 
 
 def _as_treebank(words: Sequence[str]) -> list[str]:

@@ -4,6 +4,7 @@ docs/data.md has each rule's precision; benchmarks/anchor_precision.py measures 
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -170,8 +171,14 @@ _RULES = {
 _ES_IRREGULAR = _set("""da dan dice dicen dieron dijeron dijo dio era eran es está estaba estaban
     están estuvo fue fueron ha había habían habrá habría hace han hay haya hizo hubo iba iban pudo
     puede pueden puso quiso sea sean será serán sería son tuvo va van ve ven vio""")
-_ES_LOOKALIKES = _set("""cerca dije entre estuve fuera hacia hasta hice nada para pude puse quise
-    sobre supe tuve una vine""")
+_ES_LOOKALIKES = _set("cerca entre fuera hacia hasta nada para sobre una")
+_ES_THIRD_ENDING = re.compile(
+    r".*(?:[aáe]n?|ó|ron|dijo|dujo|hizo|puso|trajo|[dt]uvo|vino)"
+    r"|dé|dio|es|estén?|hay|hubo|pudo|quiso|son|supo|vio"
+)
+_ES_OTHER_PRETERITE = re.compile(r".*(?:dije|duje|hice|puse|traje|[dt]uve)|pude|quise|supe|vine")
+_ES_IMPERFECT = re.compile(r".*(?:aba|ía|[ae]ra)|iba")
+_ES_TIMES = re.compile(r"(?:año|día|década|hora|minuto|rato|semana|siglo|tiempo)s?|mes(?:es)?")
 _ES_THIRD_PERSON = re.compile(r".{2,}(?:[ae]n?|ó|ron|rán?)")
 _ES_NOT_FINITE = re.compile(r".+(?:[aií]d[oa]s?|ndo|[aei]r(?:me|te|se|l[aeo]s?))")
 _ES_BEFORE_VERB = _ES_CLITICS | _set("""ahora aquí aún no nunca quizá quizás realmente siempre
@@ -179,6 +186,40 @@ _ES_BEFORE_VERB = _ES_CLITICS | _set("""ahora aquí aún no nunca quizá quizás
 _ES_OPENERS = _set("aunque como cuando entonces luego mientras pero porque pues si") | {""}
 _ES_DETERMINERS = _set("el la las los mi mis su sus un una")
 _ES_BEFORE_QUE = _set("así creo de es hasta para parece pensé sé ya")
+
+
+def excludes_spanish_verb(words: Sequence[str], i: int) -> bool:
+    """Whether the lower-case words show that this one is no third-person verb of a clause.
+
+    A parser needs this check as much as the rule does.
+    """
+    word = words[i]
+    if not _ES_THIRD_ENDING.fullmatch(word) or _ES_OTHER_PRETERITE.fullmatch(word) or word == "he":
+        return True
+    # `tenía` is the first person too, and only its pronoun tells.
+    if _at(words, before_spanish_verb(words, i)) == "yo":
+        return True
+    if _at(words, i + 1) == "yo" and _ES_IMPERFECT.fullmatch(word):
+        return True
+    return word in ("hace", "hacía") and _means_ago(words, i)
+
+
+def before_spanish_verb(words: Sequence[str], i: int) -> int:
+    """Where a subject would end: the index before the verb's clitics and adverbs, or -1."""
+    return _skip(words, i, -1, _ES_BEFORE_VERB)
+
+
+def _means_ago(words: Sequence[str], i: int) -> bool:
+    """`hace unos dos años` and `hace poco`, but not `lo hace cada día` or `hace mucho frío`."""
+    if _at(words, i - 1) in _ES_CLITICS:
+        return False
+    phrase = list(itertools.takewhile(bool, (_at(words, j) for j in range(i + 1, i + 6))))
+    if _at(words, i - 1) == "desde" or phrase[:1] == ["poco"] or phrase == ["mucho"]:
+        return True
+    span = itertools.takewhile(
+        lambda word: word not in ("buen", "cada", "el", "mal", "que"), phrase
+    )
+    return any(map(_ES_TIMES.fullmatch, span))
 
 
 class _SpanishVerbs:
@@ -199,9 +240,9 @@ class _SpanishVerbs:
     def _anchors(self, words: Sequence[str]) -> list[Anchor]:
         anchors = []
         for i in range(len(words)):
-            if not self._is_verb(words, i):
+            if excludes_spanish_verb(words, i) or not self._is_verb(words, i):
                 continue
-            j = _skip(words, i, -1, _ES_BEFORE_VERB)
+            j = before_spanish_verb(words, i)
             has_pronoun = _at(words, j) in _ES_PRONOUNS and _spanish(words, j)
             if has_pronoun or _opens_spanish_clause(words, j):
                 rest = [i + 1] if _ES_NOT_FINITE.fullmatch(_at(words, i + 1)) else []
