@@ -26,5 +26,5 @@ def loaded(model):
 
 def cli(*arguments, module="tfpronoun", **options):
     """Runs a command in a process of its own."""
-    command = [sys.executable, "-m", module, *map(str, arguments)]
+    command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)

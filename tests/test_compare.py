@@ -170,6 +170,11 @@ def test_the_command(tmp_path):
     assert (report["systems"][1]["official"], report["differences"][0]["second"]) == (expected, "b")
 
     assert "overwrite an input" in cli(*flags, "--html", paths[0], input=text).stderr
+    with paths[0].open() as redirected:
+        assert (
+            "overwrite an input"
+            in cli(*flags[:-2], "x", "--html", paths[0], stdin=redirected).stderr
+        )
     write(paths[1], systems[1][:50])
     result = cli(*flags, input=text)
     assert result.returncode == 2 and result.stderr.startswith(f"{paths[1]}:51: the file ends")

@@ -45,7 +45,7 @@ def test_the_probe_gives_the_known_changes(tmp_path):
     echo = Echo()
     result = tfpronoun.probe(echo, documents(tmp_path / "gold", "er", "sie", "es", "man"))
     none, random = result.effects["none"], result.effects["random"]
-    assert (result.scores.official, none.score, random.score) == (80, -60, -80)
+    assert (result.scores.official, none.gain, random.gain) == (80, -60, -80)
     assert (none.choices_changed, random.choices_changed) == (6, 8)
     assert none.recall_by_class == {"er": 0, "sie": -100, "es": -100, "man": -100}
     assert none.log_probability == pytest.approx(np.log(0.2 / 0.6))
@@ -54,7 +54,7 @@ def test_the_probe_gives_the_known_changes(tmp_path):
     assert not any(e.context or e.target_context for e in echo.seen[1])
     assert all(e.target_context == e.context + "!" for e in echo.seen[2])
     assert "-80.00 [" in effects.as_text(result)
-    assert effects.as_json(result)["effects"]["none"]["score"] == -60
+    assert effects.as_json(result)["effects"]["none"]["gain"] == -60
 
 
 def test_the_probe_needs_two_documents(tmp_path):
@@ -66,7 +66,7 @@ def test_the_probe_is_exactly_zero_for_the_baseline(trained, corpus):
     for effect in tfpronoun.probe(
         loaded(trained("baseline")), corpus.test, samples=100
     ).effects.values():
-        assert (effect.score, effect.log_probability, effect.choices_changed) == (0, 0, 0)
+        assert (effect.gain, effect.log_probability, effect.choices_changed) == (0, 0, 0)
         assert set(effect.log_probability_by_class.values()) == {0}
 
 

@@ -80,7 +80,17 @@ def test_only_what_is_missing_is_trained(experiment, tmp_path):
     assert experiment(PLAN.replace("[2]", "[]")) == ["baseline-1", "dgcm-1"]
     assert experiment() == ["baseline-2"]
     assert experiment() == []
-    assert len(experiment(PLAN + "settings: [train.max_steps=700]")) == 3
+    assert experiment(PLAN + "settings: [train.log_every=7]") == []
+    with pytest.raises(tfpronoun.InputError, match=r"another plan: train.max_steps was 600 and is"):
+        experiment(PLAN + "settings: [train.max_steps=700]")
+
+
+def test_regrouped_documents_are_refused(experiment, tmp_path):
+    experiment(PLAN.replace("[2]", "[]"))
+    test = tmp_path / "en-de" / "test.tsv"
+    test.write_text(test.read_text().replace("test1", "test0#2"))
+    with pytest.raises(tfpronoun.InputError, match=r"baseline-2.json: .* other data or ids"):
+        experiment()
 
 
 def test_the_results_alone_give_the_tables(experiment, tmp_path):
@@ -111,6 +121,9 @@ def test_results_from_other_data_and_damaged_ones_are_refused(experiment, tmp_pa
         (PLAN + "seeds: [1, 1]", r"plan.yaml:5: seeds must list at least one, and each only once"),
         (PLAN + "settings: [train.steps=3]", r"plan.yaml:5: .*unknown key 'train.steps'"),
         (PLAN + "format_version: 2", r"plan.yaml:5: an experiment in a newer format"),
+        (PLAN.replace("dgcm", "dgmc"), r"plan.yaml:3: unknown variant 'dgmc'; did you mean"),
+        (PLAN.replace("[en-de]", "[ende]"), r"plan.yaml:2: .*no such task"),
+        (PLAN + "settings: [train.seed=3]", r"plan.yaml:5: train.seed=3 has no effect"),
         (PLAN.replace("dgcm", "../x"), r"plan.yaml:3: '../x' cannot name a folder"),
         (PLAN.replace("[en-de]", "[en-de, de-en]"), r"de-en/train.tsv: the task de-en needs this"),
     ],
@@ -141,9 +154,9 @@ def test_the_command_trains_predicts_and_tabulates(corpus, tmp_path):
     files = f"train: [{corpus.dev}]\ndev: {corpus.dev}\ntest: {corpus.test}\n"
     plan = "config: tiny\nsettings: [train.max_steps=2]\ntasks: [en-fr]\nvariants: [baseline]\n"
     (tmp_path / "plan.yaml").write_text(plan + files)
-    result = cli(
-        "experiment", "--plan", "plan.yaml", "--data", ".", "--output", "out", cwd=tmp_path
-    )
+    (tmp_path / "trainer.py").write_text("raise SystemExit('a stranger')")
+    flags = ["--plan", "plan.yaml", "--data", ".", "--output", "out"]
+    result = cli("experiment", *flags, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     predictions = tmp_path / "out" / "en-fr" / "baseline-1" / "test.predictions.tsv"
     score = tfpronoun.evaluate("en-fr", corpus.test, predictions).official

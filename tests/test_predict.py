@@ -120,7 +120,7 @@ def test_no_input_is_overwritten(tmp_path, name):
         ),
         (["--beam-width", "0"], "a whole number from 1"),
         (["--beam-width", "2", "--exact"], "not allowed with"),
-        (["--doc-ids", "-"], "only one file can be standard input"),
+        (["--doc-ids", "-"], "standard input can be read only once"),
         ([], "standard input:1: expected 5 or 6"),
     ],
 )

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from export.versions import export as export
     from tfpronoun.evaluation.comparison import Comparison as Comparison
     from tfpronoun.evaluation.comparison import compare as compare
+    from tfpronoun.evaluation.effects import Probe as Probe
     from tfpronoun.evaluation.evaluate import evaluate as evaluate
     from tfpronoun.evaluation.scores import Scores as Scores
     from tfpronoun.experiment.run import run_experiment as run_experiment
@@ -41,6 +42,7 @@ _HOMES = {
     "Explanation": "tfpronoun.text.explanation",
     "InputError": "tfpronoun.text.errors",
     "Predictor": "tfpronoun.inference.predictor",
+    "Probe": "tfpronoun.evaluation.effects",
     "RunError": "tfpronoun.text.errors",
     "Scores": "tfpronoun.evaluation.scores",
     "Task": "tfpronoun.text.tasks",

@@ -1,7 +1,6 @@
 """Decides whether a job directory may be trained in: it is new, or holds this very run."""
 
 import contextlib
-import dataclasses
 import fcntl
 import os
 from collections.abc import Iterator, Mapping
@@ -12,7 +11,7 @@ from absl import logging
 from tfpronoun.config import Config
 from tfpronoun.inference.job import Job, checkpoint_path
 from tfpronoun.inference.loading import find_checkpoint
-from tfpronoun.text import storage
+from tfpronoun.text import schema, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import Task
@@ -40,8 +39,8 @@ def plan(
     """The job that is to be run; without vocabularies if they are still to be learnt."""
     old = _earlier_run(folder)
     if old:
-        changes = _changes(_flatten(old.task, "task."), _flatten(task, "task."))
-        changes += _changes(_flatten(old.config), _flatten(config), _MAY_CHANGE)
+        changes = [f"task.{change}" for change in schema.changes(old.task, task)]
+        changes += schema.changes(old.config, config, _MAY_CHANGE)
         _refuse_changes(changes, folder)
     data = {name: c.survey(old.data[name] if old else ()) for name, c in corpora.items()}
     if old:
@@ -68,25 +67,12 @@ def _open_parent(init_from: Path, task: Task, config: Config) -> Job:
     free = ["train.", "search."]
     if parent.config.model.variant == "baseline":
         free += ["model.variant", "model.context_encoder"]
-    changes = _changes({"classes": parent.task.classes}, {"classes": task.classes})
-    changes += _changes(_flatten(parent.config), _flatten(config), tuple(free))
+    changes = [c for c in schema.changes(parent.task, task) if c.startswith("classes")]
+    changes += schema.changes(parent.config, config, tuple(free))
     if changes:
         cause = f"cannot start from this model: {'; '.join(changes)}; use its settings"
         raise InputError(cause, init_from)
     return parent
-
-
-def _flatten(settings: Any, prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for field in dataclasses.fields(settings):
-        value, key = getattr(settings, field.name), prefix + field.name
-        flat |= _flatten(value, key + ".") if dataclasses.is_dataclass(value) else {key: value}
-    return flat
-
-
-def _changes(old: dict[str, Any], new: dict[str, Any], free: tuple[str, ...] = ()) -> list[str]:
-    changed = [key for key in old if old[key] != new[key] and not key.startswith(free)]
-    return [f"{key} was {old[key]} and is now {new[key]}" for key in changed]
 
 
 def _data_changes(name: str, old: Job, new: list[dict[str, Any]]) -> list[str]:

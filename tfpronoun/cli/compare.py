@@ -7,7 +7,7 @@ import argparse
 
 from absl import logging
 
-from tfpronoun.cli import model_flags, report_flags
+from tfpronoun.cli import file_flags, model_flags, report_flags
 from tfpronoun.evaluation import report
 from tfpronoun.text import storage, taskfile
 from tfpronoun.text.errors import InputError
@@ -23,7 +23,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="one file for each system",
     )
-    model_flags.add_doc_ids(parser)
+    file_flags.add_doc_ids(parser)
     report_flags.add_sampling(parser)
     report_flags.add_json(parser)
     parser.add_argument(
@@ -39,6 +39,8 @@ def run(flags: argparse.Namespace) -> None:
 
     if flags.model and not flags.html:
         raise InputError("--model serves only the page; add --html FILE")
+    if flags.html == "-" and flags.json:
+        raise InputError("--json needs standard output; name a file for --html")
     if flags.html:
         inputs = [flags.task, flags.gold, flags.doc_ids, taskfile.ids_beside(flags.gold)]
         storage.refuse_overwrite(flags.html, [*inputs, *flags.predictions])

@@ -41,20 +41,6 @@ def add_flags(parser: argparse.ArgumentParser, search: bool = True, purpose: str
     )
 
 
-def add_doc_ids(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--doc-ids",
-        metavar="FILE",
-        help="one document id per line (default: column 6, else NAME.doc-ids beside the input)",
-    )
-
-
-def add_output(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--output", default="-", metavar="FILE", help="where to write (default: standard output)"
-    )
-
-
 def name(flags: argparse.Namespace) -> str:
     """What a page calls the model. A page is passed on, so this leaves out the folders above."""
     return os.path.basename(os.path.normpath(flags.model or "model"))

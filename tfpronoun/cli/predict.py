@@ -2,7 +2,7 @@
 
 import argparse
 
-from tfpronoun.cli import model_flags
+from tfpronoun.cli import file_flags, model_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -10,8 +10,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input", required=True, metavar="FILE", help="a task file; - is standard input"
     )
-    model_flags.add_doc_ids(parser)
-    model_flags.add_output(parser)
+    file_flags.add_doc_ids(parser)
+    file_flags.add_output(parser)
     parser.add_argument(
         "--format",
         choices=("task", "jsonl", "text"),

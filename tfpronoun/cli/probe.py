@@ -6,7 +6,7 @@ another document.
 
 import argparse
 
-from tfpronoun.cli import model_flags, report_flags
+from tfpronoun.cli import file_flags, model_flags, report_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input", required=True, metavar="FILE", help="a task file with the right classes"
     )
-    model_flags.add_doc_ids(parser)
+    file_flags.add_doc_ids(parser)
     report_flags.add_sampling(parser)
     report_flags.add_json(parser)
 

@@ -5,7 +5,7 @@ This is the protocol of contrastive test sets such as ContraPro, whose own scrip
 
 import argparse
 
-from tfpronoun.cli import model_flags
+from tfpronoun.cli import file_flags, model_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--target-context", metavar="FILE", help="its translation, for a model that reads it"
     )
-    model_flags.add_output(parser)
+    file_flags.add_output(parser)
 
 
 def run(flags: argparse.Namespace) -> None:

@@ -16,9 +16,6 @@ from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
 from tfpronoun.text.tasks import Task
 
-_FEWEST_UNITS = 6
-"""With fewer, no difference can reach p < 0.05: the least p is 2 / 2**units."""
-
 
 @dataclasses.dataclass(frozen=True)
 class Case:
@@ -60,12 +57,6 @@ class GoldSet:
                 "%s has one document or no ids, so lines are resampled; lines of one document "
                 "are alike, which makes the intervals too narrow",
                 path,
-            )
-        if gold.units < _FEWEST_UNITS:
-            logging.warning(
-                "%s has only %d %s(s) with placeholders: too few for any difference to be "
-                "significant, or for an interval to be trusted",
-                *(path, gold.units, gold.unit),
             )
         return gold
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 
 import numpy as np
+from absl import logging
 
 from tfpronoun.evaluation import significance
 from tfpronoun.evaluation.cases import GoldSet
@@ -50,10 +51,16 @@ class Difference:
 @dataclasses.dataclass(frozen=True)
 class Comparison:
     gold: GoldSet
+    """Not public."""
     samples: int
     seed: int
     systems: tuple[System, ...]
     differences: tuple[Difference, ...]
+
+    @property
+    def sampling(self) -> dict[str, str | int]:
+        drawn: dict[str, str | int] = {"unit": self.gold.unit, "units": self.gold.units}
+        return {**drawn, "samples": self.samples, "seed": self.seed}
 
 
 def compare(
@@ -70,8 +77,7 @@ def compare(
     if isinstance(predictions, str | os.PathLike) or not predictions:
         raise InputError("give a list of prediction files")
     check_sampling(samples, seed)
-    if [os.fspath(path) for path in (gold, doc_ids or "", *predictions)].count("-") > 1:
-        raise InputError("only one file can be standard input; name the others")
+    storage.refuse_shared_pipe([gold, doc_ids, *predictions])
     with storage.rereadable(gold) as copy:
         cases = GoldSet.read(task, copy, doc_ids)
         chosen = [read_choices(task, copy, path) for path in predictions]
@@ -114,6 +120,11 @@ def compare_choices(
         for (name, choices), own in zip(chosen.items(), draws.T, strict=True)
     )
     pairs = pairs or list(itertools.combinations(range(len(systems)), 2))
+    if significance.is_hopeless(gold.units, samples, len(pairs)):
+        logging.warning(
+            "only %d %s(s) and %d samples for %d test(s): no difference can be significant",
+            *(gold.units, gold.unit, samples, len(pairs)),
+        )
     tests = [
         significance.randomisation_test(task, tallies[a], tallies[b], samples, seed)
         for a, b in pairs

@@ -13,14 +13,17 @@ from tfpronoun.evaluation.report import SCORE_NAMES, bracketed, table
 from tfpronoun.evaluation.scores import Scores
 
 TRUE = "true"
+_LEAST = -100.0
+"""Stands for the logarithm of 0, whose changes would be no number."""
 
 
 @dataclasses.dataclass(frozen=True)
 class Effect:
     """Changes from the true context to another. Below zero, the true context was of use."""
 
-    score: float
-    score_interval: tuple[float, float]
+    gain: float
+    """In the official score."""
+    gain_interval: tuple[float, float]
     p: float
     choices_changed: int
     log_probability: float
@@ -37,19 +40,21 @@ class Probe:
     """With the true context."""
     effects: dict[str, Effect]
     """`none` and `random`."""
+    sampling: dict[str, Any]
 
 
 def measure(gold: GoldSet, answers: Mapping[str, np.ndarray], samples: int, seed: int) -> Probe:
     """`answers` holds log-probabilities `[placeholders, classes]` by condition, `TRUE` first."""
     classes, labels = np.array(gold.task.classes), np.array(gold.labels)
     is_gold = labels[:, None] == classes
+    of_gold = {name: np.fmax(rows[is_gold], _LEAST, dtype=float) for name, rows in answers.items()}
     chosen = {name: tuple(classes[rows.argmax(1)].tolist()) for name, rows in answers.items()}
     pairs = [(0, other) for other in range(1, len(answers))]
     comparison = compare_choices(gold, chosen, samples=samples, seed=seed, pairs=pairs)
     true, effects = comparison.systems[0], {}
     present = [name for name in gold.task.classes if name not in true.scores.absent]
     for other, difference in zip(comparison.systems[1:], comparison.differences, strict=True):
-        change = answers[other.name][is_gold].astype(float) - answers[TRUE][is_gold]
+        change = of_gold[other.name] - of_gold[TRUE]
         effects[other.name] = Effect(
             difference.gain,
             difference.interval,
@@ -60,12 +65,12 @@ def measure(gold: GoldSet, answers: Mapping[str, np.ndarray], samples: int, seed
             {name: other.scores.recall(name) - true.scores.recall(name) for name in present},
             {name: float(change[labels == name].mean()) for name in present},
         )
-    return Probe(true.scores, effects)
+    return Probe(true.scores, effects, comparison.sampling)
 
 
 def as_json(probe: Probe) -> dict[str, Any]:
     scores = probe.scores
-    report = {"task": scores.task.name, "official_score": scores.task.score}
+    report = {"task": scores.task.name, "official_score": scores.task.score, **probe.sampling}
     effects = {name: dataclasses.asdict(effect) for name, effect in probe.effects.items()}
     return report | {"official": scores.official, "total": scores.total, "effects": effects}
 
@@ -78,7 +83,7 @@ def as_text(probe: Probe) -> str:
         summary.append(
             [
                 name,
-                bracketed(effect.score, effect.score_interval, "+.2f"),
+                bracketed(effect.gain, effect.gain_interval, "+.2f"),
                 f"{effect.p:.4f}",
                 bracketed(effect.log_probability, effect.log_probability_interval, "+.3f"),
                 f"{effect.choices_changed}/{scores.total}",

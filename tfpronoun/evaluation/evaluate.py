@@ -1,13 +1,12 @@
 """Scores a prediction file against the gold file."""
 
 import itertools
-import os
 from collections.abc import Iterator
 
 from absl import logging
 
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.text import taskfile
+from tfpronoun.text import storage, taskfile
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.markup import PLACEHOLDER
 from tfpronoun.text.storage import Path
@@ -34,8 +33,7 @@ def evaluate(task: Task | Path, gold: Path, predictions: Path) -> Scores:
 
 def paired_lines(task: Task, gold: Path, predictions: Path) -> Iterator[tuple[Line, Line]]:
     """Streams each gold line with its predicted line, having checked that they belong together."""
-    if os.fspath(gold) == os.fspath(predictions) == "-":
-        raise InputError("only one file can be standard input; name the other")
+    storage.refuse_shared_pipe([gold, predictions])
     pairs = itertools.zip_longest(
         taskfile.read_without_ids(gold, task), taskfile.read_predictions(predictions, task)
     )

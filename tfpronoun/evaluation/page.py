@@ -12,7 +12,6 @@ from tfpronoun.evaluation.comparison import Comparison, Difference
 from tfpronoun.text import pages
 from tfpronoun.text.explanation import Explanation
 from tfpronoun.text.markup import PLACEHOLDER, strip_tags
-from tfpronoun.text.taskfile import whole_document
 from tfpronoun.text.tasks import Task
 
 Marked = tuple[str, str, str]
@@ -103,7 +102,7 @@ def _error(comparison: Comparison, index: int, why: Explanation | None) -> dict[
     placeholder = list(PLACEHOLDER.finditer(target))[case.position]
     error = {
         "line": case.line.number,
-        "document": whole_document(case.line.document or ""),
+        "document": case.document,
         "context": case.example.context,
         "source": _marked_source(task, case, placeholder[0]),
         "targetContext": case.example.target_context,

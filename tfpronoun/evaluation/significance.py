@@ -33,6 +33,10 @@ def gold_counts(counts: np.ndarray) -> np.ndarray:
     return counts[:, _GOLD].sum(0).astype(int)
 
 
+def have_same_gold(first: np.ndarray, second: np.ndarray) -> bool:
+    return np.array_equal(first[:, _GOLD], second[:, _GOLD])
+
+
 def _per_class(task: Task, sums: np.ndarray) -> np.ndarray:
     hits, gold, predicted = np.moveaxis(sums, -2, 0)
     whole = (gold + predicted) / 2 if task.score == "macro_f1" else gold
@@ -107,6 +111,11 @@ def randomisation_test(
         gaps = _per_class(task, second.sum(0) - moved) - _per_class(task, first.sum(0) + moved)
         as_large += int((abs(gaps.mean(-1)) >= observed - 1e-9).sum())
     return as_large / total if is_exact else (as_large + 1) / (total + 1)
+
+
+def is_hopeless(units: int, samples: int, tests: int) -> bool:
+    """Whether even the least p that the test can give fails after Holm's adjustment."""
+    return tests * max(2.0 ** (1 - units), 1 / (samples + 1)) >= LEVEL
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

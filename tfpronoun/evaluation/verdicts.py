@@ -42,10 +42,7 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
     return {
         "task": gold.task.name,
         "official_score": gold.task.score,
-        "unit": gold.unit,
-        "units": gold.units,
-        "samples": comparison.samples,
-        "seed": comparison.seed,
+        **comparison.sampling,
         "systems": [
             {"name": system.name, "interval": system.interval} | report.as_json(system.scores)
             for system in comparison.systems

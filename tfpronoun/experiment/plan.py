@@ -63,6 +63,12 @@ class Run:
     def result(self) -> str:
         return storage.join(self.output, "results", f"{self.name}.json")
 
+    def check_same(self, config: Config, path: str) -> None:
+        """Refuses what was made with other settings. A raised limit would bend the schedule too."""
+        if changes := schema.changes(config, self.config, ("train.log_every", "train.save_every")):
+            cause = f"this is from another plan: {'; '.join(changes)}"
+            raise InputError(f"{cause}; undo that, or use a new --output", path)
+
     def predictions(self, part: str) -> str:
         return storage.join(self.folder, f"{part}.predictions.tsv")
 
@@ -73,9 +79,13 @@ def read_plan(path: Path, data: Path, output: Path, only: Sequence[str] = ()) ->
     if document.values.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
         raise document.error("format_version", "an experiment in a newer format; upgrade tfpronoun")
     file = schema.build(_File, document)
-    tasks = [_data(file, _beside(path, name, built_in_tasks()), data) for name in file.tasks]
+    try:
+        tasks = [_data(file, _beside(path, name, built_in_tasks()), data) for name in file.tasks]
+    except InputError as error:
+        raise document.error("tasks", str(error)) from None
     names = [entry.task.name for entry in tasks]
     _check(file, names, document)
+    only = [only] if isinstance(only, str) else only
     for name in set(only) - set(names):
         raise InputError(f"it has no task {name!r}; {suggest(name, names)}", path)
 
@@ -117,6 +127,9 @@ def _check(file: _File, names: list[str], document: schema.Document) -> None:
         for name in map(str, lists[key]):
             if name in ("", "..") or pathlib.PurePath(name).name != name:
                 raise document.error(key, f"{name!r} cannot name a folder; rename it")
+    for setting in file.settings:
+        if setting.partition("=")[0].strip() in ("train.seed", "model.variant"):
+            raise document.error("settings", f"{setting} has no effect; use seeds or variants")
     cells = [f"{name}/{variant}" for name in names for variant in file.variants]
     for cell in file.more_seeds.keys() - set(cells):
         cause = f"{cell!r} is no TASK/VARIANT of this file; {suggest(cell, cells)}"

@@ -3,6 +3,7 @@
 It holds no text, so it may be published, or brought from the machine that did the run.
 """
 
+import contextlib
 import dataclasses
 import json
 
@@ -46,18 +47,21 @@ def write(run: Run, data: str) -> None:
 
 
 def read(run: Run) -> Result | None:
-    """None if there is none, or if it is of a run with other settings."""
+    """None if there is none yet."""
     if not storage.exists(run.result):
         return None
     stored = read_manifest(run.result, FORMAT_VERSION, "config", *HELD_OUT)
     config = schema.build(Config, schema.Document(stored["config"], path=run.result))
+    run.check_same(config, run.result)
     classes = run.data.task.classes
-    if config != run.config or stored.get("classes") != list(classes):
-        return None
-    try:
-        tallies = {part: np.array(stored[part]["counts"], float) for part in HELD_OUT}
-        if all(counts.shape[1:] == (3, len(classes)) for counts in tallies.values()):
+    with contextlib.suppress(KeyError, TypeError, ValueError):
+        tallies = {part: np.array(stored[part]["counts"], int).astype(float) for part in HELD_OUT}
+        fit = (x.shape[1:] == (3, len(classes)) and x.min() >= 0 for x in tallies.values())
+        if all(fit) and stored["classes"] == list(classes):
             return Result(run, stored["data"], {p: stored[p]["unit"] for p in HELD_OUT}, tallies)
-    except (KeyError, TypeError, ValueError):
-        pass
-    raise InputError("damaged: its counts cannot be read; delete it to predict again", run.result)
+    raise InputError("damaged, or for other classes; delete it to predict again", run.result)
+
+
+def other_data(run: Run) -> InputError:
+    cause = "this result is from other data or ids than the task's files or other results"
+    return InputError(f"{cause}; use a new --output, or delete it and {run.folder}", run.result)

@@ -10,12 +10,14 @@ from collections.abc import Mapping, Sequence
 
 from absl import logging
 
+from tfpronoun import runtime
 from tfpronoun.experiment import results, tables
 from tfpronoun.experiment.plan import Data, Run, read_plan
+from tfpronoun.inference.job import MANIFEST, Job
 from tfpronoun.inference.loading import load
 from tfpronoun.inference.predict import predict_file
-from tfpronoun.text import storage
-from tfpronoun.text.errors import InputError, RunError
+from tfpronoun.text import schema, storage
+from tfpronoun.text.errors import InputError, RunError, suggest
 from tfpronoun.text.storage import Path
 from trainer.corpus import Corpus
 from trainer.signals import stop_requests
@@ -36,9 +38,11 @@ def run_experiment(*, plan: Path, data: Path, output: Path, tasks: Sequence[str]
     done = {run.name: result for run in everything if (result := results.read(run))}
     digests = _check_data(everything, wanted, done)
     missing = [run for run in wanted if run.name not in done]
+    _check_runs(missing, plan)
     for number, run in enumerate(missing, 1):
         logging.info("run %d of %d: %s", number, len(missing), run.name)
         _train(run, environment)
+        _check_runs([run], plan)  # The trainer has read the config's file for itself.
         predictor = load(run.folder)
         for part, path in run.data.held_out.items():
             predict_file(predictor, path, run.predictions(part))
@@ -48,6 +52,18 @@ def run_experiment(*, plan: Path, data: Path, output: Path, tasks: Sequence[str]
     return tables.write(output, everything)
 
 
+def _check_runs(runs: Sequence[Run], plan: Path) -> None:
+    for run in runs:
+        runtime.start_for_search()
+        from tfpronoun.nn.variants import VARIANTS
+
+        if run.variant not in VARIANTS:
+            cause = f"unknown variant {run.variant!r}; {suggest(run.variant, VARIANTS)}"
+            raise schema.read_document(plan).error("variants", cause)
+        if storage.exists(storage.join(run.folder, MANIFEST)):
+            run.check_same(Job.open(run.folder).config, run.folder)
+
+
 def _check_data(
     everything: Sequence[Run], wanted: Sequence[Run], done: Mapping[str, results.Result]
 ) -> dict[str, str]:
@@ -55,12 +71,11 @@ def _check_data(
     digests = {}
     for name, data in {run.data.task.name: run.data for run in wanted}.items():
         is_finished = all(run.name in done for run in wanted if run.data == data)
-        if not is_finished or storage.exists(data.held_out["test"]):
+        if not is_finished or all(map(storage.exists, [*data.train, *data.held_out.values()])):
             digests[name] = _survey(data)
     for run in (run for run in everything if run.name in done):
         if digests.setdefault(run.data.task.name, done[run.name].data) != done[run.name].data:
-            cause = "this result is from other data than the task's other runs or files"
-            raise InputError(f"{cause}; delete it, or use a new --output", run.result)
+            raise results.other_data(run)
     return digests
 
 
@@ -75,8 +90,11 @@ def _survey(data: Data) -> str:
 
 
 def _train(run: Run, environment: Mapping[str, str]) -> None:
-    """In a process of its own, so that no run inherits another's memory or threads."""
-    command = [sys.executable, "-m", "trainer.task", f"--config={run.config_file}"]
+    """In a process of its own, so that no run inherits another's memory or threads.
+
+    `-P` keeps a `trainer` in the working folder from being taken for ours.
+    """
+    command = [sys.executable, "-P", "-m", "trainer.task", f"--config={run.config_file}"]
     command += [f"--task={run.data.flag}", f"--job-dir={run.folder}"]
     command += [f"--train={path}" for path in run.data.train]
     command += [f"--dev={run.data.held_out['dev']}", *(f"--set={s}" for s in run.settings)]
@@ -91,6 +109,7 @@ def _train(run: Run, environment: Mapping[str, str]) -> None:
         raise KeyboardInterrupt
     if requested():
         raise SystemExit(128 + requested())
+    if trainer.returncode == 2:
+        raise InputError(f"the run {run.name} was refused, for the reason above")
     if trainer.returncode:
-        failure = InputError if trainer.returncode == 2 else RunError
-        raise failure(f"the run {run.name} failed (above); the same command goes on from there")
+        raise RunError(f"the run {run.name} failed; the same command goes on from its last save")

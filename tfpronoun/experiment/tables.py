@@ -20,6 +20,11 @@ from tfpronoun.text import storage
 from tfpronoun.text.storage import Path
 
 _SEED = 1
+_LEGEND = (
+    "Mean ± standard deviation over seeds, and [95% interval]. **Bold**: significant after Holm's\n"
+    "adjustment for all gains in the table; p is unadjusted. Intervals and p are about these\n"
+    "trained models on other documents, not about other seeds."
+)
 
 
 @dataclasses.dataclass
@@ -39,8 +44,8 @@ class Cell:
 
 @dataclasses.dataclass
 class Row:
-    score: str
-    placeholders: int
+    official_score: str
+    total: int
     unit: str
     units: int
     absent_classes: tuple[str, ...]
@@ -61,6 +66,7 @@ def write(output: Path, planned: Sequence[Run]) -> str:
     for part, rows in parts.items():
         report[part] = {task: dataclasses.asdict(row) for task, row in rows.items()}
     sections = [s for part, rows in parts.items() for s in _markdown(part, rows, variants)]
+    sections.append(_LEGEND)
     if missing:
         sections.append(f"Not yet run: {', '.join(missing)}.")
     text = "\n\n".join(sections) + "\n"
@@ -83,6 +89,8 @@ def _row(done: Sequence[Result], part: str, reference: str) -> Row:
     task = done[0].run.data.task
     tallies: dict[str, dict[int, np.ndarray]] = collections.defaultdict(dict)
     for result in done:
+        if not significance.have_same_gold(result.tallies[part], done[0].tallies[part]):
+            raise results.other_data(result.run)
         tallies[result.run.variant][result.run.seed] = result.tallies[part]
     pooled = {name: np.mean(list(seeds.values()), axis=0) for name, seeds in tallies.items()}
     drawn = significance.bootstrap(task, list(pooled.values()), significance.SAMPLES, _SEED)
@@ -108,12 +116,12 @@ def _row(done: Sequence[Result], part: str, reference: str) -> Row:
 
 
 def _markdown(part: str, rows: dict[str, Row], variants: Sequence[str]) -> Iterator[str]:
-    scores = " or ".join(dict.fromkeys(SCORE_NAMES[row.score] for row in rows.values()))
+    scores = " or ".join(dict.fromkeys(SCORE_NAMES[row.official_score] for row in rows.values()))
     yield f"### {part.capitalize()}: {scores}"
     yield _grid(
         ["task", "pronouns", "majority class", *variants],
         [
-            [task, f"{row.placeholders:,} in {row.units} {row.unit}s"]
+            [task, f"{row.total:,} in {row.units} {row.unit}s"]
             + [f"{row.majority_score:.1f} ({row.majority_class})"]
             + [_score(row.variants.get(name)) for name in variants]
             for task, row in rows.items()

@@ -2,7 +2,7 @@
 
 from tfpronoun.evaluation import page
 from tfpronoun.evaluation.comparison import Comparison
-from tfpronoun.inference.predict import ask
+from tfpronoun.inference.asking import ask
 from tfpronoun.inference.predictor import Predictor
 from tfpronoun.text import files
 from tfpronoun.text.errors import InputError

@@ -1,29 +1,23 @@
 """Runs a predictor over a task file."""
 
-import contextlib
 import dataclasses
 import json
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Literal, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Literal
 
-from tfpronoun.inference.predictor import Choice, Predictor, Refused
-from tfpronoun.text import files, storage, taskfile, writing
+from tfpronoun.inference.asking import BATCH_LINES, Lazy, ask, loaded, rereadable_input
+from tfpronoun.inference.predictor import Choice, Predictor
+from tfpronoun.text import files, taskfile, writing
 from tfpronoun.text.errors import InputError, suggest
-from tfpronoun.text.example import Example
 from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
 from tfpronoun.text.tasks import Task
 
-T = TypeVar("T")
 Format = Literal["task", "jsonl", "text"]
-
-BATCH_LINES = 1024
-"""Enough for a predictor to group by length, and few enough to keep memory flat."""
 
 
 def predict_file(
-    predictor: Predictor | Callable[[], Predictor],
+    predictor: Lazy,
     input: Path,
     output: Path,
     *,
@@ -40,25 +34,11 @@ def predict_file(
     with rereadable_input(input, doc_ids, output) as (input, doc_ids):
         for _ in taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids):
             pass
-        if not isinstance(predictor, Predictor):
-            predictor = predictor()
+        predictor = loaded(predictor)
         lines = taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids, quiet=True)
         with files.write_lines(output) as write:
             for line, choices in predict_lines(predictor, lines, input):
                 write(_FORMATS[format](line, choices, predictor.task))
-
-
-@contextlib.contextmanager
-def rereadable_input(
-    input: Path, doc_ids: Path | None, output: Path
-) -> Iterator[tuple[Path, Path | None]]:
-    """A command's input and its ids, which it can check first and then read again."""
-    if doc_ids is not None and os.fspath(input) == os.fspath(doc_ids) == "-":
-        raise InputError("only one file can be standard input; name the other")
-    storage.refuse_overwrite(output, [input, doc_ids, taskfile.ids_beside(input)])
-    with contextlib.ExitStack() as stack:
-        input = stack.enter_context(storage.rereadable(input))
-        yield input, None if doc_ids is None else stack.enter_context(storage.rereadable(doc_ids))
 
 
 def predict_lines(
@@ -70,22 +50,6 @@ def predict_lines(
         answers = iter(ask(predictor.predict_batch, list(asked.values()), list(asked), path))
         for line, example in batch:
             yield line, next(answers) if example.placeholders else []
-
-
-def ask(
-    method: Callable[[Sequence[Example]], list[T]],
-    examples: Sequence[Example],
-    lines: Sequence[int],
-    path: Path | None,
-) -> list[T]:
-    """Calls a predictor's method in batches, and names the file and line of a refused example."""
-    answers: list[T] = []
-    for batch in files.batched(examples, BATCH_LINES):
-        try:
-            answers += method(batch)
-        except Refused as refusal:
-            raise InputError(refusal.cause, path, lines[len(answers) + refusal.index]) from None
-    return answers
 
 
 def _as_task(line: Line, choices: list[Choice], task: Task) -> str:

@@ -1,15 +1,14 @@
 """Does a model use its context? It predicts with the true one, with none and with a wrong one."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from tfpronoun.evaluation import effects, significance
 from tfpronoun.evaluation.cases import Case, GoldSet
 from tfpronoun.evaluation.comparison import check_sampling
-from tfpronoun.inference.predict import ask, rereadable_input
-from tfpronoun.inference.predictor import Predictor
+from tfpronoun.inference.asking import Lazy, ask, loaded, rereadable_input
 from tfpronoun.text import taskfile
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
@@ -17,7 +16,7 @@ from tfpronoun.text.storage import Path
 
 
 def probe(
-    predictor: Predictor | Callable[[], Predictor],
+    predictor: Lazy,
     input: Path,
     *,
     doc_ids: Path | None = None,
@@ -29,11 +28,10 @@ def probe(
     As in `predict_file`, `predictor` may be a function that loads one once the input is checked.
     """
     check_sampling(samples, seed)
-    with rereadable_input(input, doc_ids, "-") as (input, doc_ids):
+    with rereadable_input(input, doc_ids) as (input, doc_ids):
         for _ in taskfile.read_task_file(input, doc_ids=doc_ids, quiet=True):
             pass
-        if not isinstance(predictor, Predictor):
-            predictor = predictor()
+        predictor = loaded(predictor)
         gold = GoldSet.read(predictor.task, input, doc_ids)
     lines = [case for case in gold.cases if not case.position]
     conditions = {

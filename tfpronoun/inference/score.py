@@ -1,14 +1,13 @@
 """Scores given translations, by the protocol of contrastive test sets such as ContraPro."""
 
 import contextlib
-import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from absl import logging
 
-from tfpronoun.inference.predict import BATCH_LINES
-from tfpronoun.inference.predictor import Predictor, Refused
+from tfpronoun.inference.asking import BATCH_LINES, Lazy, loaded
+from tfpronoun.inference.predictor import Refused
 from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
@@ -18,7 +17,7 @@ _NUMBERED_PLACEHOLDER = re.compile(r"\bREPLACE_[0-9]")
 
 
 def score_file(
-    predictor: Predictor | Callable[[], Predictor],
+    predictor: Lazy,
     source: Path,
     target: Path,
     output: Path,
@@ -37,14 +36,12 @@ def score_file(
         "target_context": target_context,
     }
     paths = {field: path for field, path in named.items() if path is not None}
-    if [os.fspath(path) for path in paths.values()].count("-") > 1:
-        raise InputError("only one file can be standard input; name the others")
+    storage.refuse_shared_pipe(paths.values())
     storage.refuse_overwrite(output, paths.values())
     with contextlib.ExitStack() as stack:
         paths = {field: stack.enter_context(storage.rereadable(p)) for field, p in paths.items()}
         _check(paths)
-        if not isinstance(predictor, Predictor):
-            predictor = predictor()
+        predictor = loaded(predictor)
         write = stack.enter_context(files.write_lines(output))
         for index, batch in enumerate(files.batched(_read(paths), BATCH_LINES)):
             try:

@@ -1,9 +1,8 @@
 """Translates a file freely, each sentence with the one before it in view."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from tfpronoun.inference.predict import ask, rereadable_input
-from tfpronoun.inference.predictor import Predictor
+from tfpronoun.inference.asking import Lazy, ask, loaded, rereadable_input
 from tfpronoun.text import files, taskfile
 from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
@@ -12,7 +11,7 @@ _BATCH_LINES = 256
 
 
 def translate_file(
-    predictor: Predictor | Callable[[], Predictor],
+    predictor: Lazy,
     input: Path,
     output: Path,
     *,
@@ -28,8 +27,7 @@ def translate_file(
     ):
         for _ in _read(input, doc_ids):
             pass
-        if not isinstance(predictor, Predictor):
-            predictor = predictor()
+        predictor = loaded(predictor)
         for batch in files.batched(taskfile.with_context(_read(input, doc_ids)), _BATCH_LINES):
             examples, lines = [pair[1] for pair in batch], [pair[0].number for pair in batch]
             for translation in ask(predictor.translate, examples, lines, input):

@@ -171,3 +171,19 @@ def _bounded(value: Any, bounds: Mapping[str, float]) -> Any:
         if "below" in bounds and value >= bounds["below"]:
             raise _Mismatch(f"below {bounds['below']}, not {value}")
     return value
+
+
+def flatten(settings: Any, prefix: str = "") -> dict[str, Any]:
+    """A dataclass's values by their dotted keys."""
+    flat: dict[str, Any] = {}
+    for field in dataclasses.fields(settings):
+        value, key = getattr(settings, field.name), prefix + field.name
+        flat |= flatten(value, key + ".") if dataclasses.is_dataclass(value) else {key: value}
+    return flat
+
+
+def changes(old: T, new: T, free: tuple[str, ...] = ()) -> list[str]:
+    """Each key that differs, in words; but for those that begin as one in `free` does."""
+    before, after = flatten(old), flatten(new)
+    changed = [key for key in before if before[key] != after[key] and not key.startswith(free)]
+    return [f"{key} was {before[key]} and is now {after[key]}" for key in changed]

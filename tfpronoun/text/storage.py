@@ -235,14 +235,21 @@ def publish_folder(local: str, path: str, last: str) -> bool:
 
 def refuse_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
     """Raises if `output` is one of `inputs`, under whatever name."""
-    if output == "-":
-        return
-    for path in inputs:
-        if path is None or path == "-":
-            continue
-        both_local = os.path.isfile(path) and os.path.isfile(output)
-        if os.path.samefile(path, output) if both_local else os.fspath(path) == os.fspath(output):
-            raise InputError("the output would overwrite an input; choose another name", output)
+    if output != "-" and any(_is_same(path, output) for path in inputs if path is not None):
+        raise InputError("the output would overwrite an input; choose another name", output)
+
+
+def _is_same(path: Path, output: Path) -> bool:
+    try:
+        found = os.fstat(0) if path == "-" else os.stat(path)
+        return os.path.isfile(output) and os.path.samestat(found, os.stat(output))
+    except (OSError, ValueError):  # In a bucket, or not there yet.
+        return os.fspath(path) == os.fspath(output)
+
+
+def refuse_shared_pipe(inputs: Iterable[Path | None]) -> None:
+    if sum(path is not None and os.fspath(path) == "-" for path in inputs) > 1:
+        raise InputError("standard input can be read only once; name files for the other inputs")
 
 
 @contextlib.contextmanager

@@ -114,8 +114,7 @@ def _check_files(columns: list[list[Path]]) -> None:
                 f"--source names {len(sources)} files but {flag} names {len(paths)}; "
                 "give one of each per corpus, in the same order"
             )
-    if sum(paths.count("-") for paths in columns) > 1:
-        raise InputError("standard input can be read only once; name files for the rest")
+    storage.refuse_shared_pipe(itertools.chain(*columns))
 
 
 def _open_corpora(columns: list[list[Path]], stack: contextlib.ExitStack) -> list[Corpus]:

@@ -47,8 +47,7 @@ def split(
     patterns = {"dev": _listed(dev), "test": _listed(test)}
     shares = _shares(patterns, {"dev": dev_share, "test": test_share})
     parts = {name: Part(storage.join(output_dir, f"{name}.tsv")) for name in PARTS}
-    if input == "-" and doc_ids == "-":
-        raise InputError("standard input can be read only once; name a file for --doc-ids")
+    storage.refuse_shared_pipe([input, doc_ids])
     for part in parts.values():
         storage.refuse_overwrite(part.path, [input, doc_ids, ids_beside(input)])
 
