@@ -36,6 +36,8 @@ setup(
         # eflomal is under the GPL, so it is never installed unasked.
         "align": ["eflomal>=2"],
         "languages": ["simplemma>=2", "spacy>=3.8,<4"],
+        # KerasHub 0.32 does not import on Keras 3.16.
+        "masked-lm": ["huggingface-hub", "keras<3.16", "keras-hub>=0.32,<0.33", "safetensors"],
         "gpu": ["tensorflow[and-cuda]"],
         "dev": [
             "build",

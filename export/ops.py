@@ -20,8 +20,9 @@ _CORE = """
     TensorListStack TensorScatterAdd TensorScatterUpdate Tile TopKV2 Transpose UnicodeTranscode
     Unpack UnsortedSegmentJoin VarHandleOp Where While ZerosLike
 """
+_MASKED_LM = "Add Any Einsum Erfc Rsqrt Square Unique "
 _TEXT = "NormalizeUTF8 SentencepieceOp SentencepieceTokenizeOp SentencepieceDetokenizeOp"
-ALLOWED = frozenset((_CORE + _TEXT).split())
+ALLOWED = frozenset((_CORE + _MASKED_LM + _TEXT).split())
 
 
 def check_ops(folder: str) -> None:

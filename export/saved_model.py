@@ -11,10 +11,9 @@ from export.ops import check_ops
 from export.warmup import write_warmup_requests
 from tfpronoun.inference import exports
 from tfpronoun.inference.job import Job
-from tfpronoun.nn.layers import named_weights
 from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.nn.recurrence import Named
-from tfpronoun.nn.signatures import SIGNATURES, trace
+from tfpronoun.nn.signatures import trace
 from tfpronoun.text import storage
 from tfpronoun.text.errors import RunError
 
@@ -27,13 +26,15 @@ def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
         "task": dataclasses.asdict(job.task),
         "variant": job.config.model.variant,
         "search": dataclasses.asdict(pipeline.search),
+        "decision": {"bias": pipeline.bias, "temperature": pipeline.temperature},
+        "more_inputs": pipeline.reader.more_inputs,
     }
-    signatures = {name: trace(pipeline, name) for name in SIGNATURES}
+    signatures = {name: trace(pipeline, name) for name in pipeline.signatures}
     signatures["metadata"] = _trace_metadata(metadata)
     # Tracking the variables, and not the Keras model, stores each weight once.
     root = tf.Module()
-    root.weights = list(named_weights(pipeline.model).values())
-    root.tokenizers = [pipeline.source_tokenizer, pipeline.target_tokenizer]
+    root.weights = [weight.value for weight in pipeline.model.weights]
+    root.tokenizers = [pipeline.reader.source, pipeline.reader.target]
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     try:
         tf.saved_model.save(root, folder, signatures, options)

@@ -1,12 +1,17 @@
 """Exports a trained model for TensorFlow Serving, as the next numbered version in a folder."""
 
 import argparse
+import typing
 
 from tfpronoun import command
+from tfpronoun.config import Aim
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", required=True, metavar="JOB_DIR", help="a job directory")
+    parser.add_argument(
+        "--model", required=True, metavar="JOB_DIR", help="a job directory, or masked-lm"
+    )
+    parser.add_argument("--task", help="for masked-lm: a task's name, or a task's YAML file")
     parser.add_argument(
         "--output", required=True, metavar="DIR", help="the folder that the server watches"
     )
@@ -16,12 +21,16 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--exact", action="store_true", help="export the paper's search, with no pruning"
     )
+    parser.add_argument(
+        "--aim", choices=typing.get_args(Aim), help="the decision rule (default: the config's)"
+    )
 
 
 def run(flags: argparse.Namespace) -> None:
     from export.versions import export
 
-    print(export(flags.model, flags.output, checkpoint=flags.checkpoint, exact=flags.exact))
+    options = {key: getattr(flags, key) for key in ("task", "checkpoint", "exact", "aim")}
+    print(export(flags.model, flags.output, **options))
 
 
 if __name__ == "__main__":

@@ -3,24 +3,29 @@
 import os
 import tempfile
 
+from tfpronoun.config import Aim
 from tfpronoun.inference import exports
 from tfpronoun.inference.job import Job
-from tfpronoun.inference.loading import Checkpoint, load_pipeline
+from tfpronoun.inference.loading import Checkpoint, Options, find_job, load_pipeline
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.tasks import Task, load_task
 
 
 def export(
     model: storage.Path,
     output: storage.Path,
     *,
+    task: Task | storage.Path | None = None,
     checkpoint: Checkpoint = "best",
     exact: bool = False,
+    aim: Aim | None = None,
 ) -> str:
     """Writes a SavedModel to `output/N` and gives that path. Earlier versions stay as they are."""
-    job = Job.open(model)
+    options = Options(checkpoint, exact=exact, aim=aim)
+    job = find_job(model, None if task is None else load_task(task)) or Job.open(model)
     check_destination(output)
-    pipeline = load_pipeline(job, checkpoint, exact=exact)
+    pipeline = load_pipeline(job, options)
     from export.saved_model import write_saved_model
 
     with tempfile.TemporaryDirectory() as built:

@@ -17,6 +17,8 @@ _COLUMNS = {
     "source": ["a b", "a b c", "a b c d"],
     "context": ["", "a", "a b"],
     "target": ["a b", "a REPLACE b", "REPLACE a REPLACE b"],
+    "earlier_context": ["", "a", "a\nb"],
+    "target_context": ["", "a", "a REPLACE"],
     "request": [""],
 }
 

@@ -17,6 +17,12 @@ runtime.start_tensorflow()
 del os.environ["TF_CPP_MIN_LOG_LEVEL"]  # The commands under test must be quiet by themselves.
 
 
+def pytest_collection_modifyitems(items):
+    """Modules that need the demo's models go first, so that one worker trains and none waits."""
+    first = {item.path for item in items if {"demo", "trained"} & set(item.fixturenames)}
+    items.sort(key=lambda item: item.path not in first)
+
+
 @pytest.fixture(scope="session")
 def once(tmp_path_factory):
     """`once(name, make)` gives a folder that `make` has filled, once for all of xdist's workers."""

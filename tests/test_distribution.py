@@ -10,7 +10,7 @@ from tfpronoun.demo.corpus import CorpusPaths
 
 # 33 lines in batches of 16: every third batch has one row, and leaves a replica with none.
 RUN = {"batch_size": 16, "max_steps": 12, "dropout": 0, "optimizer": "adadelta"}
-RUN |= {"learning_rate": 1, "warmup_steps": 0, "clip_norm": 0.5}
+RUN |= {"learning_rate": 1, "warmup_steps": 0, "clip_norm": 0.5, "variant": "baseline"}
 TOLERANCE = 2e-5
 
 TWO_DEVICES = """

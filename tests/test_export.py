@@ -16,7 +16,9 @@ from export import ops
 from export.warmup import read_warmup_requests
 from tests import runs
 from tests.helpers import ROOT, cli, loaded
+from tfpronoun.evaluation.decision import Rule
 from tfpronoun.inference.exports import Export
+from tfpronoun.inference.job import read_decision
 from tfpronoun.inference.predictor import Refused
 from tfpronoun.nn.variants import VARIANTS
 from tfpronoun.text import limits, storage
@@ -181,25 +183,27 @@ def test_predict_and_translate_take_an_export(exported, demo, corpus):
     assert [lines[1], lines[2], lines[4]] == ["Elle est dans la cave.", "", "Il est dans la cave."]
 
 
-def test_the_trainer_exports_whole_words_as_the_next_version(corpus, tmp_path):
+def test_the_trainer_exports_whole_words_more_context_and_a_rule_as_the_next_version(
+    corpus, tmp_path
+):
     (tmp_path / "out" / "7").mkdir(parents=True)
-    flags = runs.flags(corpus, tmp_path / "job", max_steps=2, plain_share=0)
-    flags += [
-        "--set",
-        "text.units=words",
-        "--set",
-        "model.variant=baseline",
-        "--set",
-        "search.margin=5",
-    ]
+    flags = runs.flags(corpus, tmp_path / "job", max_steps=2, plain_share=0, variant="scm")
+    more = ["model.context_sentences=3", "model.target_context=true", "search.aim=macro"]
+    flags += [f"--set={setting}" for setting in ("text.units=words", "search.margin=5", *more)]
     result = cli("train", *flags, "--export-dir", tmp_path / "out")
     assert result.returncode == 0, result.stderr
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["7", "8"]
-    outputs = stranger(
-        "plain_tensorflow.py", tmp_path / "out" / "8", {k: [v] for k, v in ROW.items()}
-    )
-    model = tfpronoun.load(tmp_path / "job")
-    assert_same_choices(outputs, [model.predict(**ROW)])
+    row = ROW | {"earlier_context": "We came.\nWe saw.", "target_context": "REPLACE est là."}
+    rows = [row, row | {"earlier_context": ""}, row | {"target_context": ""}]
+    request = {key: [each[key] for each in rows] for key in row}
+    outputs = stranger("plain_tensorflow.py", tmp_path / "out" / "8", request)
+    assert len({str(answer) for answer in outputs["probabilities"]}) == 3
+    model = tfpronoun.load(tmp_path / "job", aim="none")
+    raw = np.concatenate(model.log_probabilities([tfpronoun.Example(**each) for each in rows]))
+    rule = read_decision(runs.progress(tmp_path / "job", "best"), "best.npz")
+    assert rule.macro != Rule()
+    expected = np.exp(rule.apply("macro", raw))[:, None]
+    np.testing.assert_allclose(outputs["probabilities"], expected, atol=1e-5)
     with pytest.raises(tfpronoun.InputError, match="plain_share=0"):
         model.translate([tfpronoun.Example("It is.", "")])
 

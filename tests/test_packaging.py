@@ -17,7 +17,9 @@ from tfpronoun.config import load_config
 from trainer import task
 
 
-def test_the_source_distribution_installs_and_trains(corpus, tmp_path):
+def test_the_source_distribution_trains_under_vertex_variables_a_time_limit_and_the_profiler(
+    corpus, tmp_path
+):
     def run(*arguments, **options):
         result = subprocess.run(
             [sys.executable, *arguments], capture_output=True, text=True, **options
@@ -37,9 +39,15 @@ def test_the_source_distribution_installs_and_trains(corpus, tmp_path):
         "-c", "import trainer, tfpronoun; print(trainer.__file__, tfpronoun.__file__)", **outside
     )
     assert where.count(str(site)) == 2
-    flags = runs.flags(corpus, "job", max_steps=2)
-    run("-m", "trainer.task", *flags, "--set", "model.variant=baseline", **outside)
-    assert runs.progress(tmp_path / "job", "best")["step"] == 2
+    outside["env"] |= {"AIP_CHECKPOINT_DIR": "job", "AIP_TENSORBOARD_LOG_DIR": "logs"}
+    flags = runs.flags(corpus, None, max_minutes=1e-5, variant="baseline")
+    result = cli(*flags, "--profile", "1,1", module="trainer.task", **outside)
+    assert result.returncode == 0, result.stderr
+    assert "reached train.max_minutes at step 1;" in result.stderr
+    assert runs.progress(tmp_path / "job", "best")["step"] == 1
+    assert list((tmp_path / "logs").glob("events.out.tfevents.*"))
+    assert list((tmp_path / "logs").rglob("*.xplane.pb"))
+    assert list((site / "tfpronoun" / "pages").glob("*.html"))
 
 
 def test_the_vertex_job_has_flags_that_the_trainer_takes():

@@ -11,9 +11,11 @@ from tensorboard.util.tensor_util import make_ndarray
 from tests import runs
 from tests.helpers import cli
 
-# 188 steps make an epoch, so the run crosses into a second one.
-RUN = {"max_steps": 200, "save_every": 70, "validate_every": 140, "log_every": 10}
-RUN |= {"decay_share": 0.5, "lanes": 2, "variant": "baseline"}
+# 188 steps make an epoch. The run crosses into a second one, and from step 195 into a third, of
+# the final lines. It averages the checkpoints of steps 140 and 210.
+RUN = {"max_steps": 240, "save_every": 70, "validate_every": 140, "log_every": 10}
+RUN |= {"decay_share": 0.5, "lanes": 2, "variant": "baseline", "average_share": 0.5}
+RUN |= {"final_weights": "{'*-context': 1}", "final_share": 0.19}
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +38,7 @@ def assert_same_run(job, expected):
 
 def test_sigterm_and_ctrl_c_save_and_the_run_ends_the_same(corpus, uninterrupted, tmp_path):
     flags, minutes = runs.flags(corpus, tmp_path, **RUN), 0
-    for number, after in ((signal.SIGTERM, 20), (signal.SIGINT, 150)):
+    for number, after in ((signal.SIGTERM, 20), (signal.SIGINT, 200)):
         with runs.started(flags) as process:
             runs.wait_for(process, f"step {after}: loss")
             process.send_signal(number)
@@ -66,7 +68,7 @@ def test_sigkill_a_rival_and_a_full_disk_lose_nothing(corpus, uninterrupted, tmp
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2,) * 2)
 
-    often = runs.flags(corpus, tmp_path, **RUN | {"save_every": 1})
+    often = runs.flags(corpus, tmp_path, **RUN | {"validate_every": 1})
     full = cli("train", *often, preexec_fn=fill_the_disk)
     assert full.returncode == 3
     assert "last.npz: cannot be written" in full.stderr
@@ -80,10 +82,19 @@ def test_sigkill_a_rival_and_a_full_disk_lose_nothing(corpus, uninterrupted, tmp
 
 def test_a_finished_run_stays_and_a_raised_limit_goes_on(corpus, uninterrupted, tmp_path):
     job = shutil.copytree(uninterrupted, tmp_path / "job")
-    assert runs.train(corpus, job, **RUN).steps == 200
+    assert runs.train(corpus, job, **RUN).steps == 240
     runs.assert_same_weights(job, uninterrupted)
-    assert runs.train(corpus, job, **RUN | {"max_steps": 203}).steps == 203
-    assert runs.progress(job)["position"] == [1, 0, 15]
+    assert runs.train(corpus, job, **RUN | {"max_steps": 243}).steps == 243
+    assert runs.progress(job)["position"] == [2, 0, 48]
+
+
+def test_the_best_weights_are_an_average_and_have_their_decision_rule(uninterrupted):
+    last, progress = runs.arrays(uninterrupted), runs.progress(uninterrupted)
+    assert (progress["averaged"], progress["is_final"]) == (2, True)
+    assert sum(progress["decision"]["counts"]) > 0
+    assert (last["average/output_bias"] != last["model/output_bias"]).all()
+    best = runs.arrays(uninterrupted, "best")["model/output_bias"]
+    assert (best == last["average/output_bias"]).all() == (progress["best_step"] == 240)
 
 
 def test_tensorboard_has_every_panel(uninterrupted, trained):
@@ -96,4 +107,4 @@ def test_tensorboard_has_every_panel(uninterrupted, trained):
     images = set(events.PluginTagToContent("images"))
     assert images == {"dev/confusion", "attention/source", "attention/context"}
     assert events.PluginTagToContent("hparams")
-    assert [step for step, _ in curve(uninterrupted, "train/loss")] == list(range(10, 201, 10))
+    assert [step for step, _ in curve(uninterrupted, "train/loss")] == list(range(10, 241, 10))

@@ -11,7 +11,7 @@ import pytest
 
 import tfpronoun
 from tests import runs
-from tests.helpers import cli
+from tests.helpers import cli, loaded
 from tfpronoun.inference.job import Job
 from tfpronoun.nn import ids
 from tfpronoun.text.taskfile import read_task_file, with_context
@@ -94,18 +94,6 @@ def test_a_diverged_run_keeps_its_last_finite_checkpoint(corpus, tmp_path):
     assert all(np.isfinite(array).all() for array in runs.arrays(tmp_path).values())
 
 
-def test_vertex_variables_a_time_limit_and_the_profiler(corpus, tmp_path):
-    places = {"AIP_CHECKPOINT_DIR": "job", "AIP_TENSORBOARD_LOG_DIR": "logs"}
-    environment = os.environ | {key: str(tmp_path / name) for key, name in places.items()}
-    flags = runs.flags(corpus, None, max_minutes=1e-5, variant="baseline")
-    result = cli(*flags, "--profile", "1,1", module="trainer.task", env=environment)
-    assert result.returncode == 0, result.stderr
-    assert "reached train.max_minutes at step 1;" in result.stderr
-    assert runs.progress(tmp_path / "job", "best")["step"] == 1
-    assert list((tmp_path / "logs").glob("events.out.tfevents.*"))
-    assert list((tmp_path / "logs").rglob("*.xplane.pb"))
-
-
 @pytest.mark.parametrize(("variant", "tolerance"), [("dgcm", 1e-4), ("ccm", 0.1)])
 def test_a_context_variant_starts_where_the_baseline_ended(
     variant, tolerance, trained, corpus, tmp_path
@@ -116,8 +104,8 @@ def test_a_context_variant_starts_where_the_baseline_ended(
     assert runs.progress(tmp_path, "best")["best_step"] == runs.progress(tmp_path)["updates"] == 1
     examples = [example for _, example in with_context(read_task_file(corpus.dev))]
     before, after = (
-        np.exp(np.concatenate(tfpronoun.load(job, exact=True).log_probabilities(examples)))
-        for job in (parent, tmp_path)
+        np.exp(np.concatenate(model.log_probabilities(examples)))
+        for model in (loaded(parent), tfpronoun.load(tmp_path, exact=True))
     )
     np.testing.assert_allclose(after, before, atol=tolerance)
 

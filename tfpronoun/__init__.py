@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from tfpronoun.evaluation.evaluate import evaluate as evaluate
     from tfpronoun.evaluation.scores import Scores as Scores
     from tfpronoun.experiment.run import run_experiment as run_experiment
+    from tfpronoun.inference.calibrate import calibrate as calibrate
+    from tfpronoun.inference.ensemble import Ensemble as Ensemble
     from tfpronoun.inference.explain import write_comparison_page as write_comparison_page
     from tfpronoun.inference.loading import load as load
     from tfpronoun.inference.predict import predict_file as predict_file
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from tfpronoun.inference.predictor import Predictor as Predictor
     from tfpronoun.inference.probe import probe as probe
     from tfpronoun.inference.score import score_file as score_file
+    from tfpronoun.inference.teach import teach as teach
     from tfpronoun.inference.translate import translate_file as translate_file
     from tfpronoun.text.errors import InputError as InputError
     from tfpronoun.text.errors import RunError as RunError
@@ -38,6 +41,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Choice": "tfpronoun.inference.predictor",
     "Comparison": "tfpronoun.evaluation.comparison",
+    "Ensemble": "tfpronoun.inference.ensemble",
     "Example": "tfpronoun.text.example",
     "Explanation": "tfpronoun.text.explanation",
     "InputError": "tfpronoun.text.errors",
@@ -46,6 +50,7 @@ _HOMES = {
     "RunError": "tfpronoun.text.errors",
     "Scores": "tfpronoun.evaluation.scores",
     "Task": "tfpronoun.text.tasks",
+    "calibrate": "tfpronoun.inference.calibrate",
     "compare": "tfpronoun.evaluation.comparison",
     "evaluate": "tfpronoun.evaluation.evaluate",
     "export": "export.versions",
@@ -57,6 +62,7 @@ _HOMES = {
     "run_experiment": "tfpronoun.experiment.run",
     "score_file": "tfpronoun.inference.score",
     "split": "tfpronoun.text.preparation.split",
+    "teach": "tfpronoun.inference.teach",
     "train": "trainer.run",
     "translate_file": "tfpronoun.inference.translate",
     "write_comparison_page": "tfpronoun.inference.explain",

@@ -25,9 +25,11 @@ def start_tensorflow() -> None:
         tf.get_logger().setLevel("ERROR")
 
 
-def start_for_search() -> None:
+def start_for_search(small_ops: bool = True) -> None:
     """Starts TensorFlow for a process that answers and does not train."""
-    if "tensorflow" not in sys.modules:
+    if not small_ops:
+        start_tensorflow()
+    elif "tensorflow" not in sys.modules:
         # oneDNN compiles and keeps a kernel for each shape. A search's shapes are small and ever
         # new, so that costs more time than it saves, and hundreds of MiB.
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")

@@ -17,6 +17,7 @@ from tfpronoun.inference.job import Job
 from tfpronoun.nn import ids
 from tfpronoun.nn.ids import Batch
 from trainer import shards
+from trainer.mixture import Mixture
 from trainer.progress import Position
 
 
@@ -39,13 +40,13 @@ BATCH_SPEC = GlobalBatch(
 )
 
 
-def stream(job: Job, position: Position) -> Iterator[GlobalBatch]:
+def stream(job: Job, position: Position, is_final: bool = False) -> Iterator[GlobalBatch]:
     """Endless batches from `position` on, made ahead of time on another thread."""
     failures: list[Exception] = []
 
     def generate() -> Iterator[GlobalBatch]:
         try:
-            yield from _batches(job, position)
+            yield from _batches(job, position, is_final)
         except Exception as error:  # tf.data would hand it on as an anonymous OpError.
             failures.append(error)
 
@@ -53,7 +54,7 @@ def stream(job: Job, position: Position) -> Iterator[GlobalBatch]:
     raise failures[0]
 
 
-def _batches(job: Job, position: Position) -> Iterator[GlobalBatch]:
+def _batches(job: Job, position: Position, is_final: bool) -> Iterator[GlobalBatch]:
     config, checksums = job.config.train, shards.checksums(job)
     count = len(checksums)
     first_epoch, first_shard, first_batch = position
@@ -62,7 +63,7 @@ def _batches(job: Job, position: Position) -> Iterator[GlobalBatch]:
         for turn in range(first_shard, count):
             random = np.random.default_rng([config.seed, epoch, turn, 1])
             shard = int(order[turn])
-            rows = _choose_rows(shards.read(job, shard, checksums[shard]), config, random)
+            rows = choose_rows(shards.read(job, shard, checksums[shard]), config, random, is_final)
             batches = batch_by_length(rows, config.batch_size, random)
             for index in range(first_batch, len(batches)):
                 yield to_batch(batches[index], (epoch, turn, index + 1))
@@ -70,19 +71,40 @@ def _batches(job: Job, position: Position) -> Iterator[GlobalBatch]:
         first_shard = 0
 
 
-def _choose_rows(
-    records: Sequence[shards.Record], config: TrainConfig, random: np.random.Generator
+def choose_rows(
+    records: Sequence[shards.Record],
+    config: TrainConfig,
+    random: np.random.Generator,
+    is_final: bool = False,
 ) -> list[Row]:
-    """Draws this epoch's lines without placeholders, and each line's view."""
-    kept = random.random(len(records)) < config.other_lines
+    """Draws how often each line stands in this epoch, and its view."""
+    groups = np.array([record.group for record in records], int).reshape(-1, 2)
+    rates = Mixture(config).weights(groups, is_final)
+    rates *= [1 if record.placeholders else config.other_lines for record in records]
+    rates *= [config.teacher_weight if len(record.taught) else 1 for record in records]
+    copies = np.ceil(rates - random.random(len(records))).astype(int)  # On average, the rate.
     plain = random.random(len(records)) < config.plain_share
     return [
         Row(record.source, record.context, record.plain, ids.START_PLAIN)
         if plain[i]
-        else Row(record.source, record.context, record.target, ids.START_CLASSES)
+        else Row(record.source, record.context, _target(record, config, random), ids.START_CLASSES)
         for i, record in enumerate(records)
-        if record.placeholders or kept[i]
+        for _ in range(copies[i])
     ]
+
+
+def _target(record: shards.Record, config: TrainConfig, random: np.random.Generator) -> np.ndarray:
+    """At times with classes drawn from the teacher, which on average is a soft label.
+
+    A drawn class is also the decoder's next input, so the words after it are learnt under it too.
+    """
+    if not len(record.taught) or random.random() >= config.teacher_share:
+        return record.target
+    sums = record.taught.reshape(record.placeholders, -1).cumsum(axis=1)
+    drawn = (sums <= random.integers(sums[:, -1:])).sum(axis=1)
+    target = record.target.copy()
+    target[ids.is_class(target, sums.shape[1])] = ids.FIRST_CLASS + drawn
+    return target
 
 
 def batch_by_length(rows: Sequence[Row], size: int, random: np.random.Generator) -> list[list[Row]]:

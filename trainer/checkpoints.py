@@ -7,21 +7,23 @@ import tensorflow as tf
 from absl import logging
 
 from tfpronoun.inference.job import Job, read_checkpoint, write_checkpoint
-from tfpronoun.inference.loading import load_pipeline
+from tfpronoun.inference.loading import Options, load_pipeline
 from tfpronoun.inference.local import stored_weights
-from tfpronoun.nn.layers import Projection, named_weights
+from tfpronoun.nn.layers import Layer, Projection
 from tfpronoun.nn.model import Model
 from tfpronoun.text import storage
 from tfpronoun.text.errors import RunError
+from trainer.averaging import Average
 from trainer.optimizers import Optimizer
 from trainer.progress import Progress
 
 
 class Checkpoints:
-    def __init__(self, job: Job, model: Model, optimizer: Optimizer) -> None:
+    def __init__(self, job: Job, model: Layer, optimizer: Optimizer, average: Average) -> None:
         self._job = job
         weights = stored_weights(model)
         slots = {f"optimizer/{name}": slot for name, slot in optimizer.slots.items()}
+        slots |= {f"average/{name}": mean for name, mean in average.means.items()}
         self._variables = {"best": weights, "last": weights | slots}
 
     def save(self, which: str, progress: Progress) -> None:
@@ -53,9 +55,9 @@ def start_from(parent: Job, model: Model) -> None:
     the baseline's score: exactly, but for a variant that has to imitate c_i.
     """
     logging.info("starting from the weights of %s", parent.folder)
-    old = load_pipeline(parent, "best").model
-    weights = named_weights(model)
-    for name, weight in named_weights(old).items():
+    old = load_pipeline(parent, Options()).model
+    weights = model.named_weights()
+    for name, weight in old.named_weights().items():
         weights[name].assign(weight.numpy())
     if model.reads_context and not old.reads_context:
         model.decoder.variant.imitate_baseline()

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from tfpronoun.inference.lessons import Lessons
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
@@ -18,6 +19,7 @@ from tfpronoun.text.tasks import Task
 class Corpus:
     task: Task
     paths: Sequence[Path]
+    lessons: Lessons | None = None
 
     def __iter__(self) -> Iterator[tuple[Path, Line, Example]]:
         for path in self.paths:
@@ -27,8 +29,9 @@ class Corpus:
     def survey(self, known: Sequence[dict[str, Any]] = ()) -> list[dict[str, Any]]:
         """Checks every line, and describes each file.
 
-        `content` is a digest of what training reads, however the file was saved. A file whose bytes
-        are those of a `known` one is not parsed again, which keeps resuming quick.
+        `content` is a digest of what training reads, however the file was saved, and `ids` of
+        what only weights read. A file whose bytes are those of a `known` one is not parsed again,
+        which keeps resuming quick.
         """
         by_bytes = {entry["bytes"]: entry for entry in known}
         entries = []
@@ -43,15 +46,17 @@ class Corpus:
         return entries
 
     def _describe(self, path: Path) -> dict[str, Any]:
-        digest, lines, placeholders = hashlib.sha256(), 0, 0
+        digest, ids, lines, placeholders = hashlib.sha256(), hashlib.sha256(), 0, 0
         for line, example in with_context(read_task_file(path, self.task)):
             read = (*line.classes, *line.removed, line.source, line.target, example.context[:1])
             digest.update("\t".join(read).encode() + b"\n")
+            ids.update(f"{line.document}\n".encode())
             lines += 1
             placeholders += len(line.classes)
         if not lines:
             raise InputError("the file is empty; give a task file with sentences in it", path, 1)
-        return {"content": digest.hexdigest(), "lines": lines, "placeholders": placeholders}
+        digests = {"content": digest.hexdigest(), "ids": ids.hexdigest()}
+        return digests | {"lines": lines, "placeholders": placeholders}
 
 
 def _digest_bytes(path: Path) -> str:

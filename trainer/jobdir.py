@@ -8,7 +8,7 @@ from typing import Any
 
 from absl import logging
 
-from tfpronoun.config import Config
+from tfpronoun.config import AnyConfig, Config
 from tfpronoun.inference.job import Job, checkpoint_path
 from tfpronoun.inference.loading import find_checkpoint
 from tfpronoun.text import schema, storage
@@ -34,17 +34,29 @@ _MAY_CHANGE = (
 
 
 def plan(
-    folder: str, task: Task, config: Config, corpora: Mapping[str, Corpus], init_from: Path | None
+    folder: str,
+    task: Task,
+    config: AnyConfig,
+    corpora: Mapping[str, Corpus],
+    init_from: Path | None,
 ) -> Job:
     """The job that is to be run; without vocabularies if they are still to be learnt."""
     old = _earlier_run(folder)
     if old:
         changes = [f"task.{change}" for change in schema.changes(old.task, task)]
         changes += schema.changes(old.config, config, _MAY_CHANGE)
+        if config.train.average_share and config.train.save_every != old.config.train.save_every:
+            changes.append("train.save_every, by which checkpoints are averaged, has changed")
         _refuse_changes(changes, folder)
     data = {name: c.survey(old.data[name] if old else ()) for name, c in corpora.items()}
+    if taught := corpora["train"].lessons:
+        entry = {"name": "a teacher's file", "lines": len(taught.probabilities)}
+        data["teacher"] = [entry | {"content": taught.digest()}]
     if old:
-        _refuse_changes([c for name in data for c in _data_changes(name, old, data[name])], folder)
+        changes = [
+            c for name in data | old.data for c in _data_changes(name, old, data.get(name, []))
+        ]
+        _refuse_changes(changes, folder)
         if init_from:
             logging.info("--init-from is not read: %s has a checkpoint of its own", folder)
         return Job(folder, task, config, old.vocabularies, data)
@@ -61,12 +73,13 @@ def _earlier_run(folder: str) -> Job | None:
     return Job.open(folder) if last else None
 
 
-def _open_parent(init_from: Path, task: Task, config: Config) -> Job:
+def _open_parent(init_from: Path, task: Task, config: AnyConfig) -> Job:
     parent = Job.open(init_from)
     find_checkpoint(parent, "best")
     free = ["train.", "search."]
     if parent.config.model.variant == "baseline":
-        free += ["model.variant", "model.context_encoder"]
+        free += ["model.context_", "model.target_context"]
+        free += ["model.variant"] if isinstance(config, Config) else []
     changes = [c for c in schema.changes(parent.task, task) if c.startswith("classes")]
     changes += schema.changes(parent.config, config, tuple(free))
     if changes:
@@ -76,13 +89,17 @@ def _open_parent(init_from: Path, task: Task, config: Config) -> Job:
 
 
 def _data_changes(name: str, old: Job, new: list[dict[str, Any]]) -> list[str]:
-    if [entry["content"] for entry in old.data[name]] == [entry["content"] for entry in new]:
+    train, earlier = old.config.train, old.data.get(name, [])
+    keys = ("content", "ids") if train.weights or train.final_weights else ("content",)
+    if all([e.get(key) for e in earlier] == [e.get(key) for e in new] for key in keys):
         return []
     before, after = (
         ", ".join(f"{e['name']} ({e['lines']} lines, digest {e['content'][:8]})" for e in entries)
-        for entries in (old.data[name], new)
+        for entries in (earlier, new)
     )
-    return [f"the {name} data was {before} and is now {after}"]
+    if before == after:
+        return [f"the {name} data has other document ids"]
+    return [f"the {name} data was {before or 'none'} and is now {after or 'none'}"]
 
 
 def _refuse_changes(changes: list[str], folder: str) -> None:

@@ -1,6 +1,7 @@
 """The outer loop: step, report, validate, save, and decide when to stop."""
 
 import contextlib
+import dataclasses
 import math
 import time
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from tfpronoun.inference.job import Job
 from tfpronoun.inference.local import build_pipeline
 from tfpronoun.text.storage import Path
 from trainer import batches
+from trainer.averaging import Average
 from trainer.checkpoints import Checkpoints, diverged, start_from
 from trainer.cluster import Cluster
 from trainer.corpus import Corpus
@@ -35,7 +37,8 @@ class Trainer:
         pipeline = build_pipeline(job, strategy=cluster.strategy)
         self._model = pipeline.model
         self._step = TrainStep(self._model, self._config, cluster.strategy, cluster.has_gpu)
-        self._checkpoints = Checkpoints(job, self._model, self._step.optimizer)
+        self._average = Average(self._model.named_weights(), self._config)
+        self._checkpoints = Checkpoints(job, self._model, self._step.optimizer, self._average)
         self._validation = Validation(pipeline, dev)
         self._summaries = Summaries(logs, job, profile)
         self._display = Display(self._config)
@@ -51,7 +54,7 @@ class Trainer:
         logging.info(
             "%s with %s weights, in %s",
             self._job.config.model.variant,
-            f"{sum(math.prod(w.shape) for w in self._model.trainable_weights):,}",
+            f"{sum(math.prod(w.shape) for w in self._model.named_weights().values()):,}",
             self._step.dtype.name,
         )
         with contextlib.ExitStack() as stack:
@@ -79,7 +82,7 @@ class Trainer:
     def _train(self, requested: Callable[[], int]) -> int:
         """Steps until a limit, or until a signal, whose number it gives."""
         progress, config = self._progress, self._config
-        data = batches.stream(self._job, progress.position)
+        data = batches.stream(self._job, progress.position, progress.is_final)
         origin = time.monotonic() - 60 * progress.minutes
         while True:
             if self._cluster.is_chief and self._validation_is_due() and not requested():
@@ -94,6 +97,10 @@ class Trainer:
             progress.validations_since_best = int(since_best)
             if signal or progress.reason_to_end(config):
                 return int(signal)
+            if self._final_lines_are_due():
+                logging.info("step %d: from here on, train.final_weights", progress.step)
+                progress.is_final, progress.position = True, (progress.position[0] + 1, 0, 0)
+                data = batches.stream(self._job, progress.position, is_final=True)
             with self._summaries.profile(progress.step + 1):
                 self._take_step(next(data))
             progress.minutes = (time.monotonic() - origin) / 60
@@ -101,9 +108,16 @@ class Trainer:
                 self._display.advance(progress)
                 if progress.step % config.log_every == 0:
                     self._report()
+                if progress.step % config.save_every == 0:
+                    self._average.add(progress)
                 # Saving first, a run that dies in a validation goes on with that validation.
                 if progress.step % config.save_every == 0 or self._validation_is_due():
                     self._save()
+
+    def _final_lines_are_due(self) -> bool:
+        progress, config = self._progress, self._config
+        is_time = progress.is_in_last(config.final_share, config)
+        return bool(config.final_weights) and is_time and not progress.is_final
 
     def _validation_is_due(self) -> bool:
         step = self._progress.step
@@ -144,10 +158,13 @@ class Trainer:
 
     def _validate(self, scheduled: bool) -> None:
         self._report()
-        progress, scores = self._progress, self._validation.score()
-        if progress.record_score(scores.official, scheduled):
-            self._checkpoints.save("best", progress)
-        self._summaries.validation(progress.step, scores, self._validation.explain())
+        progress = self._progress
+        with self._average.in_place(progress):
+            scores, decision = self._validation.score()
+            progress.decision = dataclasses.asdict(decision)
+            if progress.record_score(scores.official, scheduled):
+                self._checkpoints.save("best", progress)
+            self._summaries.validation(progress.step, scores, self._validation.explain())
         logging.info(
             "step %d: dev %s %.2f, accuracy %.2f (best %.2f at step %d)",
             *(progress.step, scores.task.score, scores.official, scores.accuracy),

@@ -1,6 +1,7 @@
 """Where a run stands, and what follows from that: its learning rate and its end."""
 
 import dataclasses
+from typing import Any
 
 from tfpronoun.config import TrainConfig
 
@@ -21,6 +22,12 @@ class Progress:
     best_step: int = 0
     validated_step: int = 0
     validations_since_best: int = 0
+    decision: dict[str, Any] = dataclasses.field(default_factory=dict)
+    """The decision rules of the latest validation."""
+    is_final: bool = False
+    """Whether lines are now drawn by `train.final_weights`."""
+    averaged: int = 0
+    """The number of checkpoints in the average."""
     loss_scale: float = 2.0**15
     steps_since_overflow: int = 0
     window: dict[str, float] = dataclasses.field(default_factory=dict)
@@ -30,6 +37,9 @@ class Progress:
         """Of the nearer limit."""
         pairs = ((self.step, config.max_steps), (self.minutes, config.max_minutes))
         return min(1.0, max((used / limit for used, limit in pairs if limit), default=0.0))
+
+    def is_in_last(self, share: float, config: TrainConfig) -> bool:
+        return share > 0 and self.share_done(config) >= 1 - share
 
     def learning_rate(self, config: TrainConfig) -> float:
         """Rises over the warm-up, and falls to zero over the last `decay_share` of the run."""

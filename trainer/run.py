@@ -1,6 +1,7 @@
 """`train`: takes the job directory, checks all input, and only then starts TensorFlow."""
 
 import contextlib
+import dataclasses
 import os
 from collections.abc import Sequence
 
@@ -10,6 +11,7 @@ from export.versions import check_destination, export
 from tfpronoun import runtime
 from tfpronoun.config import load_config
 from tfpronoun.inference.job import Job
+from tfpronoun.inference.lessons import Lessons
 from tfpronoun.text import storage
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import Task, load_task
@@ -28,6 +30,7 @@ def train(
     job_dir: Path,
     settings: Sequence[str] = (),
     init_from: Path | None = None,
+    teacher: Path | None = None,
     export_dir: Path | None = None,
     tensorboard_dir: Path | None = None,
     profile: tuple[int, int] | None = None,
@@ -48,6 +51,9 @@ def train(
             name: Corpus(task, [stack.enter_context(storage.rereadable(p)) for p in _list(paths)])
             for name, paths in (("train", train), ("dev", dev))
         }
+        if teacher is not None:
+            taught = Lessons.read(teacher, task)
+            corpora["train"] = dataclasses.replace(corpora["train"], lessons=taught)
         plan = jobdir.plan(folder, task, wanted, corpora, init_from)
 
         runtime.start_tensorflow()

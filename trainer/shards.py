@@ -2,8 +2,8 @@
 
 Each shard is a sample of the whole corpus, so shuffling one at a time mixes the data well, and
 memory does not grow with the corpus. The shards are a cache: if they are deleted, the same ones are
-made again. A record is five little-endian int32s (four lengths and the number of placeholders)
-followed by the ids of the source, the context, and the target in its two views.
+made again. A record is little-endian int32s: five lengths, the number of placeholders and the
+group, and then the five arrays.
 """
 
 import contextlib
@@ -17,17 +17,19 @@ import numpy as np
 import tensorflow as tf
 from absl import logging
 
+from tfpronoun.inference import lessons
 from tfpronoun.inference.job import Job
-from tfpronoun.inference.local import tokenizers
+from tfpronoun.inference.local import build_reader
 from tfpronoun.nn import ids
-from tfpronoun.nn.tokenizer import Tokenizer
+from tfpronoun.nn.reader import Reader
 from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
 from tfpronoun.text.taskfile import Line
 from trainer.corpus import Corpus
+from trainer.mixture import Mixture
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 _LINES_PER_SHARD = 16_384
 _OPEN_FILES = 200
 
@@ -37,7 +39,11 @@ class Record(NamedTuple):
     context: np.ndarray
     target: np.ndarray
     plain: np.ndarray
+    taught: np.ndarray
+    """The teacher's probabilities in millionths, flattened; empty if it was not asked."""
     placeholders: int
+    group: tuple[int, int]
+    """See `Mixture`."""
 
 
 def _path(job: Job, name: int | str) -> str:
@@ -46,10 +52,13 @@ def _path(job: Job, name: int | str) -> str:
 
 def _key(job: Job) -> str:
     """A digest of all that the shards depend on."""
-    train = job.config.train
-    contents = [entry["content"] for entry in job.data["train"]]
-    inputs = (_FORMAT_VERSION, job.task.classes, job.config.text, train.max_length, train.seed)
-    return hashlib.sha256(repr((inputs, contents, job.vocabularies)).encode()).hexdigest()
+    config, train = job.config, job.config.train
+    contents = [
+        entry["content"] for name in ("train", "teacher") for entry in job.data.get(name, ())
+    ]
+    inputs = (_FORMAT_VERSION, job.task.classes, getattr(config, "text", None), config.model)
+    drawn = (train.max_length, train.seed, train.weights, train.final_weights)
+    return hashlib.sha256(repr((inputs, drawn, contents, job.vocabularies)).encode()).hexdigest()
 
 
 def checksums(job: Job) -> list[int]:
@@ -70,56 +79,72 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
     logging.info("encoding %d lines", lines)
     storage.remove(_path(job, "index.json"))
     shards = -(-lines // _LINES_PER_SHARD)
-    sums, kept, placeholders = [0] * shards, 0, 0
+    sums, kept, taught, groups = [0] * shards, 0, 0, set()
     for first in range(0, shards, _OPEN_FILES):  # One pass, up to three million lines.
         group = range(first, min(first + _OPEN_FILES, shards))
         random = np.random.default_rng(job.config.train.seed)
         dealt = ((int(random.integers(shards)), line, example) for _, line, example in corpus)
         with contextlib.ExitStack() as stack:
             streams = {n: stack.enter_context(storage.open_output(_path(job, n))) for n in group}
-            for shard, record in _encode(job, (row for row in dealt if row[0] in group)):
-                header = [*map(len, record[:4]), record.placeholders]
-                data = np.concatenate([header, *record[:4]]).astype("<i4").tobytes()
+            for shard, record in _encode(job, (r for r in dealt if r[0] in group), corpus.lessons):
+                header = [*map(len, record[:5]), record.placeholders, *record.group]
+                data = np.concatenate([header, *record[:5]]).astype("<i4").tobytes()
                 streams[shard].write(data)
                 sums[shard] = zlib.crc32(data, sums[shard])
                 kept += 1
-                placeholders += record.placeholders
+                taught += bool(len(record.taught))
+                groups.update([record.group] if record.placeholders else [])
     limit = f"train.max_length, {job.config.train.max_length} tokens"
-    if not placeholders:
+    if not groups:
         raise InputError(f"no line with a placeholder is within {limit}; raise it", corpus.paths[0])
+    if fault := Mixture(job.config.train).fault(groups):
+        raise InputError(
+            f"{fault}; a pattern covers a whole id, and * is any text", corpus.paths[0]
+        )
+    if corpus.lessons:
+        if not taught:
+            raise InputError("the teacher's file has none of these lines", corpus.paths[0])
+        logging.info("%d lines have the teacher's probabilities", taught)
     logging.info("%d lines kept; %d are empty or longer than %s", kept, lines - kept, limit)
     index = {"format_version": _FORMAT_VERSION, "key": _key(job), "checksums": sums}
     storage.write_bytes(_path(job, "index.json"), json.dumps(index).encode())
 
 
-def _encode(job: Job, rows: Iterable[tuple[int, Line, Example]]) -> Iterator[tuple[int, Record]]:
-    source_tokenizer, target_tokenizer = tokenizers(job)
+def _encode(
+    job: Job, rows: Iterable[tuple[int, Line, Example]], taught: lessons.Lessons | None
+) -> Iterator[tuple[int, Record]]:
+    reader, mixture = build_reader(job), Mixture(job.config.train)
     class_ids = {name: ids.FIRST_CLASS + k for k, name in enumerate(job.task.classes)}
     longest = job.config.train.max_length + 1  # With END.
     for batch in files.batched(rows, 1024):
-        sources = _ids(source_tokenizer, (t for *_, e in batch for t in (e.source, e.context)))
-        targets = _ids(target_tokenizer, (line.target for _, line, _ in batch), placeholders=True)
+        examples = [example for *_, example in batch]
+        sources = _ids(reader, "source", (t for e in examples for t in (e.source, e.context)))
+        encoded = {"context": sources} | {
+            name: _ids(reader, name, (getattr(example, name) for example in examples))
+            for name in ("target", *reader.more_inputs)
+        }
         filled = [line.plain_target() if line.classes else "" for _, line, _ in batch]
-        plains = _ids(target_tokenizer, filled)
+        plains = _ids(reader, "target", filled, placeholders=False)
         for (shard, line, example), text in zip(batch, filled, strict=True):
-            source, target = sources[line.source], targets[line.target].copy()
+            source, target = sources[line.source], encoded["target"][line.target].copy()
             plain = plains[text] if line.classes else target
             places = target == ids.FIRST_CLASS
-            fits = (
-                all(1 < len(row) <= longest for row in (source, target)) and len(plain) <= longest
-            )
-            if fits and places.sum() == len(line.classes):
+            fits = all(1 < len(row) <= longest for row in (source, target))
+            if fits and len(plain) <= longest and places.sum() == len(line.classes):
                 target[places] = [class_ids[name] for name in line.classes]
-                context = sources[example.context][-longest:]
-                yield shard, Record(source, context, target, plain, len(line.classes))
+                parts = [encoded[n][getattr(example, n)][-longest:] for n in reader.context_inputs]
+                soft = taught.probabilities.get(lessons.key(example), ()) if taught else ()
+                soft = np.ravel(soft) * 1e6 if len(soft) == len(line.classes) else np.zeros(0)
+                arrays = (source, np.concatenate(parts), target, plain, soft)
+                yield shard, Record(*arrays, len(line.classes), mixture.group(line.document))
 
 
 def _ids(
-    tokenizer: Tokenizer, texts: Iterable[str], placeholders: bool = False
+    reader: Reader, name: str, texts: Iterable[str], placeholders: bool = True
 ) -> dict[str, np.ndarray]:
     """Each distinct text is encoded once: most contexts are the source of the line before."""
     distinct = list(dict.fromkeys(texts))
-    encoded = tokenizer.encode(tf.constant(distinct, tf.string), placeholders)
+    encoded = reader.encode(name, tf.constant(distinct, tf.string), placeholders)
     rows = np.split(encoded.values.numpy(), encoded.row_splits.numpy()[1:])
     return dict(zip(distinct, rows, strict=False))
 
@@ -132,11 +157,11 @@ def read(job: Job, shard: int, checksum: int) -> list[Record]:
     values = np.frombuffer(data, "<i4")
     records, start = [], 0
     while start < len(values):
-        *sizes, placeholders = values[start : start + 5].tolist()
-        start += 5
+        *sizes, placeholders, early, final = values[start : start + 8].tolist()
+        start += 8
         parts = []
         for size in sizes:
             parts.append(values[start : start + size])
             start += size
-        records.append(Record(parts[0], parts[1], parts[2], parts[3], placeholders))
+        records.append(Record._make([*parts, placeholders, (early, final)]))
     return records

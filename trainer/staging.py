@@ -2,6 +2,8 @@
 
 import dataclasses
 
+from tfpronoun.config import MaskedConfig
+from tfpronoun.inference import pretrained
 from tfpronoun.inference.job import Job
 from trainer import shards
 from trainer.corpus import Corpus
@@ -11,7 +13,10 @@ from trainer.vocabulary import learn_vocabularies
 def set_up(job: Job, corpus: Corpus) -> None:
     lines = sum(entry["lines"] for entry in job.data["train"])
     if not job.vocabularies:
-        vocabularies = learn_vocabularies(corpus, lines, job.config.text)
+        if isinstance(job.config, MaskedConfig):
+            vocabularies = pretrained.vocabularies(job.config.model)
+        else:
+            vocabularies = learn_vocabularies(corpus, lines, job.config.text)
         job = dataclasses.replace(job, vocabularies=vocabularies)
     if not shards.are_current(job):
         shards.write(job, corpus, lines)

@@ -11,7 +11,6 @@ import tensorflow as tf
 from tfpronoun.config import TrainConfig
 from tfpronoun.nn import ids, shapes
 from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.layers import named_weights
 from tfpronoun.nn.mode import Mode
 from tfpronoun.nn.model import Model
 from tfpronoun.nn.recurrence import Named
@@ -42,7 +41,7 @@ class TrainStep:
         gpu: bool = False,
     ) -> None:
         self._model, self._config, self._strategy = model, config, strategy
-        self._weights = named_weights(model)
+        self._weights = model.named_weights()
         self._lanes = 1 if gpu else config.lanes
         self._own_parts = config.accumulate * self._lanes
         self._parts = strategy.num_replicas_in_sync * self._own_parts
@@ -70,7 +69,7 @@ class TrainStep:
 
     def _run_replica(self, data: GlobalBatch, step: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
         rate, count, scale = tf.unstack(numbers)
-        tokens = tf.cast(tf.reduce_sum(ids.lengths(data.batch.target)), tf.float32)
+        tokens = tf.reduce_sum(tf.cast(self._model.counted(data.batch.target), tf.float32))
         replica = tf.distribute.get_replica_context()
         first = tf.cast(replica.replica_id_in_sync_group, tf.int32) * self._own_parts
 

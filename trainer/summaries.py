@@ -5,7 +5,6 @@ restart: it tells TensorBoard to drop what a killed run wrote after its last che
 """
 
 import contextlib
-import dataclasses
 import time
 from collections.abc import Iterator, Mapping
 
@@ -21,7 +20,7 @@ from tfpronoun.evaluation.scores import Scores
 from tfpronoun.inference.job import Job
 from tfpronoun.inference.signature import Outputs
 from tfpronoun.nn.variants import VARIANTS
-from tfpronoun.text import storage
+from tfpronoun.text import schema, storage
 
 
 class Summaries:
@@ -43,8 +42,9 @@ class Summaries:
         self._write(Event(file_version="brain.Event:2"))
         self._write(Event(step=step + 1, session_log=SessionLog(status=SessionLog.START)))
         settings = {"task": self._job.task.name}
-        for section, values in dataclasses.asdict(self._job.config).items():
-            settings |= {f"{section}.{k}": v for k, v in values.items() if v is not None}
+        for key, value in schema.flatten(self._job.config).items():
+            if value not in (None, {}):
+                settings[key] = str(value) if isinstance(value, dict) else value
         self._add(0, hparams_pb(settings, trial_id=self._job.folder))
         try:
             with self._profiler:
@@ -68,12 +68,21 @@ class Summaries:
         self._scalars(step, "train", scalars)
         self.flush()
 
-    def validation(self, step: int, scores: Scores, explained: Outputs) -> None:
+    def validation(self, step: int, scores: Scores, explained: Outputs | None) -> None:
         from trainer import figures  # Matplotlib would add a second to every start.
 
         task = scores.task
         self._scalars(step, "dev", {task.score: scores.official, "accuracy": scores.accuracy})
         self._scalars(step, "dev_recall", {name: scores.recall(name) for name in task.classes})
+        images = {"dev/confusion": figures.confusion(scores)}
+        if explained is not None:
+            self._gates(step, explained)
+            images |= {f"attention/{side}": x for side, x in figures.attention(explained).items()}
+        for tag, png in images.items():
+            image = Summary.Image(encoded_image_string=png, **figures.size(png))
+            self._add(step, Summary(value=[Summary.Value(tag=tag, image=image)]))
+
+    def _gates(self, step: int, explained: Outputs) -> None:
         real = np.array(explained["classes"]) != ""
         for gate in VARIANTS[self._job.config.model.variant].gates:
             means = {
@@ -81,11 +90,6 @@ class Summaries:
                 f"{gate}_at_other_tokens": np.mean(explained[f"{gate}_elsewhere"]),
             }
             self._scalars(step, "gates", means)
-        images = {"dev/confusion": figures.confusion(scores)}
-        images |= {f"attention/{side}": png for side, png in figures.attention(explained).items()}
-        for tag, png in images.items():
-            image = Summary.Image(encoded_image_string=png, **figures.size(png))
-            self._add(step, Summary(value=[Summary.Value(tag=tag, image=image)]))
 
     def flush(self) -> None:
         with self._tolerant():

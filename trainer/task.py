@@ -12,7 +12,10 @@ from tfpronoun.text.errors import InputError
 def add_flags(parser: argparse.ArgumentParser) -> None:
     files: dict = {"nargs": "+", "action": "extend", "required": True, "metavar": "FILE"}
     parser.add_argument(
-        "--config", required=True, metavar="NAME|FILE", help="tiny, cpu, paper, or a YAML file"
+        "--config",
+        required=True,
+        metavar="NAME|FILE",
+        help="tiny, cpu, paper, masked-lm, or a YAML file",
     )
     parser.add_argument(
         "--set",
@@ -33,6 +36,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--init-from", metavar="JOB_DIR", help="start from that job's vocabulary and best weights"
     )
+    parser.add_argument("--teacher", metavar="FILE", help="probabilities from `tfpronoun teach`")
     parser.add_argument(
         "--export-dir",
         metavar="DIR",
@@ -71,6 +75,7 @@ def run(flags: argparse.Namespace) -> int:
         dev=flags.dev,
         job_dir=job_dir,
         init_from=flags.init_from,
+        teacher=flags.teacher,
         export_dir=flags.export_dir or os.getenv("AIP_MODEL_DIR") or None,
         tensorboard_dir=flags.tensorboard_dir or os.getenv("AIP_TENSORBOARD_LOG_DIR"),
         profile=flags.profile,

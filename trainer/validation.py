@@ -1,15 +1,22 @@
-"""Scores the dev set with the search that `predict` runs."""
+"""Scores the dev set with the search that `predict` runs, and fits the decision rule on it."""
 
+import functools
+
+import numpy as np
 import tensorflow as tf
 
+from tfpronoun.evaluation import decision
 from tfpronoun.evaluation.scores import Scores
 from tfpronoun.inference.local import predictor_of
-from tfpronoun.inference.signature import Outputs
+from tfpronoun.inference.signature import Outputs, decoded
+from tfpronoun.nn.explanation import look_back
+from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.text import files
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
 from tfpronoun.text.limits import OK
+from trainer.batches import BATCH_SPEC
 from trainer.corpus import Corpus
 
 _EXPLAINED_LINES = 64
@@ -18,29 +25,42 @@ _EXPLAINED_LINES = 64
 class Validation:
     def __init__(self, pipeline: Pipeline, dev: Corpus) -> None:
         """Refuses a line that is past a limit now, rather than after the first stretch of work."""
-        self._predictor = predictor_of(dev.task, pipeline)
+        self._pipeline, self._predictor = pipeline, predictor_of(dev.task, pipeline)
+        # Not the `explain` signature, which would trace the search a second time.
+        self._look_back = tf.function(
+            functools.partial(look_back, pipeline),
+            input_signature=[BATCH_SPEC.batch, tf.TensorSpec([None] * 3)],
+            autograph=False,
+        )
         self._examples: list[Example] = []
         self._gold: list[str] = []
         for batch in files.batched((row for row in dev if row[1].classes), 1024):
             examples = [example for *_, example in batch]
-            _, statuses = pipeline.read(*map(tf.constant, _columns(examples).values()))
+            _, statuses = self._read(examples)
             for (path, line, _), status in zip(batch, statuses.numpy(), strict=True):
                 if status.decode() != OK:
                     raise InputError(status.decode(), path, line.number)
                 self._gold += line.classes
             self._examples += examples
 
-    def score(self) -> Scores:
-        answers = map(self._predictor.predict_batch, files.batched(self._examples, 1024))
-        predicted = [choice.label for batch in answers for line in batch for choice in line]
-        return Scores.count(self._predictor.task, self._gold, predicted)
+    def _read(self, examples: list[Example]) -> tuple[Batch, tf.Tensor]:
+        columns = self._predictor.columns(examples)
+        return self._pipeline.read({key: tf.constant(texts) for key, texts in columns.items()})
 
-    def explain(self) -> Outputs:
+    def score(self) -> tuple[Scores, decision.Decision]:
+        """The scores under `search.aim`, and the rules for every aim."""
+        task, batches = self._predictor.task, files.batched(self._examples, 1024)
+        answers = np.concatenate([x for b in batches for x in self._predictor.log_probabilities(b)])
+        fitted = decision.fit(task, np.nan_to_num(answers), self._gold)
+        chosen = fitted.apply(self._pipeline.search.aim, answers).argmax(1)
+        return Scores.count(task, self._gold, np.array(task.classes)[chosen]), fitted
+
+    def explain(self) -> Outputs | None:
         """The attention and gates on a fixed sample; short lines with a context come first."""
+        if "explain" not in self._pipeline.signatures:
+            return None
         sample = self._examples[:: len(self._examples) // _EXPLAINED_LINES + 1]
         sample.sort(key=lambda e: (not e.context, max(len(e.source), len(e.context), 70)))
-        return self._predictor.run("explain", _columns(sample))
-
-
-def _columns(examples: list[Example]) -> dict[str, list[str]]:
-    return {key: [getattr(e, key) for e in examples] for key in ("source", "context", "target")}
+        answers = self._predictor.run("serving_default", self._predictor.columns(sample))
+        seen = self._look_back(self._read(sample)[0], answers["probabilities"])
+        return {**answers, **decoded({key: x.numpy() for key, x in seen.items()})}

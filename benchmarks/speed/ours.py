@@ -9,7 +9,7 @@ import numpy as np
 import tfpronoun
 from benchmarks.speed import protocol
 from tfpronoun import runtime
-from tfpronoun.config import load_config
+from tfpronoun.config import Config, load_config
 from tfpronoun.text.taskfile import read_task_file, with_context
 
 CEILING_SIZE, CEILING_PRODUCTS = 3072, 4
@@ -27,6 +27,7 @@ def train(spec: dict[str, Any]) -> None:
     from trainer.step import TrainStep
 
     config = load_config(spec["config"], spec["settings"])
+    assert isinstance(config, Config)
     runtime.divide_cores(config.train.lanes)
     sizes = spec["vocabulary"]
     model = Model(config.model, sizes["source"], sizes["target"], spec["classes"])

@@ -11,7 +11,7 @@ import tensorflow as tf
 from benchmarks.speed import protocol
 from tfpronoun.config import load_config
 from tfpronoun.inference.job import Job
-from tfpronoun.inference.local import tokenizers
+from tfpronoun.inference.local import build_reader
 from tfpronoun.nn import ids
 from tfpronoun.text import files
 from tfpronoun.text.taskfile import read_task_file, with_context
@@ -41,11 +41,11 @@ def training(folder: pathlib.Path, name: str, task: Task, path: str, count: int)
 
 def scoring(folder: pathlib.Path, job: Job, path: str) -> dict[str, Any]:
     """For the peer: one whole sentence per class and placeholder, batched by length."""
-    source_tokenizer, target_tokenizer = tokenizers(job)
+    reader = build_reader(job)
     lines = read_task_file(path, labels="ignored", quiet=True)
     examples = [example for _, example in with_context(lines) if example.placeholders]
-    sources = source_tokenizer.encode(tf.constant([e.source for e in examples])).to_list()
-    targets = target_tokenizer.encode(tf.constant([e.target for e in examples]), True).to_list()
+    sources = reader.source.encode(tf.constant([e.source for e in examples])).to_list()
+    targets = reader.target.encode(tf.constant([e.target for e in examples]), True).to_list()
     rows = [
         batches.Row(
             np.array(source), np.array([ids.END]), np.array([*target[:at], k, *target[at + 1 :]]), 0
@@ -69,11 +69,11 @@ def scoring(folder: pathlib.Path, job: Job, path: str) -> dict[str, Any]:
 
 
 def describe(job: Job) -> dict[str, Any]:
-    source, target = tokenizers(job)
+    reader = build_reader(job)
     train = job.config.train
     return {
         "model": dataclasses.asdict(job.config.model),
-        "vocabulary": {"source": source.size, "target": target.size},
+        "vocabulary": {"source": reader.source.size, "target": reader.target.size},
         "classes": len(job.task.classes),
         "dropout": train.dropout,
         "optimizer": train.optimizer,

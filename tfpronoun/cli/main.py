@@ -21,6 +21,8 @@ COMMANDS = {
     "probe": ("tfpronoun.cli.probe", "measure how much a model uses its context"),
     "score": ("tfpronoun.cli.score", "score given translations, as contrastive test sets need"),
     "experiment": ("tfpronoun.cli.experiment", "train tasks × variants × seeds, and tabulate"),
+    "calibrate": ("tfpronoun.cli.calibrate", "fit an ensemble's weights and its decision rule"),
+    "teach": ("tfpronoun.cli.teach", "store a teacher's probabilities for distillation"),
     "translate": ("tfpronoun.cli.translate", "translate freely, with context"),
     "export": ("export.task", "write a SavedModel for TensorFlow Serving"),
     "serve": ("tfpronoun.cli.serve", "try a model over REST, without Docker"),

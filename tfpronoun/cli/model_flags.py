@@ -1,24 +1,51 @@
 """The flags that name a model, for every command that uses one."""
 
 import argparse
+import itertools
 import os
 import pathlib
-from typing import TYPE_CHECKING
+import typing
+from typing import TYPE_CHECKING, Any
 
+from tfpronoun.config import MASKED_LM, Aim
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.tasks import Task
 
 if TYPE_CHECKING:
     from tfpronoun.inference.predictor import Predictor
 
 
-def add_flags(parser: argparse.ArgumentParser, search: bool = True, purpose: str = "") -> None:
-    """With a `purpose`, the model is optional."""
+def add_models(parser: argparse.ArgumentParser, purpose: str = "") -> Any:
+    """With a `purpose`, the model is optional and the command has its own --task."""
     group = parser.add_argument_group("model", purpose or None)
     group.add_argument(
         "--model",
+        action="append",
         required=not purpose,
-        help="a job directory, an export, or a TensorFlow Serving URL",
+        help="a job directory, an export, a TensorFlow Serving URL, an ensemble's file, masked-lm "
+        "or masked-lm:FOLDER; given twice or more, an ensemble",
+    )
+    if not purpose:
+        group.add_argument("--task", help="for masked-lm: a task's name, or a task's YAML file")
+    return group
+
+
+def add_flags(parser: argparse.ArgumentParser, search: bool = True, purpose: str = "") -> None:
+    group = add_models(parser, purpose)
+    group.add_argument(
+        "--weights",
+        nargs="+",
+        type=float,
+        default=(),
+        metavar="W",
+        help="one for each model of an ensemble (default: equal)",
+    )
+    group.add_argument(
+        "--aim",
+        choices=typing.get_args(Aim),
+        help="choose for the task's macro score, for accuracy, or with no decision rule "
+        "(default: the model's own setting)",
     )
     group.add_argument(
         "--checkpoint",
@@ -43,25 +70,26 @@ def add_flags(parser: argparse.ArgumentParser, search: bool = True, purpose: str
 
 def name(flags: argparse.Namespace) -> str:
     """What a page calls the model. A page is passed on, so this leaves out the folders above."""
-    return os.path.basename(os.path.normpath(flags.model or "model"))
+    return " + ".join(os.path.basename(os.path.normpath(model)) for model in flags.model or ())
 
 
-def load(flags: argparse.Namespace) -> "Predictor":
+def load(flags: argparse.Namespace, task: Task | None = None) -> "Predictor":
     # Late, so that `--help` and bad input are quick.
     from tfpronoun.inference.loading import load as load_model
 
-    return load_model(
-        flags.model, checkpoint=flags.checkpoint, beam_width=flags.beam_width, exact=flags.exact
-    )
+    keys = ("weights", "checkpoint", "beam_width", "exact", "aim")
+    return load_model(flags.model, task=task or flags.task, **{k: getattr(flags, k) for k in keys})
 
 
-def protect_model(flags: argparse.Namespace, output: storage.Path) -> None:
-    """Raises if writing `output` would replace a file in the model's folder."""
-    if output == "-" or not flags.model or not storage.exists(output):
+def protect_model(flags: argparse.Namespace, output: storage.Path, *others: str) -> None:
+    """Raises if writing `output` would replace a model's file, or one in a model's folder."""
+    if output == "-" or not storage.exists(output):
         return
+    models = [model.removeprefix(f"{MASKED_LM}:") for model in (*(flags.model or ()), *others)]
+    storage.refuse_overwrite(output, [flags.task])
     # Both as named and as resolved: the file, or a folder above it, may be a link.
-    for resolve in (os.path.abspath, os.path.realpath):
-        if pathlib.PurePath(resolve(output)).is_relative_to(resolve(flags.model)):
+    for resolve, model in itertools.product((os.path.abspath, os.path.realpath), models):
+        if pathlib.PurePath(resolve(output)).is_relative_to(resolve(model)):
             cause = "the output would overwrite a file in the model's folder; choose another name"
             raise InputError(cause, output)
 

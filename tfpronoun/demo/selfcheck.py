@@ -9,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from export.versions import export
-from tfpronoun.config import load_config
+from tfpronoun.config import Config, load_config
 from tfpronoun.demo.corpus import write_corpus
 from tfpronoun.demo.run import try_variant
 from tfpronoun.inference.loading import load
@@ -61,6 +61,7 @@ def _cudnn() -> tuple[bool, str]:
 
 def _one_step(device: str, setting: str) -> Result:
     config = load_config("tiny", ["train.dropout=0", f"train.{setting}"])
+    assert isinstance(config, Config)
     random = np.random.default_rng(0)
     sentences = [np.append(random.integers(4, 50, n), ids.END) for n in (3, 9, 14)]
     rows = [batches.Row(x, x[1:], x, ids.START_CLASSES) for x in sentences]

@@ -9,12 +9,11 @@ import numpy as np
 from tfpronoun.evaluation import significance
 from tfpronoun.evaluation.cases import GoldSet
 from tfpronoun.evaluation.comparison import compare_choices
+from tfpronoun.evaluation.decision import LEAST
 from tfpronoun.evaluation.report import SCORE_NAMES, bracketed, table
 from tfpronoun.evaluation.scores import Scores
 
 TRUE = "true"
-_LEAST = -100.0
-"""Stands for the logarithm of 0, whose changes would be no number."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -47,7 +46,7 @@ def measure(gold: GoldSet, answers: Mapping[str, np.ndarray], samples: int, seed
     """`answers` holds log-probabilities `[placeholders, classes]` by condition, `TRUE` first."""
     classes, labels = np.array(gold.task.classes), np.array(gold.labels)
     is_gold = labels[:, None] == classes
-    of_gold = {name: np.fmax(rows[is_gold], _LEAST, dtype=float) for name, rows in answers.items()}
+    of_gold = {name: np.fmax(rows[is_gold], LEAST, dtype=float) for name, rows in answers.items()}
     chosen = {name: tuple(classes[rows.argmax(1)].tolist()) for name, rows in answers.items()}
     pairs = [(0, other) for other in range(1, len(answers))]
     comparison = compare_choices(gold, chosen, samples=samples, seed=seed, pairs=pairs)

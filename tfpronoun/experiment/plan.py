@@ -5,7 +5,7 @@ import os
 import pathlib
 from collections.abc import Sequence
 
-from tfpronoun.config import Config, built_in_configs, load_config
+from tfpronoun.config import AnyConfig, built_in_configs, load_config
 from tfpronoun.text import schema, storage
 from tfpronoun.text.errors import InputError, suggest
 from tfpronoun.text.storage import Path
@@ -47,7 +47,7 @@ class Run:
     seed: int
     config_file: str
     settings: tuple[str, ...]
-    config: Config
+    config: AnyConfig
     output: str
 
     @property
@@ -63,7 +63,7 @@ class Run:
     def result(self) -> str:
         return storage.join(self.output, "results", f"{self.name}.json")
 
-    def check_same(self, config: Config, path: str) -> None:
+    def check_same(self, config: AnyConfig, path: str) -> None:
         """Refuses what was made with other settings. A raised limit would bend the schedule too."""
         if changes := schema.changes(config, self.config, ("train.log_every", "train.save_every")):
             cause = f"this is from another plan: {'; '.join(changes)}"

@@ -9,7 +9,7 @@ import json
 
 import numpy as np
 
-from tfpronoun.config import Config
+from tfpronoun.config import build_config
 from tfpronoun.evaluation.cases import GoldSet
 from tfpronoun.evaluation.comparison import read_choices
 from tfpronoun.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
@@ -51,7 +51,7 @@ def read(run: Run) -> Result | None:
     if not storage.exists(run.result):
         return None
     stored = read_manifest(run.result, FORMAT_VERSION, "config", *HELD_OUT)
-    config = schema.build(Config, schema.Document(stored["config"], path=run.result))
+    config = build_config(schema.Document(stored["config"], path=run.result))
     run.check_same(config, run.result)
     classes = run.data.task.classes
     with contextlib.suppress(KeyError, TypeError, ValueError):

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from absl import logging
 
 from tfpronoun import runtime
+from tfpronoun.config import MASKED_LM
 from tfpronoun.experiment import results, tables
 from tfpronoun.experiment.plan import Data, Run, read_plan
 from tfpronoun.inference.job import MANIFEST, Job
@@ -57,7 +58,7 @@ def _check_runs(runs: Sequence[Run], plan: Path) -> None:
         runtime.start_for_search()
         from tfpronoun.nn.variants import VARIANTS
 
-        if run.variant not in VARIANTS:
+        if run.variant not in (*VARIANTS, MASKED_LM):
             cause = f"unknown variant {run.variant!r}; {suggest(run.variant, VARIANTS)}"
             raise schema.read_document(plan).error("variants", cause)
         if storage.exists(storage.join(run.folder, MANIFEST)):

@@ -59,7 +59,7 @@ class ServerPredictor(SignaturePredictor):
         self._pool = urllib3.PoolManager(timeout=timeout, retries=False, maxsize=16)
         # Until the model has answered once, a failure is blamed on the URL.
         self._failure: type[InputError | RunError] = InputError
-        self.task = self._read_task()
+        self.task, self.more_inputs = self._read_metadata()
         self._failure = RunError
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
@@ -78,7 +78,7 @@ class ServerPredictor(SignaturePredictor):
                 outputs.setdefault(key, []).extend(values)
         return outputs
 
-    def _read_task(self) -> Task:
+    def _read_metadata(self) -> tuple[Task, tuple[str, ...]]:
         foreign = InputError("this is not a model from `tfpronoun export`; check the URL", self.url)
         try:
             metadata = json.loads(self.run("metadata", {"request": [""]})["json"][0])
@@ -92,7 +92,7 @@ class ServerPredictor(SignaturePredictor):
             raise InputError(f"{cause}; upgrade tfpronoun", self.url)
         if not isinstance(metadata.get("task"), dict):
             raise foreign
-        return exports.task_of(metadata, self.url)
+        return exports.describe(metadata, self.url)
 
     def _batches(self, inputs: Columns) -> Iterator[list[list[str]]]:
         """Rows of JSON values, in order. No rows make one empty batch, which names the outputs."""

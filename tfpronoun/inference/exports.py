@@ -11,6 +11,7 @@ from tfpronoun.text.tasks import Task, build_task
 FORMAT_VERSION = 1
 GRAPH = "saved_model.pb"
 METADATA = "assets.extra/tfpronoun.json"
+_MORE_INPUTS = ("earlier_context", "target_context")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Export:
 
     folder: str
     task: Task
+    more_inputs: tuple[str, ...]
 
     @classmethod
     def find(cls, path: storage.Path) -> "Export | None":
@@ -26,7 +28,7 @@ class Export:
         numbered = (storage.join(path, name) for _, name in sorted(versions(path).items())[::-1])
         for folder in (os.fspath(path), *numbered):
             if storage.exists(storage.join(folder, GRAPH)):
-                return cls(folder, _read_task(folder))
+                return cls(folder, *_read_metadata(folder))
         return None
 
 
@@ -35,13 +37,17 @@ def versions(folder: storage.Path) -> dict[int, str]:
     return {int(name): name for name in names if name.isascii() and name.isdecimal()}
 
 
-def _read_task(folder: str) -> Task:
+def _read_metadata(folder: str) -> tuple[Task, tuple[str, ...]]:
     path = storage.join(folder, METADATA)
     if not storage.exists(path):
         cause = f"this SavedModel has no {METADATA}; give one from `tfpronoun export`, whole"
         raise InputError(cause, folder)
-    return task_of(read_manifest(path, FORMAT_VERSION, "task"), path)
+    return describe(read_manifest(path, FORMAT_VERSION, "task"), path)
 
 
-def task_of(metadata: dict, path: str) -> Task:
-    return build_task(schema.Document(metadata["task"], path=path))
+def describe(metadata: dict, path: str) -> tuple[Task, tuple[str, ...]]:
+    """The model's task, and the inputs that it takes besides those of every model."""
+    more = metadata.get("more_inputs", [])
+    if not isinstance(more, list) or any(key not in _MORE_INPUTS for key in more):
+        raise InputError("the model takes inputs that are unknown here; upgrade tfpronoun", path)
+    return build_task(schema.Document(metadata["task"], path=path)), tuple(more)

@@ -16,7 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from tfpronoun.config import Config
+from tfpronoun.config import AnyConfig, build_config
+from tfpronoun.evaluation.decision import Decision
 from tfpronoun.text import files, schema, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.tasks import Task, build_task
@@ -32,7 +33,7 @@ WEIGHTS = "model/"
 class Job:
     folder: str
     task: Task
-    config: Config
+    config: AnyConfig
     vocabularies: dict[str, bytes]
     data: dict[str, Any]
     """Digests of the training and dev data, by which a resumed run knows them again."""
@@ -46,7 +47,7 @@ class Job:
         return cls(
             str(folder),
             build_task(schema.Document(manifest["task"], path=path)),
-            schema.build(Config, schema.Document(manifest["config"], path=path)),
+            build_config(schema.Document(manifest["config"], path=path)),
             {side: _read_vocabulary(folder, side, manifest["vocabulary"]) for side in SIDES},
             manifest["data"],
         )
@@ -93,14 +94,14 @@ def read_manifest(path: str, version: int, *sections: str) -> dict[str, Any]:
         raise InputError(f"damaged: {error.msg}; restore the file", path, error.lineno) from None
     if not isinstance(manifest, dict) or not isinstance(manifest.get("format_version"), int):
         raise InputError("damaged: it has no format_version; restore the file", path)
-    _check_version(manifest["format_version"], version, path)
+    check_version(manifest["format_version"], version, path)
     for section in sections:
         if not isinstance(manifest.get(section), dict):
             raise InputError(f"damaged: it has no {section!r}; restore the file", path)
     return manifest
 
 
-def _check_version(found: int, known: int, path: str) -> None:
+def check_version(found: int, known: int, path: str) -> None:
     if found > known:
         cause = f"format version {found} is newer than this tfpronoun's {known}; upgrade tfpronoun"
         raise InputError(cause, path)
@@ -122,7 +123,7 @@ def read_checkpoint(path: str, variables: Mapping[str, Any]) -> dict[str, Any]:
         try:
             archive = zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(stream.read()))
             header = json.loads(archive.read("header.json"))
-            _check_version(header["format_version"], FORMAT_VERSION, path)
+            check_version(header["format_version"], FORMAT_VERSION, path)
             for name, variable in variables.items():
                 member = io.BytesIO(archive.read(f"{name}.npy"))
                 variable.assign(np.lib.format.read_array(member, allow_pickle=False))
@@ -132,3 +133,8 @@ def read_checkpoint(path: str, variables: Mapping[str, Any]) -> dict[str, Any]:
         except (zipfile.BadZipFile, KeyError, ValueError, EOFError, OSError) as error:
             cause = f"cut off, damaged or from another model ({error}); copy it again"
             raise InputError(cause, path) from None
+
+
+def read_decision(progress: Mapping[str, Any], path: str) -> Decision:
+    """The rules that were fitted at a checkpoint's latest validation."""
+    return schema.build(Decision, schema.Document(progress.get("decision") or {}, path=path))

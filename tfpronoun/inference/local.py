@@ -2,12 +2,17 @@
 
 import tensorflow as tf
 
-from tfpronoun.config import SearchConfig
+from tfpronoun.config import MaskedConfig, SearchConfig
+from tfpronoun.inference import pretrained
 from tfpronoun.inference.job import WEIGHTS, Job
-from tfpronoun.inference.signature import Arrays, Function, LocalPredictor, Texts
-from tfpronoun.nn.layers import named_weights
+from tfpronoun.inference.signature import Arrays, Function, LocalPredictor, Texts, require
+from tfpronoun.nn.layers import Layer
+from tfpronoun.nn.masked.model import MaskedModel
+from tfpronoun.nn.masked.pipeline import MaskedPipeline
+from tfpronoun.nn.masked.tokenizer import PretrainedTokenizer
 from tfpronoun.nn.model import Model
 from tfpronoun.nn.pipeline import Pipeline
+from tfpronoun.nn.reader import Reader
 from tfpronoun.nn.signatures import trace
 from tfpronoun.nn.tokenizer import Tokenizer
 from tfpronoun.nn.variants import VARIANTS
@@ -15,34 +20,47 @@ from tfpronoun.text.errors import InputError
 from tfpronoun.text.tasks import Task
 
 
-def tokenizers(job: Job) -> tuple[Tokenizer, Tokenizer]:
-    """The source's and the target's."""
-    stored, config = job.vocabularies, job.config.text
-    return Tokenizer(stored["source"], config), Tokenizer(
-        stored["target"], config, len(job.task.classes)
-    )
+def build_reader(job: Job) -> Reader:
+    stored, config, classes = job.vocabularies, job.config, len(job.task.classes)
+    source: Tokenizer
+    target: Tokenizer
+    if isinstance(config, MaskedConfig):
+        source = target = PretrainedTokenizer(stored["source"], classes)
+    elif config.model.variant not in VARIANTS:
+        cause = f"its variant {config.model.variant!r} is unknown here; upgrade tfpronoun"
+        raise InputError(cause, job.folder)
+    else:
+        source = Tokenizer(stored["source"], config.text)
+        target = Tokenizer(stored["target"], config.text, classes)
+        if not VARIANTS[config.model.variant].reads_context:
+            return Reader(source, target)
+    return Reader(source, target, config.model.context_sentences, config.model.target_context)
 
 
 def build_pipeline(
     job: Job, search: SearchConfig | None = None, strategy: tf.distribute.Strategy | None = None
 ) -> Pipeline:
-    """The job's model with fresh weights, which are mirrored if there is a strategy."""
-    if job.config.model.variant not in VARIANTS:
-        cause = f"its variant {job.config.model.variant!r} is unknown here; upgrade tfpronoun"
-        raise InputError(cause, job.folder)
-    source, target = tokenizers(job)
+    """The job's model with its first weights, which are mirrored if there is a strategy."""
+    config, reader, classes = job.config, build_reader(job), job.task.classes
+    search = search or config.search
     with (strategy or tf.distribute.get_strategy()).scope():
-        model = Model(job.config.model, source.size, target.size, len(job.task.classes))
-    plain = job.config.train.plain_share > 0
-    return Pipeline(model, source, target, job.task.classes, search or job.config.search, plain)
+        if isinstance(config, MaskedConfig):
+            assert isinstance(reader.source, PretrainedTokenizer)
+            masked = MaskedModel(
+                config.model, pretrained.find(config.model), job.task, reader.source
+            )
+            return MaskedPipeline(masked, reader, classes, search)
+        model = Model(config.model, reader.source.size, reader.target.size, len(classes))
+    return Pipeline(model, reader, classes, search, config.train.plain_share > 0)
 
 
-def stored_weights(model: Model) -> dict[str, tf.Variable]:
-    return {WEIGHTS + name: weight for name, weight in named_weights(model).items()}
+def stored_weights(model: Layer) -> dict[str, tf.Variable]:
+    return {WEIGHTS + name: weight for name, weight in model.named_weights().items()}
 
 
 def predictor_of(task: Task, pipeline: Pipeline) -> LocalPredictor:
     def build(name: str) -> Function:
+        require(name, pipeline.signatures)
         traced = trace(pipeline, name)
 
         def call(texts: Texts) -> Arrays:
@@ -51,4 +69,4 @@ def predictor_of(task: Task, pipeline: Pipeline) -> LocalPredictor:
 
         return call
 
-    return LocalPredictor(task, build)
+    return LocalPredictor(task, build, pipeline.reader.more_inputs)

@@ -42,9 +42,11 @@ class Predictor(abc.ABC):
         """One choice per placeholder, for each example."""
         return [[self._choose(row) for row in rows] for rows in self.log_probabilities(examples)]
 
-    def predict(self, source: str, target: str, context: str = "") -> list[Choice]:
-        """One choice per `REPLACE` in `target`. `context` is the previous source sentence."""
-        return self.predict_batch([Example(source, target, context)])[0]
+    def predict(
+        self, source: str, target: str, context: str = "", target_context: str = ""
+    ) -> list[Choice]:
+        """One choice per `REPLACE` in `target`. The contexts are the previous sentences."""
+        return self.predict_batch([Example(source, target, context, target_context)])[0]
 
     def translate(self, examples: Sequence[Example]) -> list[str]:
         """A free translation of each source, whose target is not read. Not every model has one."""

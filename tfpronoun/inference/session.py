@@ -15,7 +15,7 @@ from google.protobuf.message import DecodeError
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 from tfpronoun.inference import exports
-from tfpronoun.inference.signature import Arrays, Function, Texts
+from tfpronoun.inference.signature import Arrays, Function, Texts, require
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
 
@@ -36,6 +36,7 @@ class SavedGraph:
         return [*graph.node, *(node for f in graph.library.function for node in f.node_def)]
 
     def function(self, name: str) -> Function:
+        require(name, self.signatures)
         return self.functions([name])[name]
 
     def functions(self, names: Sequence[str]) -> dict[str, Function]:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from tfpronoun.inference.predictor import Predictor, Refused
-from tfpronoun.text.example import Example
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.example import Example, signature_inputs
 from tfpronoun.text.explanation import Explanation
 from tfpronoun.text.limits import OK
 from tfpronoun.text.tasks import Task
@@ -22,11 +23,11 @@ Arrays = dict[str, np.ndarray]
 Function = Callable[[Texts], Arrays]
 """A signature in this process."""
 
-_PAIR = ("source", "context", "target")
-
 
 class SignaturePredictor(Predictor):
     """A subclass gives `run`."""
+
+    more_inputs: tuple[str, ...] = ()
 
     @abc.abstractmethod
     def run(self, signature: str, inputs: Columns) -> Outputs:
@@ -38,7 +39,7 @@ class SignaturePredictor(Predictor):
         asked = [index for index, count in enumerate(counts) if count]
         if not asked:
             return results
-        outputs = self._ask("serving_default", examples, asked, _PAIR)
+        outputs = self._ask("serving_default", examples, asked)
         for index, rows in zip(asked, outputs["probabilities"], strict=True):
             results[index] = np.log(np.asarray(rows[: counts[index]], np.float32))
         return results
@@ -46,7 +47,7 @@ class SignaturePredictor(Predictor):
     def translate(self, examples: Sequence[Example]) -> list[str]:
         if not examples:
             return []
-        outputs = self._ask("translate", examples, range(len(examples)), ("source", "context"))
+        outputs = self._ask("translate", examples, range(len(examples)))
         language = self.task.target_language
         return [
             detokenize(restore_case(text, example.source, language=language), language)
@@ -56,12 +57,12 @@ class SignaturePredictor(Predictor):
     def score(self, examples: Sequence[Example]) -> list[float]:
         if not examples:
             return []
-        return list(map(float, self._ask("score", examples, range(len(examples)), _PAIR)["score"]))
+        return list(map(float, self._ask("score", examples, range(len(examples)))["score"]))
 
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
         if not examples:
             return []
-        outputs = self._ask("explain", examples, range(len(examples)), _PAIR)
+        outputs = self._ask("explain", examples, range(len(examples)))
         return [
             [self._explanation(outputs, row, place) for place in range(example.placeholders)]
             for row, example in enumerate(examples)
@@ -83,21 +84,32 @@ class SignaturePredictor(Predictor):
         probabilities = dict(zip(self.task.classes, shares, strict=True))
         return Explanation(probabilities, attention("source"), attention("context"), gates)
 
-    def _ask(
-        self, signature: str, examples: Sequence[Example], rows: Sequence[int], keys: Sequence[str]
-    ) -> Outputs:
-        outputs = self.run(signature, {k: [getattr(examples[i], k) for i in rows] for k in keys})
+    def columns(self, examples: Sequence[Example], signature: str = "serving_default") -> Columns:
+        keys = signature_inputs(signature, self.more_inputs)
+        return {key: [getattr(example, key) for example in examples] for key in keys}
+
+    def _ask(self, signature: str, examples: Sequence[Example], rows: Sequence[int]) -> Outputs:
+        outputs = self.run(signature, self.columns([examples[i] for i in rows], signature))
         for index, status in zip(rows, outputs["status"], strict=True):
             if status != OK:
                 raise Refused(status, index)
         return outputs
 
 
+def require(signature: str, offered: Sequence[str]) -> None:
+    if signature not in offered:
+        raise InputError(
+            f"this model only chooses pronouns and cannot {signature}; use a recurrent one"
+        )
+
+
 class LocalPredictor(SignaturePredictor):
     """Runs the signatures of a job or an export in this process. Each is built at its first use."""
 
-    def __init__(self, task: Task, build: Callable[[str], Function]) -> None:
-        self.task = task
+    def __init__(
+        self, task: Task, build: Callable[[str], Function], more_inputs: tuple[str, ...] = ()
+    ) -> None:
+        self.task, self.more_inputs = task, more_inputs
         self._function = functools.cache(build)
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
@@ -106,6 +118,9 @@ class LocalPredictor(SignaturePredictor):
             key: [text.encode("utf-8", "surrogatepass") for text in column]
             for key, column in inputs.items()
         }
-        decode: Any = np.frompyfunc(bytes.decode, 1, 1)
-        outputs = self._function(signature)(texts)
-        return {key: decode(x).tolist() if x.dtype == object else x for key, x in outputs.items()}
+        return decoded(self._function(signature)(texts))
+
+
+def decoded(outputs: Arrays) -> Outputs:
+    decode: Any = np.frompyfunc(bytes.decode, 1, 1)
+    return {key: decode(x).tolist() if x.dtype == object else x for key, x in outputs.items()}

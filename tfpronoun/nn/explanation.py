@@ -10,17 +10,19 @@ from tfpronoun.nn.pipeline import BUDGET, Pipeline, unrolled_size
 from tfpronoun.nn.recurrence import Named
 
 
-def explain(pipeline: Pipeline, source: tf.Tensor, context: tf.Tensor, target: tf.Tensor) -> Named:
-    """The choices, and what the decoder saw as it read the target with those choices in place.
-
-    A model gives only what it has: the baseline no context, and the simple context model no gates.
-    """
-    model = pipeline.model
-    batch, status = pipeline.read(source, context, target)
+def explain(pipeline: Pipeline, texts: Named) -> Named:
+    """The choices, and what the decoder saw as it read the target with those choices in place."""
+    batch, status = pipeline.read(texts)
     outputs = pipeline.answer(batch) | {"status": status}
+    return outputs | look_back(pipeline, batch, outputs["probabilities"])
+
+
+def look_back(pipeline: Pipeline, batch: Batch, probabilities: tf.Tensor) -> Named:
+    """A model gives only what it has: the baseline no context, and SCM no gates."""
+    model, outputs = pipeline.model, {}
     counts = pipeline.count_placeholders(batch.target)
-    size, most, classes = tf.unstack(tf.shape(outputs["probabilities"]))
-    chosen = tf.argmax(outputs["probabilities"], axis=2, output_type=tf.int32)
+    size, most, classes = tf.unstack(tf.shape(probabilities), 3)
+    chosen = tf.argmax(probabilities, axis=2, output_type=tf.int32)
     filled = tf.tensor_scatter_nd_update(
         batch.target,
         tf.where(ids.is_class(batch.target, classes)),
@@ -31,7 +33,7 @@ def explain(pipeline: Pipeline, source: tf.Tensor, context: tf.Tensor, target: t
     results = {}
     for side in ("source", "context") if model.reads_context else ("source",):
         tokens = getattr(batch, side)
-        outputs[f"{side}_tokens"] = pipeline.source_tokenizer.names(tokens)
+        outputs[f"{side}_tokens"] = pipeline.reader.names(tokens)
         results[f"{side}_attention"] = tf.zeros([size, most, tf.shape(tokens)[1]])
     for gate in model.decoder.variant.gates:
         results |= {gate: tf.zeros([size, most]), f"{gate}_elsewhere": tf.zeros([size])}

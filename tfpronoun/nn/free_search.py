@@ -16,9 +16,9 @@ BEAM_WIDTH = 5
 _NO_PLAIN_VIEW = "the model was trained with train.plain_share=0 and can only choose pronouns"
 
 
-def score(pipeline: Pipeline, source: tf.Tensor, context: tf.Tensor, target: tf.Tensor) -> Named:
+def score(pipeline: Pipeline, texts: Named) -> Named:
     """−log p(target), in nats, and its number of tokens with the end token. Lower is better."""
-    batch, status = pipeline.read(source, context, target, placeholders=False)
+    batch, status = pipeline.read(texts, placeholders=False)
     status = _plain_status(pipeline, status)
     tokens = tf.where(tf.equal(status, OK), ids.lengths(batch.target), 0)
 
@@ -39,21 +39,23 @@ def sentence_scores(model: Model, batch: Batch) -> tf.Tensor:
     return -tf.reduce_sum(tf.where(real, tf.reshape(found, tf.shape(labels)), 0.0), axis=0)
 
 
-def translate(pipeline: Pipeline, source: tf.Tensor, context: tf.Tensor) -> Named:
+def translate(pipeline: Pipeline, texts: Named) -> Named:
     """The translation as normalised text, and its `score`. An empty source gives an empty one."""
-    batch, status = pipeline.read(source, context, tf.fill(tf.shape(source), ""))
+    blank = tf.fill(tf.shape(texts["source"]), "")
+    batch, status = pipeline.read(texts | {"target": blank})
     status = _plain_status(pipeline, status)
 
     def add(rows: tf.Tensor, results: tuple[tf.Tensor, tf.Tensor]) -> tuple[tf.Tensor, tf.Tensor]:
         tokens, scores = beam_search(pipeline.model, batch.take(rows), BEAM_WIDTH)
-        texts = pipeline.target_tokenizer.decode(tokens)
-        return put(results[0], rows, texts), put(results[1], rows, scores)
+        return put(results[0], rows, pipeline.reader.target.decode(tokens)), put(
+            results[1], rows, scores
+        )
 
     wanted = tf.equal(status, OK) & (ids.lengths(batch.source) > 1)
-    empty = (tf.fill(tf.shape(source), ""), tf.zeros(tf.shape(source)))
+    empty = (blank, tf.zeros(tf.shape(blank)))
     hypotheses = tf.where(wanted, BEAM_WIDTH, 0)
-    texts, scores = in_chunks(add, empty, reading_length(batch), hypotheses, BUDGET // 4)
-    return {"translation": texts, "score": scores, "status": status}
+    found, scores = in_chunks(add, empty, reading_length(batch), hypotheses, BUDGET // 4)
+    return {"translation": found, "score": scores, "status": status}
 
 
 def _plain_status(pipeline: Pipeline, status: tf.Tensor) -> tf.Tensor:

@@ -1,5 +1,6 @@
 """The reserved token ids. No text maps to them, so a literal `</s>` or `OTHER` is only a word."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import tensorflow as tf
@@ -12,6 +13,8 @@ START_CLASSES = 2
 """Starts a target in which class tokens stand for the pronouns."""
 START_PLAIN = 3
 """Starts an ordinary sentence."""
+GAP = START_CLASSES
+"""Stands for a placeholder in the previous target sentence, which has no start token."""
 FIRST_CLASS = 4
 """Class k is `FIRST_CLASS + k`, and the pieces follow. An unfilled placeholder is class 0."""
 
@@ -35,6 +38,17 @@ class Batch(NamedTuple):
 
 def lengths(ids: tf.Tensor) -> tf.Tensor:
     return tf.reduce_sum(tf.cast(tf.not_equal(ids, PAD), tf.int32), axis=1)
+
+
+def join(parts: Sequence[tf.Tensor]) -> tf.Tensor:
+    """Puts each row's parts one after another, with all the padding on the right."""
+    wide = tf.concat(parts, axis=1)
+    is_real = tf.not_equal(wide, PAD)
+    places = tf.where(is_real)
+    columns = tf.gather_nd(tf.cumsum(tf.cast(is_real, tf.int64), 1, exclusive=True), places)
+    shape = tf.stack([tf.shape(wide)[0], tf.maximum(1, tf.reduce_max(lengths(wide)))])
+    slots = tf.cast(tf.stack([places[:, 0], columns], axis=1), tf.int32)
+    return tf.scatter_nd(slots, tf.gather_nd(wide, places), shape)
 
 
 def is_class(ids: tf.Tensor, classes: int) -> tf.Tensor:

@@ -19,6 +19,10 @@ class Layer(keras.layers.Layer):
     def build(self, *_: Any) -> None:
         """There is nothing left to build."""
 
+    def named_weights(self) -> dict[str, tf.Variable]:
+        """Those that training changes, under the names that checkpoints store."""
+        return named_weights(self)
+
     def get_config(self) -> dict[str, Any]:
         return {"name": self.name, **dict(self._arguments)}
 
@@ -29,7 +33,7 @@ def read(weight: keras.Variable, dtype: tf.DType = tf.float32) -> tf.Tensor:
 
 def frozen(layer: keras.layers.Layer) -> keras.StatelessScope:
     """Reads the weights once. A loop traced in this scope is stateless, so may run in parallel."""
-    return keras.StatelessScope([(weight, read(weight)) for weight in layer.trainable_weights])
+    return keras.StatelessScope([(weight, read(weight)) for weight in layer.weights])
 
 
 def sublayers(layer: keras.layers.Layer, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -41,7 +45,7 @@ def sublayers(layer: keras.layers.Layer, prefix: str = "") -> Iterator[tuple[str
 
 
 def named_weights(layer: keras.layers.Layer) -> dict[str, tf.Variable]:
-    """The weights under the names that checkpoints store. Renaming an attribute renames them."""
+    """Each by the path of attributes that leads to it, so renaming an attribute renames it."""
     named = {}
     for prefix, child in sublayers(layer):
         for value in vars(child).values():

@@ -27,7 +27,7 @@ class Model(Layer):
     ) -> None:
         sizes = {"source_vocabulary": source_vocabulary, "target_vocabulary": target_vocabulary}
         super().__init__(name, config=dataclasses.asdict(config), classes=classes, **sizes)
-        self.classes = classes
+        self.classes, self._reads_target_context = classes, config.target_context
         width = config.embedding
         self.decoder = Decoder(
             config.variant, width, config.encoder, config.context_encoder, config.decoder
@@ -50,14 +50,17 @@ class Model(Layer):
         return bool(self.decoder.variant.reads_context)
 
     def encode(self, batch: Batch, mode: Mode = INFERENCE) -> Prepared:
-        def annotate(encoder: Encoder, tokens: tf.Tensor) -> Annotated:
-            embedded = tf.cast(self.source_embedding(tf.transpose(tokens)), mode.dtype)
+        def annotate(encoder: Encoder, tokens: tf.Tensor, table: tf.Tensor) -> Annotated:
+            embedded = tf.cast(tf.gather(table, tf.transpose(tokens)), mode.dtype)
             lengths = ids.lengths(tokens)
             return Annotated(encoder(embedded, lengths, mode=mode), lengths)
 
-        sentences = {"source": annotate(self.source_encoder, batch.source)}
+        table = read(self.source_embedding.table)
+        sentences = {"source": annotate(self.source_encoder, batch.source, table)}
         if self.reads_context:
-            sentences["context"] = annotate(self.context_encoder, batch.context)
+            if self._reads_target_context:  # Its ids follow the source's: see `Reader`.
+                table = tf.concat([table, read(self.target_embedding.table)], axis=0)
+            sentences["context"] = annotate(self.context_encoder, batch.context, table)
         return self.decoder.prepare(sentences)
 
     def follow(
@@ -91,6 +94,10 @@ class Model(Layer):
             allowed = (token >= ids.FIRST_CLASS + self.classes) | tf.equal(token, ids.END)
             bias = tf.where(allowed, bias, -1e9)
         return softmax.logits(self.decoder.readout(steps), table, bias)
+
+    def counted(self, target: tf.Tensor) -> tf.Tensor:
+        """The tokens that the loss is over."""
+        return tf.not_equal(target, ids.PAD)
 
     def loss(
         self,

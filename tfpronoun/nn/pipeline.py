@@ -4,6 +4,7 @@ Validation, `predict` and the SavedModel all run these methods, so they cannot d
 """
 
 import dataclasses
+from typing import Any, ClassVar, NamedTuple
 
 import tensorflow as tf
 
@@ -12,57 +13,65 @@ from tfpronoun.nn import ids
 from tfpronoun.nn.forced_search import forced_search
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.loops import in_chunks
-from tfpronoun.nn.model import Model
+from tfpronoun.nn.reader import Reader
 from tfpronoun.nn.recurrence import Named
-from tfpronoun.nn.tokenizer import Tokenizer
 from tfpronoun.text.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, MAX_WORK, OK
 
 BUDGET = 60_000
 """Hypotheses × tokens in one chunk of a batch."""
 
 
+class Costs(NamedTuple):
+    """What `in_chunks` cuts a batch by."""
+
+    lengths: tf.Tensor
+    hypotheses: tf.Tensor
+    budget: int
+
+
 @dataclasses.dataclass(frozen=True, eq=False)
 class Pipeline:
-    model: Model
-    source_tokenizer: Tokenizer
-    target_tokenizer: Tokenizer
+    model: Any
+    """A `Model`, or for a subclass its own kind."""
+    reader: Reader
     classes: tuple[str, ...]
     search: SearchConfig
     has_plain_view: bool = True
+    bias: tuple[float, ...] = (0.0,)
+    temperature: float = 1.0
+    """With `bias`, the terms of the decision rule."""
 
-    def read(
-        self, source: tf.Tensor, context: tf.Tensor, target: tf.Tensor, placeholders: bool = True
-    ) -> tuple[Batch, tf.Tensor]:
+    signatures: ClassVar[tuple[str, ...]] = ("serving_default", "explain", "score", "translate")
+
+    def read(self, texts: Named, placeholders: bool = True) -> tuple[Batch, tf.Tensor]:
         """Token ids, and a status for each row. A refused row is read as three empty sentences.
 
         Nothing here asserts: a server merges strangers' rows, and one must not fail the others.
         """
         if not self.model.reads_context:
-            context = tf.fill(tf.shape(context), "")
-        texts = {"source": source, "context": context, "target": target}
-        status = tf.fill(tf.shape(source), OK)
+            texts = texts | {"context": tf.fill(tf.shape(texts["context"]), "")}
+        status = tf.fill(tf.shape(texts["source"]), OK)
 
         def refuse(bad: tf.Tensor, cause: str) -> tf.Tensor:
             return tf.where(bad & tf.equal(status, OK), cause, status)
 
-        tokens = []
-        for name, text in texts.items():
+        parts = []
+        for name in ("source", *self.reader.context_inputs, "target"):
+            text = texts[name]
             status = refuse(
                 tf.strings.length(text) > MAX_BYTES, f"{name} is over {MAX_BYTES} bytes; split it"
             )
             text = tf.where(tf.equal(status, OK), text, "")
             mended = tf.strings.unicode_transcode(text, "UTF-8", "UTF-8", errors="ignore")
             status = refuse(tf.not_equal(mended, text), f"{name} is not valid UTF-8")
-            if name == "target":
-                encoded = self.target_tokenizer.encode(mended, placeholders)
-            else:
-                encoded = self.source_tokenizer.encode(mended)
+            encoded = self.reader.encode(name, mended, placeholders)
             counts = encoded.row_lengths()
             status = refuse(
                 counts > MAX_TOKENS + 1, f"{name} is over {MAX_TOKENS} tokens; split it"
             )
             longest = tf.clip_by_value(tf.reduce_max(counts), 1, MAX_TOKENS + 1)
-            tokens.append(encoded.to_tensor(shape=tf.stack([encoded.nrows(), longest])))
+            parts.append(encoded.to_tensor(shape=tf.stack([encoded.nrows(), longest])))
+        tokens = (parts[0], ids.join(parts[1:-1]) if len(parts) > 3 else parts[1], parts[-1])
         count = self.count_placeholders(tokens[2])
         too_many = count > MAX_PLACEHOLDERS
         status = refuse(too_many, f"target has over {MAX_PLACEHOLDERS} placeholders; split it")
@@ -77,10 +86,19 @@ class Pipeline:
     def count_placeholders(self, target: tf.Tensor) -> tf.Tensor:
         return tf.reduce_sum(tf.cast(ids.is_class(target, len(self.classes)), tf.int32), axis=1)
 
-    def choose(self, source: tf.Tensor, context: tf.Tensor, target: tf.Tensor) -> Named:
-        """The forced search. Rows are padded to the most placeholders with "" and with zeros."""
-        batch, status = self.read(source, context, target)
+    def choose(self, texts: Named) -> Named:
+        """The choices. Rows are padded to the most placeholders with "" and with zeros."""
+        batch, status = self.read(texts)
         return self.answer(batch) | {"status": status}
+
+    def fill(self, batch: Batch) -> tf.Tensor:
+        """Log-probabilities `[placeholders, classes]`, in reading order."""
+        return forced_search(self.model, batch, self.search)
+
+    def costs(self, batch: Batch, counts: tf.Tensor) -> Costs:
+        classes = len(self.classes)
+        width = tf.maximum(counts, self.search.beam_width or classes)
+        return Costs(reading_length(batch), classes * tf.where(counts > 1, width, counts), BUDGET)
 
     def answer(self, batch: Batch) -> Named:
         counts, classes = self.count_placeholders(batch.target), len(self.classes)
@@ -89,13 +107,15 @@ class Pipeline:
         def search(rows: tf.Tensor, results: tf.Tensor) -> tf.Tensor:
             row, index = tf.unstack(tf.where(tf.sequence_mask(tf.gather(counts, rows))), 2, axis=1)
             places = tf.stack([tf.gather(rows, row), tf.cast(index, tf.int32)], axis=1)
-            found = forced_search(self.model, batch.take(rows), self.search)
-            return tf.tensor_scatter_nd_update(results, places, found)
+            return tf.tensor_scatter_nd_update(results, places, self.fill(batch.take(rows)))
 
-        width = self.search.beam_width or classes
-        hypotheses = classes * tf.where(counts > 1, tf.maximum(counts, width), counts)
         results = tf.zeros([tf.size(counts), most, classes])
-        results = in_chunks(search, results, reading_length(batch), hypotheses, BUDGET)
+        results = in_chunks(search, results, *self.costs(batch, counts))
+        if any(self.bias) or self.temperature != 1:
+            scores = (results + tf.constant(self.bias)) / self.temperature
+            results = tf.reshape(
+                tf.nn.log_softmax(tf.reshape(scores, [-1, classes])), tf.shape(scores)
+            )
         real = tf.sequence_mask(counts, most)
         probabilities = tf.maximum(tf.exp(results), 1e-37)  # Never 0, even by underflow.
         return {

@@ -1,6 +1,5 @@
 """The functions that a model offers on strings, by the names that an export gives them."""
 
-import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -12,8 +11,9 @@ from tfpronoun.nn.free_search import score, translate
 from tfpronoun.nn.layers import frozen
 from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.nn.recurrence import Named
+from tfpronoun.text.example import signature_inputs
 
-SIGNATURES: dict[str, Callable[..., Named]] = {
+SIGNATURES: dict[str, Callable[[Pipeline, Named], Named]] = {
     "serving_default": Pipeline.choose,
     "explain": explain,
     "score": score,
@@ -24,11 +24,14 @@ SIGNATURES: dict[str, Callable[..., Named]] = {
 def trace(pipeline: Pipeline, name: str) -> Any:
     """One signature as a concrete function, whose inputs are `[batch]` strings."""
 
-    @functools.wraps(bound := functools.partial(SIGNATURES[name], pipeline))
+    keys = signature_inputs(name, pipeline.reader.more_inputs)
+
     def function(*texts: tf.Tensor) -> Named:
         with frozen(pipeline.model):
-            return bound(*texts)
+            return SIGNATURES[name](pipeline, dict(zip(keys, texts, strict=True)))
 
-    keys = inspect.signature(bound).parameters
+    # TensorFlow names a concrete function's keywords by these.
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    vars(function)["__signature__"] = inspect.Signature([inspect.Parameter(k, kind) for k in keys])
     inputs = [tf.TensorSpec([None], tf.string, key) for key in keys]
     return tf.function(function, input_signature=inputs, autograph=False).get_concrete_function()

@@ -27,32 +27,37 @@ _SPLIT = (
 )
 
 
-def _rewrite(text: tf.Tensor, rules: tuple[tuple[str, str], ...]) -> tf.Tensor:
+def rewrite(text: tf.Tensor, rules: tuple[tuple[str, str], ...]) -> tf.Tensor:
     for pattern, replacement in rules:
         text = tf.strings.regex_replace(text, pattern, replacement)
     return text
 
 
+def clean(text: tf.Tensor, mark: str) -> tf.Tensor:
+    """One form for each character, no tags, and `mark`, if there is one, for each placeholder."""
+    text = tf.strings.regex_replace(text, r"[\p{Cc}\p{Zl}\p{Zp}]", " ")
+    if mark:  # Found as the reader finds them: cleaning could make or unmake one.
+        text = tf.strings.regex_replace(text, PLACEHOLDER_PATTERN, mark)
+    text = tf.strings.regex_replace(text, "´", "'")  # NFKC would make it a space and an accent.
+    return rewrite(tensorflow_text.normalize_utf8(text, "NFKC"), _CLEAN)
+
+
 def normalize(text: tf.Tensor, fold_case: bool, placeholders: bool = False) -> tf.Tensor:
     """Gives raw and tokenised text one form: tokens between spaces."""
-    text = tf.strings.regex_replace(text, r"[\p{Cc}\p{Zl}\p{Zp}]", " ")
-    if placeholders:  # Found as the reader finds them: cleaning could make or unmake one.
-        text = tf.strings.regex_replace(text, PLACEHOLDER_PATTERN, _MARK)
-    text = tf.strings.regex_replace(text, "´", "'")  # NFKC would make it a space and an accent.
-    text = _rewrite(tensorflow_text.normalize_utf8(text, "NFKC"), _CLEAN)
+    text = clean(text, _MARK if placeholders else "")
     if fold_case:
         text = tf.strings.lower(text, encoding="utf-8")
-    return tf.strings.strip(_rewrite(text, _SPLIT))
+    return tf.strings.strip(rewrite(text, _SPLIT))
 
 
-class _Subwords(tf.Module):
+class Subwords(tf.Module):
     """A SentencePiece model."""
 
     def __init__(self, stored: bytes) -> None:
         # `tf.saved_model.load` makes one resource of all that have the same name, in any model.
         name = f"subwords_{hashlib.sha256(stored).hexdigest()[:16]}"
         self._model = tensorflow_text.SentencepieceTokenizer(stored, name=name)
-        self.names = tuple(self._model.id_to_string(tf.range(self._model.vocab_size())).numpy())
+        self.names = self._model.id_to_string(tf.range(self._model.vocab_size())).numpy()
 
     def encode(self, text: tf.Tensor) -> tf.RaggedTensor:
         return self._model.tokenize(text)
@@ -81,10 +86,13 @@ class Tokenizer(tf.Module):
     """One language's vocabulary. A target's reserves an id for each of the task's classes."""
 
     def __init__(self, stored: bytes, config: TextConfig, classes: int = 0) -> None:
-        self._pieces = (_Subwords if config.units == "subwords" else _Words)(stored)
+        self._pieces = (Subwords if config.units == "subwords" else _Words)(stored)
         self._fold_case = config.fold_case
-        self._first_piece = ids.FIRST_CLASS + classes
-        self.size = self._first_piece + len(self._pieces.names)
+        self.first_piece = ids.FIRST_CLASS + classes
+
+    @property
+    def size(self) -> int:
+        return self.first_piece + len(self._pieces.names)
 
     def encode(self, text: tf.Tensor, placeholders: bool = False) -> tf.RaggedTensor:
         """`[batch]` strings to `[batch, (tokens)]` ids that end in `END`."""
@@ -97,19 +105,21 @@ class Tokenizer(tf.Module):
         row_splits = tf.gather(splits, stretches.row_splits)
         places = tf.range(tf.size(pieces.values, tf.int64)) + pieces.value_rowids()
         flat = tf.fill([total], ids.FIRST_CLASS)
-        flat = tf.tensor_scatter_nd_update(flat, places[:, None], pieces.values + self._first_piece)
+        flat = tf.tensor_scatter_nd_update(flat, places[:, None], pieces.values + self.first_piece)
         ends = row_splits[1:, None] - 1
         flat = tf.tensor_scatter_nd_update(flat, ends, tf.fill(tf.shape(text), ids.END))
         return tf.RaggedTensor.from_row_splits(flat, row_splits, validate=False)
 
-    def names(self, tokens: tf.Tensor) -> tf.Tensor:
-        """Each id's piece, for display. `END` is `</s>`, and other reserved ids are empty."""
-        reserved = [b"</s>" if token == ids.END else b"" for token in range(self._first_piece)]
-        return tf.gather(tf.constant([*reserved, *self._pieces.names]), tokens)
+    @property
+    def names(self) -> list[bytes]:
+        """Each id's piece, for display. Most reserved ids are empty."""
+        shown = {ids.END: b"</s>", ids.GAP: "▁REPLACE".encode()}
+        reserved = [shown.get(token, b"") for token in range(self.first_piece)]
+        return [*reserved, *self._pieces.names]
 
     def decode(self, tokens: tf.Tensor) -> tf.Tensor:
         """`[batch, tokens]` ids to normalised text, without the reserved tokens."""
-        kept = tokens >= self._first_piece
+        kept = tokens >= self.first_piece
         counts = tf.reduce_sum(tf.cast(kept, tf.int64), axis=1)
-        pieces = tf.boolean_mask(tokens, kept) - self._first_piece
+        pieces = tf.boolean_mask(tokens, kept) - self.first_piece
         return self._pieces.decode(tf.RaggedTensor.from_row_lengths(pieces, counts, validate=False))

@@ -182,8 +182,9 @@ def flatten(settings: Any, prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def changes(old: T, new: T, free: tuple[str, ...] = ()) -> list[str]:
+def changes(old: Any, new: Any, free: tuple[str, ...] = ()) -> list[str]:
     """Each key that differs, in words; but for those that begin as one in `free` does."""
     before, after = flatten(old), flatten(new)
-    changed = [key for key in before if before[key] != after[key] and not key.startswith(free)]
+    shared = (key for key in before if key in after and not key.startswith(free))
+    changed = [key for key in shared if repr(before[key]) != repr(after[key])]  # Order counts.
     return [f"{key} was {before[key]} and is now {after[key]}" for key in changed]

@@ -1,5 +1,6 @@
 """The shared task's data files, in all three editions. docs/data.md describes the columns."""
 
+import collections
 import dataclasses
 import itertools
 import os
@@ -11,7 +12,7 @@ from absl import logging
 
 from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
-from tfpronoun.text.example import Example
+from tfpronoun.text.example import MAX_CONTEXT_SENTENCES, Example
 from tfpronoun.text.markup import NONE, PLACEHOLDER_PATTERN, count_placeholders, fill
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import OTHER, Task
@@ -120,13 +121,16 @@ def read_predictions(path: Path, task: Task) -> Iterator[Line]:
 
 def with_context(lines: Iterable[Line]) -> Iterator[tuple[Line, Example]]:
     """Pairs each line with what a model may see of it. Context never crosses a change of id."""
-    previous = None
+    before: collections.deque[Line] = collections.deque(maxlen=MAX_CONTEXT_SENTENCES)
     for line in lines:
-        if previous is not None and previous.document == line.document:
-            yield line, Example(line.source, line.target, previous.source, previous.target)
+        if before and before[-1].document == line.document:
+            *earlier, previous = before
+            joined = "\n".join([other.source for other in earlier])
+            yield line, Example(line.source, line.target, previous.source, previous.target, joined)
         else:
+            before.clear()
             yield line, Example(line.source, line.target)
-        previous = line
+        before.append(line)
 
 
 def ids_beside(path: Path) -> str | None:

@@ -1,0 +1,1 @@
+../tfpronoun/configs/masked-lm.yaml

@@ -1,0 +1,89 @@
+"""The decision rule: divide out the class prior to a power, then divide by a temperature.
+
+A macro score counts a rare class as much as a common one, so it pays to favour rare classes, and
+accuracy does not. One rule is fitted for each aim. The temperature changes no choice: it makes the
+probabilities honest.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+
+from tfpronoun.config import Aim
+from tfpronoun.evaluation import significance
+from tfpronoun.text.tasks import Task
+
+LEAST = -100.0
+"""Stands for the logarithm of 0, where sums and differences must stay numbers."""
+
+_POWERS = np.linspace(-0.5, 1, 31)
+_TEMPERATURES = np.geomspace(0.25, 8, 51)
+_SOFTNESS = 0.25
+"""In nats. A near tie counts for both classes, so that one lucky pronoun cannot pick the power."""
+_BINS = 10
+
+
+@dataclasses.dataclass(frozen=True)
+class Rule:
+    power: float = dataclasses.field(default=0.0, metadata={"min": -10, "max": 10})
+    temperature: float = dataclasses.field(default=1.0, metadata={"min": 0.01})
+
+
+@dataclasses.dataclass(frozen=True)
+class Decision:
+    """The default changes nothing."""
+
+    counts: tuple[int, ...] = ()
+    """Of each class in the dev set. With one added to each, they are the prior."""
+    macro: Rule = Rule()
+    accuracy: Rule = Rule()
+
+    def terms(self, aim: Aim, classes: int) -> tuple[np.ndarray, float]:
+        """What to add to each class's log-probability, and what to divide the sums by."""
+        rule: Rule = Rule() if aim == "none" else getattr(self, aim)
+        prior = np.log1p(np.maximum(self.counts or [0] * classes, 0))
+        return -rule.power * (prior - prior.mean()), rule.temperature
+
+    def apply(self, aim: Aim, log_probabilities: np.ndarray) -> np.ndarray:
+        bias, temperature = self.terms(aim, log_probabilities.shape[1])
+        return normalise((log_probabilities + bias) / temperature)
+
+
+def normalise(scores: np.ndarray) -> np.ndarray:
+    """The log-softmax of each row."""
+    return scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)
+
+
+def one_hot(task: Task, gold: Sequence[str]) -> np.ndarray:
+    return np.array(gold)[:, None] == np.array(task.classes)
+
+
+def fit(task: Task, log_probabilities: np.ndarray, gold: Sequence[str]) -> Decision:
+    """From a model's answers `[placeholders, classes]` on dev data."""
+    is_gold = one_hot(task, gold)
+    counts = tuple(is_gold.sum(0).tolist())
+
+    def with_temperature(power: float) -> tuple[Rule, np.ndarray]:
+        shifted = Decision(counts, Rule(power)).apply("macro", log_probabilities)
+        best = min(_TEMPERATURES, key=lambda t: -normalise(shifted / t)[is_gold].sum())
+        return Rule(round(power, 2), round(float(best), 3)), shifted
+
+    softness = _SOFTNESS * with_temperature(0.0)[0].temperature
+    macro, accuracy = {}, {}
+    for power in sorted(_POWERS.round(2).tolist(), key=abs):  # Of equals, the mildest wins.
+        shifted = Decision(counts, Rule(power)).apply("macro", log_probabilities)
+        chosen = np.exp(normalise(shifted / softness))
+        tally = np.stack([chosen * is_gold, is_gold, chosen], axis=1)
+        macro[power] = round(significance.score(task, tally), 2)
+        accuracy[power] = round(100 * chosen[is_gold].mean(), 2)
+    rules = (with_temperature(max(x, key=x.__getitem__))[0] for x in (macro, accuracy))
+    return Decision(counts, *rules)
+
+
+def calibration_error(task: Task, log_probabilities: np.ndarray, gold: Sequence[str]) -> float:
+    """In percent: how far the chosen class's probability is from its hit rate, over ten bins."""
+    confidence = np.exp(log_probabilities.max(1))
+    is_right = log_probabilities.argmax(1) == one_hot(task, gold).argmax(1)
+    bins = np.minimum(confidence * _BINS, _BINS - 1).astype(int)
+    return float(100 * np.abs(np.bincount(bins, confidence - is_right)).sum() / len(gold))

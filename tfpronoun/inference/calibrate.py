@@ -1,0 +1,87 @@
+"""`calibrate`: fits the weights and the decision rule of any models on dev data."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+
+import numpy as np
+
+from tfpronoun.evaluation import decision
+from tfpronoun.evaluation.scores import Scores
+from tfpronoun.inference import ensemble, loading
+from tfpronoun.inference.asking import ask, rereadable_input
+from tfpronoun.text import storage, taskfile
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.storage import Path
+from tfpronoun.text.tasks import Task
+
+_STEPS = 300
+
+
+@dataclasses.dataclass(frozen=True)
+class Calibration:
+    """On the dev data itself, so it flatters."""
+
+    weights: tuple[float, ...]
+    scores: dict[str, Scores]
+    """By aim."""
+    errors: dict[str, float]
+    """The expected calibration error in percent, by aim."""
+
+
+def calibrate(
+    models: Path | Sequence[Path],
+    dev: Path,
+    output: Path,
+    *,
+    task: Path | None = None,
+    doc_ids: Path | None = None,
+) -> Calibration:
+    """Writes an ensemble file, which `load` takes. One model makes an ensemble too."""
+    names = loading.model_names(models)
+    if not ensemble.is_ensemble_file(output):
+        raise InputError("an ensemble's file must be named NAME.yaml", output)
+    storage.refuse_overwrite(output, [task, *names])
+    with rereadable_input(dev, doc_ids, output) as (dev, doc_ids):
+        if not sum(len(line.classes) for line in taskfile.read_task_file(dev, doc_ids=doc_ids)):
+            raise InputError("there is no placeholder to fit on; give a dev task file", dev)
+        members = ensemble.Ensemble([loading.load(name, task=task) for name in names])
+        lines = taskfile.read_task_file(dev, members.task, doc_ids=doc_ids, quiet=True)
+        rows = [row for row in taskfile.with_context(lines) if row[0].classes]
+    gold = [name for line, _ in rows for name in line.classes]
+    examples, numbers = [row[1] for row in rows], [row[0].number for row in rows]
+    answers = np.concatenate(ask(members.ask_members, examples, numbers, dev))
+    weights = fit_weights(members.task, answers, gold)
+    combined = decision.normalise(answers @ weights)
+    rule = decision.fit(members.task, combined, gold)
+    ensemble.EnsembleFile(
+        task=None if task is None else loading.relative_to(output, os.fspath(task)),
+        models=tuple(loading.relative_to(output, name) for name in names),
+        weights=weights,
+        decision=rule,
+    ).write(output)
+    by_aim = {aim: rule.apply(aim, combined) for aim in ("none", "macro", "accuracy")}
+    classes = np.array(members.task.classes)
+    return Calibration(
+        weights,
+        {aim: Scores.count(members.task, gold, classes[x.argmax(1)]) for aim, x in by_aim.items()},
+        {aim: decision.calibration_error(members.task, x, gold) for aim, x in by_aim.items()},
+    )
+
+
+def fit_weights(task: Task, answers: np.ndarray, gold: Sequence[str]) -> tuple[float, ...]:
+    """Those that make the gold likeliest, scaled to add to 1.
+
+    `answers` is `[placeholders, classes, members]`. The loss is convex, and Newton's method finds
+    its least one weight at a time.
+    """
+    is_gold, weights = decision.one_hot(task, gold), np.zeros(answers.shape[2])
+    for step in range(_STEPS):
+        own = answers[:, :, step % len(weights)]
+        chosen = np.exp(decision.normalise(answers @ weights))
+        expected = (chosen * own).sum(1)
+        curvature = (chosen * (own - expected[:, None]) ** 2).sum() + 1e-6
+        change = np.clip((own[is_gold] - expected).sum() / curvature, -0.25, 0.25)
+        weights[step % len(weights)] = max(0.0, weights[step % len(weights)] + change)
+    shares = weights if weights.any() else np.ones_like(weights)
+    return tuple((shares / shares.sum()).round(3).tolist())

@@ -1,0 +1,1 @@
+"""`masked-lm`: a pretrained model fills the placeholders. Only `model` needs KerasHub."""
