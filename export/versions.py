@@ -4,7 +4,7 @@ import os
 import tempfile
 
 from tfpronoun.config import Aim
-from tfpronoun.inference import exports
+from tfpronoun.inference import exports, names
 from tfpronoun.inference.job import Job
 from tfpronoun.inference.loading import Checkpoint, Options, find_job, load_pipeline
 from tfpronoun.text import storage
@@ -23,7 +23,10 @@ def export(
 ) -> str:
     """Writes a SavedModel to `output/N` and gives that path. Earlier versions stay as they are."""
     options = Options(checkpoint, exact=exact, aim=aim)
-    job = find_job(model, None if task is None else load_task(task)) or Job.open(model)
+    (name,) = names.listed(model)
+    if names.is_ensemble_file(name):
+        raise InputError("an ensemble cannot be exported; export each of its models", name)
+    job = find_job(name, None if task is None else load_task(task)) or Job.open(name)
     check_destination(output)
     pipeline = load_pipeline(job, options)
     from export.saved_model import write_saved_model

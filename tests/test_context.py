@@ -26,6 +26,9 @@ class Echo(tfpronoun.Predictor):
             for row, e in zip(rows, examples, strict=True)
         ]
 
+    def translate(self, examples):
+        return [f"{e.context}|{e.target}|{e.target_context}" for e in examples]
+
     def score(self, examples):
         for index, example in enumerate(examples):
             if example.context == "endless":
@@ -55,6 +58,11 @@ def test_the_probe_gives_the_known_changes(tmp_path):
     assert all(e.target_context == e.context + "!" for e in echo.seen[2])
     assert "-80.00 [" in effects.as_text(result)
     assert effects.as_json(result)["effects"]["none"]["gain"] == -60
+
+
+def test_translating_a_task_file_shows_the_model_none_of_its_targets(tmp_path):
+    tfpronoun.translate_file(Echo(), documents(tmp_path / "gold", "er"), tmp_path / "out")
+    assert (tmp_path / "out").read_text() == "||\ner||\n"
 
 
 def test_the_probe_needs_two_documents(tmp_path):

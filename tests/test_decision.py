@@ -1,13 +1,14 @@
 """The decision rule, ensembles and `calibrate`, on answers whose truth is known."""
 
 import os
+import pathlib
 
 import numpy as np
 import pytest
 
 import tfpronoun
 from tfpronoun.evaluation import decision
-from tfpronoun.inference import lessons, loading
+from tfpronoun.inference import lessons, loading, names
 from tfpronoun.inference.calibrate import fit_weights
 
 TASK = tfpronoun.load_task("en-de")
@@ -36,10 +37,10 @@ def test_true_probabilities_want_the_whole_prior_out_for_recall_and_none_for_acc
     assert fitted.macro.power == pytest.approx(1, abs=0.2)
     assert fitted.accuracy.power == pytest.approx(0, abs=0.2)
     assert fitted.accuracy.temperature == pytest.approx(1, abs=0.15)
-    macro, accurate = (scores(fitted.apply(aim, GOOD)) for aim in ("macro", "accuracy"))
+    macro, accurate = (scores(fitted.apply(aim, TASK, GOOD)) for aim in ("macro", "accuracy"))
     assert macro.macro_recall > accurate.macro_recall + 5
     assert accurate.accuracy > macro.accuracy + 5
-    np.testing.assert_allclose(fitted.apply("none", GOOD), GOOD, atol=1e-9)
+    np.testing.assert_allclose(fitted.apply("none", TASK, GOOD), GOOD, atol=1e-9)
 
 
 def test_the_temperature_undoes_overconfidence():
@@ -47,7 +48,7 @@ def test_the_temperature_undoes_overconfidence():
     fitted = decision.fit(TASK, bold, GOLD)
     assert fitted.accuracy.temperature == pytest.approx(3, rel=0.15)
     assert decision.calibration_error(TASK, bold, GOLD) > 10
-    assert decision.calibration_error(TASK, fitted.apply("accuracy", bold), GOLD) < 3
+    assert decision.calibration_error(TASK, fitted.apply("accuracy", TASK, bold), GOLD) < 3
 
 
 def test_the_calibration_error_of_two_bins():
@@ -101,6 +102,8 @@ def folder(tmp_path, monkeypatch):
     load_one = loading._load_one
 
     def load(name, *rest, **options):
+        if name == "masked-lm":
+            return Table(OTHER_GOOD, rest[0])
         answers = {"good": GOOD, "noise": NOISE}.get(os.path.basename(name))
         is_table = answers is not None and os.path.exists(name)
         return Table(answers) if is_table else load_one(name, *rest, **options)
@@ -129,10 +132,10 @@ def test_a_calibrated_file_moves_with_its_models_and_serves_both_aims(folder):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("models: [e.yaml]", "e.yaml:1: .*contains itself"),
+        ("models: [e.yaml]", "e.yaml: the ensemble contains itself"),
         ("\nmodels: [models/absent]", "e.yaml:2: .*absent: no such model"),
         ("models: []", "e.yaml:1: an ensemble needs at least one model"),
-        ("models: [models/good]\ndecision: {counts: [1]}", "e.yaml:2: give one count for each"),
+        ("models: [models/good]\ndecision: {macro: {power: 1}}", "e.yaml:2: give one count"),
         ("models: [models/good]\nformat_version: 2", "e.yaml:2: .* newer format"),
     ],
 )
@@ -142,7 +145,28 @@ def test_a_bad_file_is_named(folder, text, message):
         tfpronoun.load("e.yaml")
 
 
-def test_the_teacher_gets_the_students_weakest_lines_once(folder):
+def test_masked_lm_takes_its_task_from_the_others_and_nothing_behind_a_file_is_overwritten(folder):
+    tfpronoun.calibrate(["masked-lm", "models/good"], folder / "dev.tsv", "inner.yaml")
+    assert tfpronoun.load("inner.yaml").task == TASK
+    (folder / "here" / "outer.yaml").write_text("models: [inner.yaml]")
+    (folder / "here" / "models" / "good" / "own.yaml").touch()
+    for output in ("inner.yaml", "models/good/own.yaml"):
+        with pytest.raises(tfpronoun.InputError, match="would overwrite"):
+            tfpronoun.calibrate("outer.yaml", folder / "dev.tsv", output)
+
+
+def test_names():
+    assert names.listed([pathlib.Path("./masked-lm"), "masked-lm"]) == ["./masked-lm", "masked-lm"]
+    for name, stored in [
+        ("masked-lm:a/x", "masked-lm:x"),
+        ("a/masked-lm", "./masked-lm"),
+        ("en-fr",) * 2,
+    ]:
+        assert names.relative_to("a/e.yaml", name) == stored
+        assert names.beside("a/e.yaml", stored).replace("./", "") == name
+
+
+def test_the_teacher_gets_the_students_weakest_lines_and_goes_on(folder):
     asked, output = [], folder / "taught.jsonl"
 
     class Teacher(Table):
@@ -155,10 +179,14 @@ def test_the_teacher_gets_the_students_weakest_lines_once(folder):
             Teacher(GOOD), Table(NOISE), folder / "dev.tsv", output, lines=lines
         )
         assert count == lines
+    assert asked[:3] == asked[3:6]  # To see that the teacher is the same.
+    del asked[:3]
     assert asked == np.argsort(NOISE[np.arange(len(GOLD)), TRUTH])[:5].tolist()
     stored = lessons.Lessons.read(output, TASK).probabilities
     np.testing.assert_allclose(np.concatenate([*stored.values()]), np.exp(GOOD[asked]), atol=1e-4)
 
+    with pytest.raises(tfpronoun.InputError, match="from another teacher"):
+        tfpronoun.teach(Table(OTHER_GOOD), Table(NOISE), folder / "dev.tsv", output, lines=6)
     output.write_text(output.read_text()[:-20])
     with pytest.raises(tfpronoun.InputError, match=r"taught.jsonl:6: this is not a line that"):
         lessons.Lessons.read(output, TASK)

@@ -21,6 +21,7 @@ from tfpronoun.nn.tokenizer import Tokenizer
 from trainer import batches, shards
 from trainer.averaging import Average
 from trainer.corpus import Corpus
+from trainer.loop import Trainer
 from trainer.progress import Progress
 
 TASK = tfpronoun.Task("toy", "en", "fr", networks.CLASSES)
@@ -140,7 +141,9 @@ def test_a_taught_line_takes_its_class_from_gold_and_teacher_in_their_shares(rec
 
 
 def test_the_average_is_of_the_last_checkpoints_and_leaves_the_weights():
-    config = dataclasses.replace(load_config("tiny").train, max_steps=100, average_share=0.25)
+    config = dataclasses.replace(
+        load_config("tiny").train, max_steps=100, average_share=0.25, save_every=10
+    )
     weight, progress = tf.Variable([0.0]), Progress()
     average = Average({"w": weight}, config)
     for progress.step in range(10, 101, 10):
@@ -152,3 +155,23 @@ def test_the_average_is_of_the_last_checkpoints_and_leaves_the_weights():
             min(progress.step, 40 + progress.step / 2),
             progress.step,
         )
+    progress.step = 103
+    weight.assign([110.0])
+    with average.in_place(progress):
+        assert weight.numpy()[0] == pytest.approx((80 + 90 + 100 + 110) / 4)
+
+
+def test_a_raised_limit_leaves_the_end_of_the_run():
+    trainer = Trainer.__new__(Trainer)
+    trainer._progress = Progress(step=100, position=(4, 1, 2), is_final=True, averaged=3)
+    keys = ["train.final_weights={talk: 1}", "train.average_share=0.25"]
+    trainer._config = load_config("tiny", [*keys, "train.max_steps=101"]).train
+    assert not trainer._changes_phase() and trainer._progress.averaged == 3
+    trainer._config = load_config("tiny", [*keys, "train.max_steps=1000"]).train
+    assert trainer._changes_phase()
+    assert trainer._progress == Progress(step=100, position=(5, 0, 0))
+
+
+def test_a_setting_replaces_a_files_weights_whole(tmp_path):
+    (tmp_path / "c.yaml").write_text("train: {weights: {'*': 2}}")
+    assert load_config(tmp_path / "c.yaml", ["train.weights={a: 3}"]).train.weights == {"a": 3}

@@ -202,7 +202,7 @@ def test_the_trainer_exports_whole_words_more_context_and_a_rule_as_the_next_ver
     raw = np.concatenate(model.log_probabilities([tfpronoun.Example(**each) for each in rows]))
     rule = read_decision(runs.progress(tmp_path / "job", "best"), "best.npz")
     assert rule.macro != Rule()
-    expected = np.exp(rule.apply("macro", raw))[:, None]
+    expected = np.exp(rule.apply("macro", model.task, raw))[:, None]
     np.testing.assert_allclose(outputs["probabilities"], expected, atol=1e-5)
     with pytest.raises(tfpronoun.InputError, match="plain_share=0"):
         model.translate([tfpronoun.Example("It is.", "")])

@@ -112,6 +112,11 @@ def test_it_fills_the_mask_as_the_numpy_twin_does_in_any_batch(folder):
     expected[-1] = (1 - expected[:-1].sum()) / 3
     np.testing.assert_allclose(np.exp(found[0]), expected / expected.sum(), rtol=2e-3)
     assert long.shape == (20, 8)
+    for rows in ([], ["\udcff REPLACE", ""]):
+        outputs = untuned(folder).run(
+            "serving_default", untuned(folder).columns([tfpronoun.Example("", t) for t in rows])
+        )
+        assert outputs["probabilities"].shape == (len(rows), 0, 8)
     with pytest.raises(tfpronoun.InputError, match="cannot translate"):
         untuned(folder).translate([example])
 
@@ -119,7 +124,9 @@ def test_it_fills_the_mask_as_the_numpy_twin_does_in_any_batch(folder):
 @needs_extra
 def test_the_trainer_tunes_its_top_and_the_export_answers_alike(folder, corpus, tmp_path):
     keys = ["model.tuned_layers=1", f"model.pretrained={folder}", "search.aim=none"]
-    keys += runs.settings(max_steps=30, learning_rate=0.02, warmup_steps=0)
+    keys += runs.settings(
+        max_steps=30, learning_rate=0.02, warmup_steps=0, batch_size=5, lanes=2, accumulate=3
+    )  # One part has no row.
     files = {"train": [corpus.dev], "dev": [corpus.test], "job_dir": tmp_path / "job"}
     tfpronoun.train(
         config="masked-lm", task=TASK, settings=keys, export_dir=tmp_path / "out", **files
@@ -140,6 +147,13 @@ def test_the_trainer_tunes_its_top_and_the_export_answers_alike(folder, corpus, 
     assert tuned[is_gold].mean() > before[is_gold].mean() + 1
     slots = [x for name, x in runs.arrays(tmp_path / "job").items() if "momentum" in name]
     assert len(slots) == len(stored) and all(x.any() for x in slots)
+
+    other = shutil.copytree(folder, tmp_path / "other") / "model.safetensors"
+    other.write_bytes(other.read_bytes()[:-4] + bytes(4))
+    manifest = tmp_path / "job" / "job.json"
+    manifest.write_text(manifest.read_text().replace(str(folder), str(other.parent)))
+    with pytest.raises(tfpronoun.InputError, match="tuned on other weights"):
+        tfpronoun.load(tmp_path / "job")
 
 
 @needs_extra

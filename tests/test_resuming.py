@@ -4,6 +4,7 @@ import resource
 import shutil
 import signal
 
+import numpy as np
 import pytest
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
 from tensorboard.util.tensor_util import make_ndarray
@@ -91,10 +92,11 @@ def test_a_finished_run_stays_and_a_raised_limit_goes_on(corpus, uninterrupted, 
 def test_the_best_weights_are_an_average_and_have_their_decision_rule(uninterrupted):
     last, progress = runs.arrays(uninterrupted), runs.progress(uninterrupted)
     assert (progress["averaged"], progress["is_final"]) == (2, True)
-    assert sum(progress["decision"]["counts"]) > 0
+    assert sum(progress["decision"]["counts"].values()) > 0
     assert (last["average/output_bias"] != last["model/output_bias"]).all()
     best = runs.arrays(uninterrupted, "best")["model/output_bias"]
-    assert (best == last["average/output_bias"]).all() == (progress["best_step"] == 240)
+    mean = (2 * last["average/output_bias"] + last["model/output_bias"]) / 3
+    assert np.allclose(best, mean, atol=1e-6) == (progress["best_step"] == 240)
 
 
 def test_tensorboard_has_every_panel(uninterrupted, trained):

@@ -27,10 +27,14 @@ class Average:
 
     @contextlib.contextmanager
     def in_place(self, progress: Progress) -> Iterator[None]:
-        """Puts the mean into the model, and then the weights back."""
+        """Puts the mean into the model, and then the weights back.
+
+        Between two checkpoints, as at the end of a run, the weights count as one more.
+        """
         own = {name: self._weights[name].numpy() for name in self.means if progress.averaged}
-        for name in own:
-            self._weights[name].assign(self.means[name].numpy())
+        share = 1 / (progress.averaged + 1) if progress.step % self._config.save_every else 0.0
+        for name, value in own.items():
+            self._weights[name].assign(share * value + (1 - share) * self.means[name].numpy())
         try:
             yield
         finally:

@@ -8,7 +8,8 @@ from typing import Any
 
 from absl import logging
 
-from tfpronoun.config import AnyConfig, Config
+from tfpronoun.config import AnyConfig, Config, MaskedConfig
+from tfpronoun.inference import pretrained
 from tfpronoun.inference.job import Job, checkpoint_path
 from tfpronoun.inference.loading import find_checkpoint
 from tfpronoun.text import schema, storage
@@ -29,7 +30,9 @@ _MAY_CHANGE = (
     "train.lanes",
     "train.precision",
     "train.xla",
-    "search.",
+    "search.beam_width",
+    "search.margin",
+    "model.pretrained",  # Its weights may not.
 )
 
 
@@ -49,9 +52,10 @@ def plan(
             changes.append("train.save_every, by which checkpoints are averaged, has changed")
         _refuse_changes(changes, folder)
     data = {name: c.survey(old.data[name] if old else ()) for name, c in corpora.items()}
+    if isinstance(config, MaskedConfig):
+        data["pretrained"] = [pretrained.describe(config.model)]
     if taught := corpora["train"].lessons:
-        entry = {"name": "a teacher's file", "lines": len(taught.probabilities)}
-        data["teacher"] = [entry | {"content": taught.digest()}]
+        data["teacher"] = [{"name": "a teacher's file", "content": taught.digest()}]
     if old:
         changes = [
             c for name in data | old.data for c in _data_changes(name, old, data.get(name, []))
@@ -94,7 +98,7 @@ def _data_changes(name: str, old: Job, new: list[dict[str, Any]]) -> list[str]:
     if all([e.get(key) for e in earlier] == [e.get(key) for e in new] for key in keys):
         return []
     before, after = (
-        ", ".join(f"{e['name']} ({e['lines']} lines, digest {e['content'][:8]})" for e in entries)
+        ", ".join(f"{entry['name']} (digest {entry['content'][:8]})" for entry in entries)
         for entries in (earlier, new)
     )
     if before == after:

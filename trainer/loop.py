@@ -97,10 +97,8 @@ class Trainer:
             progress.validations_since_best = int(since_best)
             if signal or progress.reason_to_end(config):
                 return int(signal)
-            if self._final_lines_are_due():
-                logging.info("step %d: from here on, train.final_weights", progress.step)
-                progress.is_final, progress.position = True, (progress.position[0] + 1, 0, 0)
-                data = batches.stream(self._job, progress.position, is_final=True)
+            if self._changes_phase():
+                data = batches.stream(self._job, progress.position, progress.is_final)
             with self._summaries.profile(progress.step + 1):
                 self._take_step(next(data))
             progress.minutes = (time.monotonic() - origin) / 60
@@ -114,10 +112,18 @@ class Trainer:
                 if progress.step % config.save_every == 0 or self._validation_is_due():
                     self._save()
 
-    def _final_lines_are_due(self) -> bool:
+    def _changes_phase(self) -> bool:
+        """Enters the end of the run, or leaves it after a limit was raised."""
         progress, config = self._progress, self._config
-        is_time = progress.is_in_last(config.final_share, config)
-        return bool(config.final_weights) and is_time and not progress.is_final
+        if not progress.is_in_last(config.average_share, config):
+            progress.averaged = 0
+        is_final = bool(config.final_weights) and progress.is_in_last(config.final_share, config)
+        if is_final == progress.is_final:
+            return False
+        key = "final_weights" if is_final else "weights"
+        logging.info("step %d: from here on, lines are drawn by train.%s", progress.step, key)
+        progress.is_final, progress.position = is_final, (progress.position[0] + 1, 0, 0)
+        return True
 
     def _validation_is_due(self) -> bool:
         step = self._progress.step

@@ -10,6 +10,7 @@ from absl import logging
 from export.versions import check_destination, export
 from tfpronoun import runtime
 from tfpronoun.config import load_config
+from tfpronoun.inference import names, pretrained
 from tfpronoun.inference.job import Job
 from tfpronoun.inference.lessons import Lessons
 from tfpronoun.text import storage
@@ -40,7 +41,7 @@ def train(
     The arguments are the flags of `tfpronoun train`; `settings` are those of `--set`.
     """
     folder, task = os.fspath(job_dir), load_task(task)
-    wanted = load_config(config, settings)
+    wanted = pretrained.pinned(load_config(config, settings))
     chief = is_chief()
     if export_dir is not None:
         check_destination(export_dir)
@@ -74,7 +75,7 @@ def train(
         outcome = Trainer(Job.open(folder), cluster, corpora["dev"], logs, profile).run(init_from)
         with cluster.chief_first():
             if chief and export_dir is not None and not outcome.signal:
-                logging.info("exported %s", export(folder, export_dir))
+                logging.info("exported %s", export(names.as_path(folder), export_dir))
         return outcome
 
 

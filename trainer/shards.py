@@ -57,6 +57,8 @@ def _key(job: Job) -> str:
         entry["content"] for name in ("train", "teacher") for entry in job.data.get(name, ())
     ]
     inputs = (_FORMAT_VERSION, job.task.classes, getattr(config, "text", None), config.model)
+    if train.weights or train.final_weights:
+        contents += [entry["ids"] for entry in job.data["train"]]
     drawn = (train.max_length, train.seed, train.weights, train.final_weights)
     return hashlib.sha256(repr((inputs, drawn, contents, job.vocabularies)).encode()).hexdigest()
 
@@ -116,6 +118,8 @@ def _encode(
     reader, mixture = build_reader(job), Mixture(job.config.train)
     class_ids = {name: ids.FIRST_CLASS + k for k, name in enumerate(job.task.classes)}
     longest = job.config.train.max_length + 1  # With END.
+    kept = dict.fromkeys(reader.context_inputs, longest)
+    kept["earlier_context"] = longest * (reader.context_sentences - 1)
     for batch in files.batched(rows, 1024):
         examples = [example for *_, example in batch]
         sources = _ids(reader, "source", (t for e in examples for t in (e.source, e.context)))
@@ -132,7 +136,7 @@ def _encode(
             fits = all(1 < len(row) <= longest for row in (source, target))
             if fits and len(plain) <= longest and places.sum() == len(line.classes):
                 target[places] = [class_ids[name] for name in line.classes]
-                parts = [encoded[n][getattr(example, n)][-longest:] for n in reader.context_inputs]
+                parts = [encoded[n][getattr(example, n)][-kept[n] :] for n in reader.context_inputs]
                 soft = taught.probabilities.get(lessons.key(example), ()) if taught else ()
                 soft = np.ravel(soft) * 1e6 if len(soft) == len(line.classes) else np.zeros(0)
                 arrays = (source, np.concatenate(parts), target, plain, soft)

@@ -52,7 +52,7 @@ class Validation:
         task, batches = self._predictor.task, files.batched(self._examples, 1024)
         answers = np.concatenate([x for b in batches for x in self._predictor.log_probabilities(b)])
         fitted = decision.fit(task, np.nan_to_num(answers), self._gold)
-        chosen = fitted.apply(self._pipeline.search.aim, answers).argmax(1)
+        chosen = fitted.apply(self._pipeline.search.aim, task, answers).argmax(1)
         return Scores.count(task, self._gold, np.array(task.classes)[chosen]), fitted
 
     def explain(self) -> Outputs | None:

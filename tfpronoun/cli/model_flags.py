@@ -1,15 +1,12 @@
 """The flags that name a model, for every command that uses one."""
 
 import argparse
-import itertools
 import os
-import pathlib
 import typing
 from typing import TYPE_CHECKING, Any
 
-from tfpronoun.config import MASKED_LM, Aim
+from tfpronoun.config import Aim
 from tfpronoun.text import storage
-from tfpronoun.text.errors import InputError
 from tfpronoun.text.tasks import Task
 
 if TYPE_CHECKING:
@@ -82,16 +79,10 @@ def load(flags: argparse.Namespace, task: Task | None = None) -> "Predictor":
 
 
 def protect_model(flags: argparse.Namespace, output: storage.Path, *others: str) -> None:
-    """Raises if writing `output` would replace a model's file, or one in a model's folder."""
-    if output == "-" or not storage.exists(output):
-        return
-    models = [model.removeprefix(f"{MASKED_LM}:") for model in (*(flags.model or ()), *others)]
+    from tfpronoun.inference.ensemble_file import protect
+
     storage.refuse_overwrite(output, [flags.task])
-    # Both as named and as resolved: the file, or a folder above it, may be a link.
-    for resolve, model in itertools.product((os.path.abspath, os.path.realpath), models):
-        if pathlib.PurePath(resolve(output)).is_relative_to(resolve(model)):
-            cause = "the output would overwrite a file in the model's folder; choose another name"
-            raise InputError(cause, output)
+    protect([*(flags.model or ()), *others], output)
 
 
 def _width(text: str) -> int:

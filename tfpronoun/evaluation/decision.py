@@ -34,19 +34,26 @@ class Rule:
 class Decision:
     """The default changes nothing."""
 
-    counts: tuple[int, ...] = ()
+    counts: dict[str, int] = dataclasses.field(default_factory=dict, hash=False)
     """Of each class in the dev set. With one added to each, they are the prior."""
     macro: Rule = Rule()
     accuracy: Rule = Rule()
 
-    def terms(self, aim: Aim, classes: int) -> tuple[np.ndarray, float]:
+    def fault(self, task: Task) -> str | None:
+        is_needed = self.counts or self.macro.power or self.accuracy.power
+        are_counts = all(0 <= count < 2**50 for count in self.counts.values())
+        if is_needed and not (are_counts and self.counts.keys() == set(task.classes)):
+            return f"give one count, from 0 up, for each class of {task.name}"
+        return None
+
+    def terms(self, aim: Aim, task: Task) -> tuple[np.ndarray, float]:
         """What to add to each class's log-probability, and what to divide the sums by."""
         rule: Rule = Rule() if aim == "none" else getattr(self, aim)
-        prior = np.log1p(np.maximum(self.counts or [0] * classes, 0))
+        prior = np.log1p([self.counts.get(name, 0) for name in task.classes])
         return -rule.power * (prior - prior.mean()), rule.temperature
 
-    def apply(self, aim: Aim, log_probabilities: np.ndarray) -> np.ndarray:
-        bias, temperature = self.terms(aim, log_probabilities.shape[1])
+    def apply(self, aim: Aim, task: Task, log_probabilities: np.ndarray) -> np.ndarray:
+        bias, temperature = self.terms(aim, task)
         return normalise((log_probabilities + bias) / temperature)
 
 
@@ -62,17 +69,17 @@ def one_hot(task: Task, gold: Sequence[str]) -> np.ndarray:
 def fit(task: Task, log_probabilities: np.ndarray, gold: Sequence[str]) -> Decision:
     """From a model's answers `[placeholders, classes]` on dev data."""
     is_gold = one_hot(task, gold)
-    counts = tuple(is_gold.sum(0).tolist())
+    counts = dict(zip(task.classes, is_gold.sum(0).tolist(), strict=True))
 
     def with_temperature(power: float) -> tuple[Rule, np.ndarray]:
-        shifted = Decision(counts, Rule(power)).apply("macro", log_probabilities)
+        shifted = Decision(counts, Rule(power)).apply("macro", task, log_probabilities)
         best = min(_TEMPERATURES, key=lambda t: -normalise(shifted / t)[is_gold].sum())
         return Rule(round(power, 2), round(float(best), 3)), shifted
 
     softness = _SOFTNESS * with_temperature(0.0)[0].temperature
     macro, accuracy = {}, {}
     for power in sorted(_POWERS.round(2).tolist(), key=abs):  # Of equals, the mildest wins.
-        shifted = Decision(counts, Rule(power)).apply("macro", log_probabilities)
+        shifted = Decision(counts, Rule(power)).apply("macro", task, log_probabilities)
         chosen = np.exp(normalise(shifted / softness))
         tally = np.stack([chosen * is_gold, is_gold, chosen], axis=1)
         macro[power] = round(significance.score(task, tally), 2)

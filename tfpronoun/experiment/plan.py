@@ -76,8 +76,7 @@ class Run:
 def read_plan(path: Path, data: Path, output: Path, only: Sequence[str] = ()) -> list[Run]:
     """The runs, task by task. `only` keeps the tasks of those names."""
     document = schema.read_document(path)
-    if document.values.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise document.error("format_version", "an experiment in a newer format; upgrade tfpronoun")
+    document.check_version(FORMAT_VERSION, "an experiment")
     file = schema.build(_File, document)
     try:
         tasks = [_data(file, _beside(path, name, built_in_tasks()), data) for name in file.tasks]

@@ -1,6 +1,7 @@
 """`calibrate`: fits the weights and the decision rule of any models on dev data."""
 
 import dataclasses
+import functools
 import os
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from tfpronoun.evaluation import decision
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.inference import ensemble, loading
+from tfpronoun.inference import ensemble, ensemble_file, loading, names
 from tfpronoun.inference.asking import ask, rereadable_input
 from tfpronoun.text import storage, taskfile
 from tfpronoun.text.errors import InputError
@@ -38,34 +39,39 @@ def calibrate(
     doc_ids: Path | None = None,
 ) -> Calibration:
     """Writes an ensemble file, which `load` takes. One model makes an ensemble too."""
-    names = loading.model_names(models)
-    if not ensemble.is_ensemble_file(output):
+    listed = names.listed(models)
+    ensemble.check_weights((), len(listed))
+    if not names.is_ensemble_file(os.fspath(output)):
         raise InputError("an ensemble's file must be named NAME.yaml", output)
-    storage.refuse_overwrite(output, [task, *names])
+    if isinstance(task, Task):
+        raise InputError("the file must be able to name the task; give its name or its file")
+    storage.refuse_overwrite(output, [task])
+    ensemble_file.protect(listed, output)
     with rereadable_input(dev, doc_ids, output) as (dev, doc_ids):
         if not sum(len(line.classes) for line in taskfile.read_task_file(dev, doc_ids=doc_ids)):
             raise InputError("there is no placeholder to fit on; give a dev task file", dev)
-        members = ensemble.Ensemble([loading.load(name, task=task) for name in names])
-        lines = taskfile.read_task_file(dev, members.task, doc_ids=doc_ids, quiet=True)
+        members = loading.load_members(listed, task, loading.Options())
+        own = members[0].task
+        lines = taskfile.read_task_file(dev, own, doc_ids=doc_ids, quiet=True)
         rows = [row for row in taskfile.with_context(lines) if row[0].classes]
     gold = [name for line, _ in rows for name in line.classes]
     examples, numbers = [row[1] for row in rows], [row[0].number for row in rows]
-    answers = np.concatenate(ask(members.ask_members, examples, numbers, dev))
-    weights = fit_weights(members.task, answers, gold)
+    answers = np.concatenate(
+        ask(functools.partial(ensemble.ask_all, own, members), examples, numbers, dev)
+    )
+    weights = fit_weights(own, answers, gold)
     combined = decision.normalise(answers @ weights)
-    rule = decision.fit(members.task, combined, gold)
-    ensemble.EnsembleFile(
-        task=None if task is None else loading.relative_to(output, os.fspath(task)),
-        models=tuple(loading.relative_to(output, name) for name in names),
-        weights=weights,
-        decision=rule,
+    rule = decision.fit(own, combined, gold)
+    named = None if task is None else os.fspath(task)
+    ensemble_file.EnsembleFile(
+        task=named, models=tuple(listed), weights=weights, decision=rule
     ).write(output)
-    by_aim = {aim: rule.apply(aim, combined) for aim in ("none", "macro", "accuracy")}
-    classes = np.array(members.task.classes)
+    by_aim = {aim: rule.apply(aim, own, combined) for aim in ("none", "macro", "accuracy")}
+    classes = np.array(own.classes)
     return Calibration(
         weights,
-        {aim: Scores.count(members.task, gold, classes[x.argmax(1)]) for aim, x in by_aim.items()},
-        {aim: decision.calibration_error(members.task, x, gold) for aim, x in by_aim.items()},
+        {aim: Scores.count(own, gold, classes[x.argmax(1)]) for aim, x in by_aim.items()},
+        {aim: decision.calibration_error(own, x, gold) for aim, x in by_aim.items()},
     )
 
 

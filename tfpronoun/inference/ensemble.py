@@ -1,102 +1,75 @@
-"""Several predictors as one, and the file that names them. docs/accuracy.md describes it."""
+"""Several predictors as one, and a decision rule around any predictor."""
 
-import dataclasses
 import math
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-import yaml
 
 from tfpronoun.config import Aim
-from tfpronoun.evaluation.decision import LEAST, Decision
+from tfpronoun.evaluation.decision import LEAST, Decision, normalise
 from tfpronoun.inference.predictor import Predictor
-from tfpronoun.text import schema, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
-from tfpronoun.text.storage import Path
-
-FORMAT_VERSION = 1
-SUFFIXES = (".yaml", ".yml")
+from tfpronoun.text.tasks import Task
 
 
 class Ensemble(Predictor):
     """Sums its members' log-probabilities with weights, which by default are equal and add to 1."""
 
     def __init__(self, members: Sequence[Predictor], weights: Sequence[float] = ()) -> None:
-        check_weights(weights, len(members))
-        self._members, self.task = list(members), members[0].task
-        self._weights = np.array(weights or [1 / len(members)] * len(members))
-        self._decision = Decision()
-        self._aim: Aim = "none"
-        for other in (member.task for member in members):
-            if set(other.classes) != set(self.task.classes):
-                cause = f"the models' tasks, {self.task.name} and {other.name}, differ in classes"
-                raise InputError(f"{cause}; combine models of one task")
-
-    def ask_members(self, examples: Sequence[Example]) -> list[np.ndarray]:
-        """For each example, `[placeholders, classes, members]`."""
-        answers = []
-        for member in self._members:
-            order = [member.task.classes.index(name) for name in self.task.classes]
-            answers.append([rows[:, order] for rows in member.log_probabilities(examples)])
-        stacks = (np.stack(rows, axis=2) for rows in zip(*answers, strict=True))
-        return [np.maximum(rows, LEAST) for rows in stacks]
+        check_weights(weights := list(weights), len(members))
+        self.task = common_task(members)
+        pairs = zip(members, weights or [1 / len(members)] * len(members), strict=True)
+        kept = [pair for pair in pairs if pair[1]]
+        self._members, self._weights = [m for m, _ in kept], np.array([w for _, w in kept])
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
-        sums = (rows @ self._weights for rows in self.ask_members(examples))
-        return [self._decision.apply(self._aim, rows) for rows in sums]
+        answers = ask_all(self.task, self._members, examples)
+        return [normalise(rows @ self._weights) for rows in answers]
 
     def score(self, examples: Sequence[Example]) -> list[float]:
         scores = np.array([member.score(examples) for member in self._members])
         return list((self._weights @ scores).tolist())
 
 
+class Decided(Predictor):
+    def __init__(self, predictor: Predictor, decision: Decision, aim: Aim) -> None:
+        self.task, self._predictor, self._decision = predictor.task, predictor, decision
+        self._aim: Aim = aim
+
+    def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
+        answers = self._predictor.log_probabilities(examples)
+        return [self._decision.apply(self._aim, self.task, rows) for rows in answers]
+
+    def score(self, examples: Sequence[Example]) -> list[float]:
+        return self._predictor.score(examples)
+
+
+def common_task(predictors: Sequence[Predictor]) -> Task:
+    """The first one's, if all have its classes."""
+    task = predictors[0].task
+    for other in (predictor.task for predictor in predictors):
+        if set(other.classes) != set(task.classes):
+            cause = f"the models' tasks, {task.name} and {other.name}, differ in classes"
+            raise InputError(f"{cause}; give models of one task")
+    return task
+
+
+def ask_all(
+    task: Task, members: Sequence[Predictor], examples: Sequence[Example]
+) -> list[np.ndarray]:
+    """For each example, `[placeholders, classes, members]`, in the order of `task.classes`."""
+    answers = []
+    for member in members:
+        order = [member.task.classes.index(name) for name in task.classes]
+        answers.append([rows[:, order] for rows in member.log_probabilities(examples)])
+    return [np.maximum(np.stack(rows, axis=2), LEAST) for rows in zip(*answers, strict=True)]
+
+
 def check_weights(weights: Sequence[float], members: int) -> None:
     if not members:
         raise InputError("an ensemble needs at least one model")
-    if weights and len(weights) != members:
+    if len(weights) not in (0, members):
         raise InputError(f"{len(weights)} weights for {members} models; give one for each")
-    if weights and not (min(weights) >= 0 and 0 < sum(weights) < math.inf):
+    if len(weights) and not (min(weights) >= 0 and 0 < sum(weights) < math.inf):
         raise InputError("weights must be numbers from 0 up, and not all 0")
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class EnsembleFile:
-    format_version: int = FORMAT_VERSION
-    task: str | None = None
-    """For a member that has none of its own."""
-    models: tuple[str, ...]
-    """Paths are from the file's own folder."""
-    weights: tuple[float, ...] = ()
-    aim: Aim = "macro"
-    decision: Decision = dataclasses.field(default_factory=Decision)
-
-    def write(self, path: Path) -> None:
-        values = dataclasses.asdict(self)
-        text = yaml.safe_dump(values, allow_unicode=True, sort_keys=False, default_flow_style=None)
-        storage.write_bytes(path, text.encode())
-
-
-def is_ensemble_file(model: Path) -> bool:
-    return os.fspath(model).lower().endswith(SUFFIXES) and not os.path.isdir(model)
-
-
-def read_ensemble(
-    path: Path, aim: Aim | None, load_member: Callable[[str, str | None], Predictor]
-) -> Ensemble:
-    """`load_member` gets a model and a task as the file names them."""
-    document = schema.read_document(path)
-    if document.values.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise document.error("format_version", "an ensemble in a newer format; upgrade tfpronoun")
-    file = schema.build(EnsembleFile, document)
-    try:
-        check_weights(file.weights, len(file.models))
-        ensemble = Ensemble([load_member(name, file.task) for name in file.models], file.weights)
-    except InputError as error:
-        raise document.error("models", str(error)) from None
-    if len(file.decision.counts) not in (0, len(ensemble.task.classes)):
-        cause = f"give one count for each class of {ensemble.task.name}"
-        raise document.error("decision.counts", cause)
-    ensemble._decision, ensemble._aim = file.decision, aim or file.aim
-    return ensemble

@@ -37,6 +37,8 @@ class Job:
     vocabularies: dict[str, bytes]
     data: dict[str, Any]
     """Digests of the training and dev data, by which a resumed run knows them again."""
+    is_stored: bool = True
+    """False for the untuned `masked-lm`, which has no folder."""
 
     @classmethod
     def open(cls, folder: storage.Path) -> "Job":

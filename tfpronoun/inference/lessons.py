@@ -1,7 +1,7 @@
 """A teacher's file: its class probabilities for some training lines, which holds no text.
 
 The first line is `{"format_version": 1, "classes": [...]}`. Each other is a line's digest with its
-probabilities, so the file still fits when the training lines are reordered or split anew.
+probabilities, so the file still fits when whole documents are reordered, added or left out.
 """
 
 import dataclasses

@@ -47,7 +47,7 @@ def build_pipeline(
         if isinstance(config, MaskedConfig):
             assert isinstance(reader.source, PretrainedTokenizer)
             masked = MaskedModel(
-                config.model, pretrained.find(config.model), job.task, reader.source
+                config.model, pretrained.find_for(job, config.model), job.task, reader.source
             )
             return MaskedPipeline(masked, reader, classes, search)
         model = Model(config.model, reader.source.size, reader.target.size, len(classes))

@@ -1,11 +1,13 @@
 """Finds or downloads the files of `masked-lm`. Nothing here imports TensorFlow."""
 
+import dataclasses
+import hashlib
 import json
 import os
 
 from absl import logging
 
-from tfpronoun.config import MASKED_LM, MaskedConfig, MaskedModelConfig, load_config
+from tfpronoun.config import MASKED_LM, AnyConfig, MaskedConfig, MaskedModelConfig, load_config
 from tfpronoun.inference.job import SIDES, Job
 from tfpronoun.text import extras, files, storage
 from tfpronoun.text.errors import InputError, RunError
@@ -16,6 +18,7 @@ CONFIG, VOCABULARY, WEIGHTS = FILES = (
     "sentencepiece.bpe.model",
     "model.safetensors",
 )
+_END_BYTES = 1 << 22
 _SIZES = {"FacebookAI/xlm-roberta-base": "1.1 GB", "FacebookAI/xlm-roberta-large": "2.3 GB"}
 
 
@@ -25,9 +28,9 @@ def untuned_job(name: str, task: Task | None) -> Job:
         raise InputError("it needs to be told the task; add --task", name)
     folder = name.partition(":")[2]
     settings = [f"model.pretrained={json.dumps(folder, ensure_ascii=False)}"] if folder else []
-    config = load_config(MASKED_LM, [*settings, "model.tuned_layers=0"])
+    config = load_config(MASKED_LM, [*settings, "model.tuned_layers=0", "search.aim=none"])
     assert isinstance(config, MaskedConfig)
-    return Job(name, task, config, vocabularies(config.model), {})
+    return Job(name, task, config, vocabularies(config.model), {}, is_stored=False)
 
 
 def vocabularies(config: MaskedModelConfig) -> dict[str, bytes]:
@@ -48,6 +51,34 @@ def find(config: MaskedModelConfig) -> str:
             raise InputError(f"it has no {file}; give a folder with {', '.join(FILES)}", folder)
     _check_kind(os.path.join(folder, CONFIG))
     return folder
+
+
+def describe(config: MaskedModelConfig) -> dict[str, str]:
+    """Tells these weights from others by their file's two ends: all of it would take seconds."""
+    with open(os.path.join(find(config), WEIGHTS), "rb") as stream:
+        digest = hashlib.sha256(stream.read(_END_BYTES))
+        stream.seek(max(0, os.fstat(stream.fileno()).st_size - _END_BYTES))
+        digest.update(stream.read())
+    return {
+        "name": os.path.basename(os.path.normpath(config.pretrained)),
+        "content": digest.hexdigest(),
+    }
+
+
+def find_for(job: Job, config: MaskedModelConfig) -> str:
+    """As `find`, and refuses other weights than those that the job was tuned on."""
+    if any(e["content"] != describe(config)["content"] for e in job.data.get("pretrained", ())):
+        cause = f"it was tuned on other weights than {config.pretrained} now has"
+        raise InputError(f"{cause}; name their folder as `pretrained` in its job.json", job.folder)
+    return find(config)
+
+
+def pinned(config: AnyConfig) -> AnyConfig:
+    """With a folder's full path, so that a job can be loaded from anywhere."""
+    if not isinstance(config, MaskedConfig) or not os.path.isdir(config.model.pretrained):
+        return config
+    model = dataclasses.replace(config.model, pretrained=os.path.abspath(config.model.pretrained))
+    return dataclasses.replace(config, model=model)
 
 
 def _download(name: str) -> str:

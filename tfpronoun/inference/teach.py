@@ -1,14 +1,15 @@
 """`teach`: spends a slow teacher on the training lines where a student is weakest."""
 
+import functools
 import heapq
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from absl import logging
 
 from tfpronoun.evaluation.decision import one_hot
-from tfpronoun.inference import lessons
+from tfpronoun.inference import ensemble, lessons
 from tfpronoun.inference.asking import BATCH_LINES, Lazy, ask, loaded, rereadable_input
 from tfpronoun.inference.predictor import Predictor
 from tfpronoun.text import files, storage, taskfile
@@ -18,7 +19,10 @@ from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
 
 _TEACHER_LINES = 128
+_CHECKED_LINES = 8
 _SAVE_SECONDS = 60
+_MOST_WORDS = 50
+"""Training would drop most longer lines."""
 
 
 def teach(
@@ -46,19 +50,24 @@ def teach(
         if storage.exists(output):
             stored = lessons.Lessons.read(output, task)
         teacher = loaded(teacher)
-        if set(teacher.task.classes) != set(task.classes):
-            cause = f"the teacher's task, {teacher.task.name}, has other classes than {task.name}"
-            raise InputError(f"{cause}; give models of one task")
+        ensemble.common_task([student, teacher])
         rows = taskfile.read_task_file(input, task, doc_ids=doc_ids, quiet=True)
         weakest = heapq.nlargest(lines, _losses(student, rows, input), key=lambda row: row[0])
-    missing = [row[1:] for row in weakest if lessons.key(row[2]) not in stored.probabilities]
-    order, saved = [teacher.task.classes.index(name) for name in task.classes], time.monotonic()
+
+    def answers(rows: Sequence[tuple[float, int, Example]]) -> dict[str, np.ndarray]:
+        examples, numbers = [row[2] for row in rows], [row[1] for row in rows]
+        found = ask(functools.partial(ensemble.ask_all, task, [teacher]), examples, numbers, input)
+        return {lessons.key(e): np.exp(x[:, :, 0]) for e, x in zip(examples, found, strict=True)}
+
+    known = [row for row in weakest if lessons.key(row[2]) in stored.probabilities]
+    for key, again in answers(known[:_CHECKED_LINES]).items():
+        if not np.allclose(again, stored.probabilities[key], atol=0.01):
+            raise InputError("this file is from another teacher; name a new --output", output)
+    missing = [row for row in weakest if lessons.key(row[2]) not in stored.probabilities]
+    saved = time.monotonic()
     try:
         for batch in files.batched(missing, _TEACHER_LINES):
-            numbers, examples = zip(*batch, strict=True)
-            answers = ask(teacher.log_probabilities, examples, numbers, input)
-            for example, answer in zip(examples, answers, strict=True):
-                stored.probabilities[lessons.key(example)] = np.exp(answer[:, order])
+            stored.probabilities.update(answers(batch))
             if time.monotonic() - saved > _SAVE_SECONDS:
                 stored.write(output)
                 saved = time.monotonic()
@@ -72,7 +81,11 @@ def _losses(
     student: Predictor, lines: Iterator[Line], path: Path
 ) -> Iterator[tuple[float, int, Example]]:
     """Each line's mean loss, so that a line with many placeholders is not favoured."""
-    rows = (row for row in taskfile.with_context(lines) if row[0].classes)
+    rows = (
+        (line, example)
+        for line, example in taskfile.with_context(lines)
+        if line.classes and max(line.source.count(" "), line.target.count(" ")) < _MOST_WORDS
+    )
     for batch in files.batched(rows, BATCH_LINES):
         examples, numbers = [row[1] for row in batch], [row[0].number for row in batch]
         answers = ask(student.log_probabilities, examples, numbers, path)

@@ -1,5 +1,6 @@
 """Translates a file freely, each sentence with the one before it in view."""
 
+import dataclasses
 from collections.abc import Iterator
 
 from tfpronoun.inference.asking import Lazy, ask, loaded, rereadable_input
@@ -36,7 +37,8 @@ def translate_file(
 
 def _read(path: Path, doc_ids: Path | None) -> Iterator[Line]:
     if next(files.read_lines(path), "").rstrip().count("\t") >= 3:
-        return taskfile.read_task_file(path, labels="ignored", doc_ids=doc_ids, quiet=True)
+        read = taskfile.read_task_file(path, labels="ignored", doc_ids=doc_ids, quiet=True)
+        return (dataclasses.replace(line, target="") for line in read)  # It is the answer.
     numbered = enumerate(files.read_lines(path), 1)
     lines = (Line((), (), text.strip(), "", number=number) for number, text in numbered)
     doc_ids = doc_ids or taskfile.ids_beside(path)

@@ -18,7 +18,7 @@ class Reader:
     source: Tokenizer
     target: Tokenizer
     context_sentences: int = 1
-    """Of the source. 0 for a model that reads no context."""
+    """Of the source."""
     target_context: bool = False
 
     @property

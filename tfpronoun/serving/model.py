@@ -11,7 +11,7 @@ from google.protobuf.json_format import MessageToDict
 
 from export.versions import export
 from tfpronoun import runtime
-from tfpronoun.inference import exports
+from tfpronoun.inference import exports, names
 from tfpronoun.inference.job import MANIFEST
 from tfpronoun.inference.signature import Function
 from tfpronoun.text import storage
@@ -32,7 +32,10 @@ class Model:
 
 def load_model(path: storage.Path) -> Model:
     """Opens an export, or exports a job directory's best checkpoint as version 1."""
-    if os.fspath(path).startswith(("http://", "https://")):
+    (name,) = names.listed(path)
+    if names.is_masked_lm(name):
+        raise InputError("export it first, with `tfpronoun export --task`, and serve that", path)
+    if names.is_url(name):
         raise InputError("this is a server already; give an export or a job directory", path)
     if not storage.exists(storage.join(path, MANIFEST)):
         return _load_export(path)

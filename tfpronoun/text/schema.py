@@ -50,18 +50,19 @@ class Document:
             key = key.rpartition(".")[0]
         return InputError(cause, *self.places.get(key, (self.path, None)))
 
+    def check_version(self, known: int, kind: str) -> None:
+        """Before anything else is checked: a later format may have other keys."""
+        if isinstance(found := self.values.get("format_version"), int) and found > known:
+            raise self.error("format_version", f"{kind} in a newer format; upgrade tfpronoun")
+
     def update(self, other: "Document") -> None:
         """Lays another document over this one."""
-        _merge(self.values, other.values)
+        for section, keys in other.values.items():
+            if isinstance(self.values.get(section), dict) and isinstance(keys, dict | None):
+                self.values[section].update(keys or {})  # A key's own mapping is replaced whole.
+            else:
+                self.values[section] = keys
         self.places.update(other.places)
-
-
-def _merge(base: dict[str, Any], over: Mapping[str, Any]) -> None:
-    for key, value in over.items():
-        if isinstance(base.get(key), dict) and isinstance(value, dict | None):
-            _merge(base[key], value or {})
-        else:
-            base[key] = value
 
 
 def parse_yaml(text: str, path: Path) -> Any:

@@ -64,8 +64,7 @@ def load_task(task: Task | storage.Path) -> Task:
 
 
 def build_task(document: schema.Document) -> Task:
-    if document.values.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise document.error("format_version", "a task in a newer format; upgrade tfpronoun")
+    document.check_version(FORMAT_VERSION, "a task")
     task = schema.build(Task, document)
     for key in ("source_language", "target_language"):
         if not re.fullmatch(r"[a-z][\w-]*", getattr(task, key), re.ASCII):

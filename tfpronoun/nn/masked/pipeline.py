@@ -20,4 +20,5 @@ class MaskedPipeline(Pipeline):
         return self.model.fill(batch)
 
     def costs(self, batch: Batch, counts: tf.Tensor) -> Costs:
-        return Costs(sum(map(ids.lengths, batch)), tf.minimum(counts, 1), _BUDGET)
+        # A mask's logits, a megabyte, take the memory of several tokens.
+        return Costs(sum(map(ids.lengths, batch)) + 4 * counts, tf.minimum(counts, 1), _BUDGET)

@@ -23,7 +23,7 @@ class Spellings:
         """`pieces` gives each piece's id in the model's output."""
         entries: dict[str, tuple[str, bool]] = {}
         for word in (*task.classes, *task.folds):
-            if (name := task.class_of(word)) != OTHER:
+            if (name := task.class_of(word)) and name != OTHER:
                 stem = word.removesuffix("'")
                 for form in (stem.lower(), stem.capitalize()):
                     for piece in (piece for piece in (f"▁{form}", form) if piece in pieces):
