@@ -11,7 +11,7 @@ for task in "$@"; do
   [ ! -e "$data/$task/train.tsv" ] || continue
   pair=${task/de-en/en-de} sources=() targets=() ids=()
   for corpus in "$corpora/$pair"/*; do
-    # Europarl would make en-fr four times the other pairs, and a run could not read it once.
+    # Europarl would make en-fr four times the other pairs, and a run could hardly read it once.
     if [ -d "$corpus" ] && [ "${corpus#"$corpora"/}" != en-fr/europarl ]; then
       sources+=("$corpus/text.${task%-*}.gz")
       targets+=("$corpus/text.${task#*-}.gz")
