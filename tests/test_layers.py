@@ -6,6 +6,7 @@ import pytest
 
 from tests import networks
 from tfpronoun.nn.layers import Layer, named_weights, sublayers
+from tfpronoun.nn.masked.model import MaskedModel
 from tfpronoun.nn.variants import Variant
 
 
@@ -24,9 +25,11 @@ def shapes(layer):
     return {name: tuple(weight.shape) for name, weight in named_weights(layer).items()}
 
 
-@pytest.fixture(
-    params=[cls for cls in descendants(Layer) if cls is not Variant], ids=lambda cls: cls.__name__
-)
+# A MaskedModel is built from a folder, and names only its tuned weights: see test_masked.py.
+LAYERS = [cls for cls in descendants(Layer) if cls not in (Variant, MaskedModel)]
+
+
+@pytest.fixture(params=LAYERS, ids=lambda cls: cls.__name__)
 def cls(request):
     return request.param
 

@@ -69,8 +69,7 @@ def test_sigkill_a_rival_and_a_full_disk_lose_nothing(corpus, uninterrupted, tmp
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2,) * 2)
 
-    often = runs.flags(corpus, tmp_path, **RUN | {"validate_every": 1})
-    full = cli("train", *often, preexec_fn=fill_the_disk)
+    full = cli("train", *flags, preexec_fn=fill_the_disk)
     assert full.returncode == 3
     assert "last.npz: cannot be written" in full.stderr
     assert last.read_bytes() == before
