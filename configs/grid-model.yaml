@@ -24,5 +24,6 @@ train:
   patience: null
   validate_every: 500
   save_every: 500
+  lanes: 2
 search:
   margin: 8.0

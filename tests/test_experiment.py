@@ -80,7 +80,7 @@ def test_only_what_is_missing_is_trained(experiment, tmp_path):
     assert experiment(PLAN.replace("[2]", "[]")) == ["baseline-1", "dgcm-1"]
     assert experiment() == ["baseline-2"]
     assert experiment() == []
-    assert experiment(PLAN + "settings: [train.log_every=7]") == []
+    assert experiment(PLAN + "settings: [train.log_every=7, train.lanes=2]") == []
     with pytest.raises(tfpronoun.InputError, match=r"another plan: train.max_steps was 600 and is"):
         experiment(PLAN + "settings: [train.max_steps=700]")
 

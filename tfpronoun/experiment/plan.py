@@ -13,6 +13,8 @@ from tfpronoun.text.tasks import Task, built_in_tasks, load_task
 
 FORMAT_VERSION = 1
 HELD_OUT = ("dev", "test")
+# Cadences, and how a machine divides a batch, which changes nothing but the dropout masks.
+_MAY_DIFFER = ("train.log_every", "train.save_every", "train.lanes", "train.accumulate")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -65,7 +67,7 @@ class Run:
 
     def check_same(self, config: AnyConfig, path: str) -> None:
         """Refuses what was made with other settings. A raised limit would bend the schedule too."""
-        if changes := schema.changes(config, self.config, ("train.log_every", "train.save_every")):
+        if changes := schema.changes(config, self.config, _MAY_DIFFER):
             cause = f"this is from another plan: {'; '.join(changes)}"
             raise InputError(f"{cause}; undo that, or use a new --output", path)
 
