@@ -24,6 +24,7 @@ from tfpronoun.nn.variants import VARIANTS
 from tfpronoun.text import limits, storage
 from tfpronoun.text.taskfile import read_task_file, with_context
 
+EXPORTED = [name for name in VARIANTS if name != "scm"]  # The test of whole words exports an SCM.
 ROW = {
     "source": "It is in the cellar.",
     "context": "We found your spoon.",
@@ -60,7 +61,7 @@ def meta_graph(folder):
     return SavedModel.FromString((folder / "1" / "saved_model.pb").read_bytes()).meta_graphs[0]
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("variant", EXPORTED)
 def test_a_moved_export_gives_predicts_answers_without_tfpronoun(
     variant, exported, trained, examples
 ):
@@ -90,7 +91,7 @@ def test_the_c_api_loads_it_and_runs_every_signature(exported, examples):
             assert answer[key] == pytest.approx(np.ravel(expected).tolist(), abs=1e-3), (name, key)
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("variant", EXPORTED)
 def test_the_graph_has_only_the_servers_ops_and_no_device(variant, exported):
     graph = meta_graph(exported(variant)).graph_def
     nodes = [*graph.node, *(node for f in graph.library.function for node in f.node_def)]
