@@ -19,6 +19,7 @@ _COLUMNS = {
     "target": ["a b", "a REPLACE b", "REPLACE a REPLACE b"],
     "earlier_context": ["", "a", "a\nb"],
     "target_context": ["", "a", "a REPLACE"],
+    "earlier_target_context": ["", "a", "REPLACE a\nb"],
     "request": [""],
 }
 

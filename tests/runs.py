@@ -19,7 +19,7 @@ def settings(**keys):
     ]
 
 
-def train(corpus, job, *extra, init_from=None, **keys):
+def train(corpus, job, *extra, init_from=None, teacher=None, **keys):
     return tfpronoun.train(
         config="tiny",
         task="en-fr",
@@ -28,12 +28,14 @@ def train(corpus, job, *extra, init_from=None, **keys):
         job_dir=job,
         settings=[*extra, *settings(**keys)],
         init_from=init_from,
+        teacher=teacher,
     )
 
 
-def flags(corpus, job, **keys):
+def flags(corpus, job, teacher=None, **keys):
     words = ["--config", "tiny", "--task", "en-fr", "--train", corpus.train, "--dev", corpus.dev]
     words += [word for setting in settings(**keys) for word in ("--set", setting)]
+    words += ["--teacher", str(teacher)] if teacher else []
     return words + (["--job-dir", str(job)] if job else [])
 
 

@@ -52,13 +52,14 @@ def test_a_long_line_is_cut_around_each_placeholder():
     target[places] = ids.FIRST_CLASS
     long = [*range(3000, 4000), ids.END]
     line = networks.Line(long, long + [9000 + n for n in long], [*target, ids.END])
-    tokens, rows, columns = (x.numpy() for x in windows.lay_out(networks.batch([line]), 3, 9000))
+    found = windows.lay_out(networks.batch([line]), 3, 9000)
+    tokens, rows, columns, source_columns = (x.numpy() for x in found)
     assert tokens.shape == (3, 508)
     for place, row, column in zip(places, rows, columns, strict=True):
         near = np.arange(max(0, place - 64), min(1000, place + 64))
         expected = np.where(np.isin(near, places), windows.MASK, near + 1000)
         assert tokens[row, near - place + column].tolist() == expected.tolist()
-        assert 3000 + place in tokens[row, 61 : 61 + windows.SENTENCE]
+        assert tokens[row, source_columns[row, place]] == 3000 + place
 
 
 def test_spellings_are_summed_where_they_can_stand():

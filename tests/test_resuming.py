@@ -1,4 +1,4 @@
-"""Resumed equals uninterrupted, with dropout on."""
+"""Resumed equals uninterrupted, with dropout, a teacher, final weights and averaging."""
 
 import resource
 import shutil
@@ -9,8 +9,11 @@ import pytest
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
 from tensorboard.util.tensor_util import make_ndarray
 
+import tfpronoun
 from tests import runs
 from tests.helpers import cli
+from tfpronoun.inference import lessons
+from tfpronoun.text.taskfile import read_task_file, with_context
 
 # 188 steps make an epoch. The run crosses into a second one, and from step 195 into a third, of
 # the final lines. It averages the checkpoints of steps 140 and 210.
@@ -20,8 +23,20 @@ RUN |= {"final_weights": "{'*-context': 1}", "final_share": 0.19}
 
 
 @pytest.fixture(scope="module")
-def uninterrupted(once, corpus):
-    return once("uninterrupted", lambda job: runs.train(corpus, job, **RUN))
+def run(once, corpus):
+    def teach(folder):
+        task = tfpronoun.load_task("en-fr")
+        examples = [example for _, example in with_context(read_task_file(corpus.train))][:500]
+        unsure = {lessons.key(e): np.full((e.placeholders, 8), 1 / 8) for e in examples}
+        taught = {key: rows for key, rows in unsure.items() if len(rows)}
+        lessons.Lessons(task.classes, taught).write(folder / "taught.jsonl")
+
+    return RUN | {"teacher": once("taught", teach) / "taught.jsonl"}
+
+
+@pytest.fixture(scope="module")
+def uninterrupted(once, corpus, run):
+    return once("uninterrupted", lambda job: runs.train(corpus, job, **run))
 
 
 def curve(job, tag):
@@ -37,8 +52,8 @@ def assert_same_run(job, expected):
         assert curve(job, tag) == curve(expected, tag)
 
 
-def test_sigterm_and_ctrl_c_save_and_the_run_ends_the_same(corpus, uninterrupted, tmp_path):
-    flags, minutes = runs.flags(corpus, tmp_path, **RUN), 0
+def test_sigterm_and_ctrl_c_save_and_the_run_ends_the_same(corpus, run, uninterrupted, tmp_path):
+    flags, minutes = runs.flags(corpus, tmp_path, **run), 0
     for number, after in ((signal.SIGTERM, 20), (signal.SIGINT, 200)):
         with runs.started(flags) as process:
             runs.wait_for(process, f"step {after}: loss")
@@ -51,12 +66,12 @@ def test_sigterm_and_ctrl_c_save_and_the_run_ends_the_same(corpus, uninterrupted
         assert saved["minutes"] > minutes
         minutes = saved["minutes"]
     shutil.rmtree(tmp_path / "shards")  # They are only a cache.
-    runs.train(corpus, tmp_path, **RUN)
+    runs.train(corpus, tmp_path, **run)
     assert_same_run(tmp_path, uninterrupted)
 
 
-def test_sigkill_a_rival_and_a_full_disk_lose_nothing(corpus, uninterrupted, tmp_path):
-    flags = runs.flags(corpus, tmp_path, **RUN)
+def test_sigkill_a_rival_and_a_full_disk_lose_nothing(corpus, run, uninterrupted, tmp_path):
+    flags = runs.flags(corpus, tmp_path, **run)
     with runs.started(flags) as process:
         runs.wait_for(process, "step 90: loss")
         process.send_signal(signal.SIGSTOP)
@@ -75,16 +90,16 @@ def test_sigkill_a_rival_and_a_full_disk_lose_nothing(corpus, uninterrupted, tmp
     assert last.read_bytes() == before
 
     (last.parent / ".last.npz.0123abcd.partial").write_bytes(b"what a kill in mid-save leaves")
-    runs.train(corpus, tmp_path, **RUN)
+    runs.train(corpus, tmp_path, **run)
     assert_same_run(tmp_path, uninterrupted)
     assert sorted(path.name for path in last.parent.iterdir()) == ["best.npz", "last.npz"]
 
 
-def test_a_finished_run_stays_and_a_raised_limit_goes_on(corpus, uninterrupted, tmp_path):
+def test_a_finished_run_stays_and_a_raised_limit_goes_on(corpus, run, uninterrupted, tmp_path):
     job = shutil.copytree(uninterrupted, tmp_path / "job")
-    assert runs.train(corpus, job, **RUN).steps == 240
+    assert runs.train(corpus, job, **run).steps == 240
     runs.assert_same_weights(job, uninterrupted)
-    assert runs.train(corpus, job, **RUN | {"max_steps": 243}).steps == 243
+    assert runs.train(corpus, job, **run | {"max_steps": 243}).steps == 243
     assert runs.progress(job)["position"] == [2, 0, 48]
 
 

@@ -147,13 +147,6 @@ def test_without_spacy_the_rule_stands_in_and_says_so(monkeypatch, warnings):
         choose_finder(task, "en_core_web_sm")
 
 
-def test_without_simplemma_the_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "simplemma", None)
-    for start in (lambda: Lemmatiser("fr"), lambda: rules.finder(load_task("es-en"))):
-        with pytest.raises(InputError, match=r"needs simplemma.*\[languages\]"):
-            start()
-
-
 def test_an_overlong_line_is_searched_in_pieces():
     def last_words(sentences):
         assert all(0 < len(words) <= 1024 for words in sentences)

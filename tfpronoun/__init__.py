@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from export.versions import export as export
+    from tfpronoun.checking.check import check as check
+    from tfpronoun.checking.findings import Finding as Finding
+    from tfpronoun.checking.review import Review as Review
     from tfpronoun.evaluation.comparison import Comparison as Comparison
     from tfpronoun.evaluation.comparison import compare as compare
     from tfpronoun.evaluation.effects import Probe as Probe
@@ -44,13 +47,16 @@ _HOMES = {
     "Ensemble": "tfpronoun.inference.ensemble",
     "Example": "tfpronoun.text.example",
     "Explanation": "tfpronoun.text.explanation",
+    "Finding": "tfpronoun.checking.findings",
     "InputError": "tfpronoun.text.errors",
     "Predictor": "tfpronoun.inference.predictor",
     "Probe": "tfpronoun.evaluation.effects",
+    "Review": "tfpronoun.checking.review",
     "RunError": "tfpronoun.text.errors",
     "Scores": "tfpronoun.evaluation.scores",
     "Task": "tfpronoun.text.tasks",
     "calibrate": "tfpronoun.inference.calibrate",
+    "check": "tfpronoun.checking.check",
     "compare": "tfpronoun.evaluation.comparison",
     "evaluate": "tfpronoun.evaluation.evaluate",
     "export": "export.versions",

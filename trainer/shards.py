@@ -21,7 +21,7 @@ from tfpronoun.inference import lessons
 from tfpronoun.inference.job import Job
 from tfpronoun.inference.local import build_reader
 from tfpronoun.nn import ids
-from tfpronoun.nn.reader import Reader
+from tfpronoun.nn.reader import EARLIER, Reader
 from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
@@ -118,8 +118,8 @@ def _encode(
     reader, mixture = build_reader(job), Mixture(job.config.train)
     class_ids = {name: ids.FIRST_CLASS + k for k, name in enumerate(job.task.classes)}
     longest = job.config.train.max_length + 1  # With END.
-    kept = dict.fromkeys(reader.context_inputs, longest)
-    kept["earlier_context"] = longest * (reader.context_sentences - 1)
+    earlier = longest * (reader.context_sentences - 1)
+    kept = {n: earlier if n.startswith(EARLIER) else longest for n in reader.context_inputs}
     for batch in files.batched(rows, 1024):
         examples = [example for *_, example in batch]
         sources = _ids(reader, "source", (t for e in examples for t in (e.source, e.context)))

@@ -12,6 +12,7 @@ from tfpronoun.text.errors import suggest
 # Each module has `add_flags(parser)` and `run(flags)`, and its docstring is its help.
 COMMANDS = {
     "demo": ("tfpronoun.cli.demo", "see context at work on a generated corpus"),
+    "check": ("tfpronoun.cli.check", "find and mend the wrong pronouns of a translation"),
     "prepare": ("tfpronoun.cli.prepare", "turn parallel documents into a task file"),
     "split": ("tfpronoun.cli.split", "cut a task file into train, dev and test by document"),
     "train": ("trainer.task", "train a model, or go on training it"),
@@ -25,7 +26,7 @@ COMMANDS = {
     "teach": ("tfpronoun.cli.teach", "store a teacher's probabilities for distillation"),
     "translate": ("tfpronoun.cli.translate", "translate freely, with context"),
     "export": ("export.task", "write a SavedModel for TensorFlow Serving"),
-    "serve": ("tfpronoun.cli.serve", "try a model over REST, without Docker"),
+    "serve": ("tfpronoun.cli.serve", "try a model in a browser or over REST, without Docker"),
     "selfcheck": ("tfpronoun.cli.selfcheck", "check this machine's GPU path"),
 }
 

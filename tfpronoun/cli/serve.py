@@ -1,4 +1,4 @@
-"""Try a model over TensorFlow Serving's REST API, without Docker. Not for production."""
+"""Try a model in a browser, or over TensorFlow Serving's REST API. Not for production."""
 
 import argparse
 import signal
@@ -6,7 +6,8 @@ import sys
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", required=True, help="an export or a job directory")
+    parser.add_argument("--model", required=True, help="an export, a job directory or masked-lm")
+    parser.add_argument("--task", help="for masked-lm: a task's name, or a task's YAML file")
     parser.add_argument(
         "--port", type=int, default=8501, metavar="N", help="0 picks a free one (default: 8501)"
     )
@@ -28,4 +29,4 @@ def run(flags: argparse.Namespace) -> None:
 
     # As an exception, so that running requests end and a temporary export is removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    serve(flags.model, host=flags.host, port=flags.port, name=flags.model_name)
+    serve(flags.model, task=flags.task, host=flags.host, port=flags.port, name=flags.model_name)

@@ -4,6 +4,7 @@ model:
   variant: masked-lm
   pretrained: FacebookAI/xlm-roberta-base
   tuned_layers: 4
+  context_sentences: 3
 train:
   max_length: 64
   other_lines: 0.0

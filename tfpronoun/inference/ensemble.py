@@ -1,5 +1,6 @@
 """Several predictors as one, and a decision rule around any predictor."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 
@@ -10,6 +11,7 @@ from tfpronoun.evaluation.decision import LEAST, Decision, normalise
 from tfpronoun.inference.predictor import Predictor
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
+from tfpronoun.text.explanation import Explanation
 from tfpronoun.text.tasks import Task
 
 
@@ -31,6 +33,10 @@ class Ensemble(Predictor):
         scores = np.array([member.score(examples) for member in self._members])
         return list((self._weights @ scores).tolist())
 
+    def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
+        """The attention of the member with the most weight."""
+        return _explained_by(self._members[self._weights.argmax()], self, examples)
+
 
 class Decided(Predictor):
     def __init__(self, predictor: Predictor, decision: Decision, aim: Aim) -> None:
@@ -43,6 +49,18 @@ class Decided(Predictor):
 
     def score(self, examples: Sequence[Example]) -> list[float]:
         return self._predictor.score(examples)
+
+    def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
+        return _explained_by(self._predictor, self, examples)
+
+
+def _explained_by(
+    member: Predictor, whole: Predictor, examples: Sequence[Example]
+) -> list[list[Explanation]]:
+    return [
+        [dataclasses.replace(e, probabilities=c.probabilities) for e, c in zip(*rows, strict=True)]
+        for rows in zip(member.explain(examples), whole.predict_batch(examples), strict=True)
+    ]
 
 
 def common_task(predictors: Sequence[Predictor]) -> Task:

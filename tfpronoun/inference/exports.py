@@ -11,7 +11,7 @@ from tfpronoun.text.tasks import Task, build_task
 FORMAT_VERSION = 1
 GRAPH = "saved_model.pb"
 METADATA = "assets.extra/tfpronoun.json"
-_MORE_INPUTS = ("earlier_context", "target_context")
+_MORE_INPUTS = ("earlier_context", "target_context", "earlier_target_context")
 
 
 @dataclasses.dataclass(frozen=True)

@@ -29,6 +29,10 @@ class Refused(InputError):
         self.index = index
 
 
+class Unable(InputError):
+    """A model was asked for something that its kind does not have."""
+
+
 class Predictor(abc.ABC):
     """Anything that chooses pronouns. A subclass sets `task` and gives `log_probabilities`."""
 
@@ -50,15 +54,15 @@ class Predictor(abc.ABC):
 
     def translate(self, examples: Sequence[Example]) -> list[str]:
         """A free translation of each source, whose target is not read. Not every model has one."""
-        raise InputError(f"{type(self).__name__} cannot translate; use a trained model")
+        raise Unable(f"{type(self).__name__} cannot translate; use a trained model")
 
     def score(self, examples: Sequence[Example]) -> list[float]:
         """−log p of each whole target, which has no placeholders. Not every model has one."""
-        raise InputError(f"{type(self).__name__} cannot score sentences; use a trained model")
+        raise Unable(f"{type(self).__name__} cannot score sentences; use a trained model")
 
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
         """The attention and gates behind each choice. Not every model has them."""
-        raise InputError(f"{type(self).__name__} has no attention to show; use a trained model")
+        raise Unable(f"{type(self).__name__} has no attention to show; use a trained model")
 
     def _choose(self, log_probabilities: np.ndarray) -> Choice:
         classes = self.task.classes

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tfpronoun.inference.predictor import Predictor, Refused
-from tfpronoun.text.errors import InputError
+from tfpronoun.inference.predictor import Predictor, Refused, Unable
 from tfpronoun.text.example import Example, signature_inputs
 from tfpronoun.text.explanation import Explanation
 from tfpronoun.text.limits import OK
@@ -98,7 +97,7 @@ class SignaturePredictor(Predictor):
 
 def require(signature: str, offered: Sequence[str]) -> None:
     if signature not in offered:
-        raise InputError(
+        raise Unable(
             f"this model only chooses pronouns and cannot {signature}; use a recurrent one"
         )
 

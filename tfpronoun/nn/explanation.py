@@ -5,6 +5,7 @@ import tensorflow as tf
 from tfpronoun.nn import ids
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.loops import in_chunks, put
+from tfpronoun.nn.masked.pipeline import MaskedPipeline
 from tfpronoun.nn.model import Model
 from tfpronoun.nn.pipeline import BUDGET, Pipeline, unrolled_size
 from tfpronoun.nn.recurrence import Named
@@ -14,6 +15,8 @@ def explain(pipeline: Pipeline, texts: Named) -> Named:
     """The choices, and what the decoder saw as it read the target with those choices in place."""
     batch, status = pipeline.read(texts)
     outputs = pipeline.answer(batch) | {"status": status}
+    if isinstance(pipeline, MaskedPipeline):
+        return outputs | pipeline.look_back(batch, outputs["probabilities"])
     return outputs | look_back(pipeline, batch, outputs["probabilities"])
 
 

@@ -105,8 +105,7 @@ class Pipeline:
         most = tf.maximum(0, tf.reduce_max(counts))
 
         def search(rows: tf.Tensor, results: tf.Tensor) -> tf.Tensor:
-            row, index = tf.unstack(tf.where(tf.sequence_mask(tf.gather(counts, rows))), 2, axis=1)
-            places = tf.stack([tf.gather(rows, row), tf.cast(index, tf.int32)], axis=1)
+            places = placeholders_of(rows, counts)
             return tf.tensor_scatter_nd_update(results, places, self.fill(batch.take(rows)))
 
         results = tf.zeros([tf.size(counts), most, classes])
@@ -122,6 +121,12 @@ class Pipeline:
             "classes": tf.where(real, tf.gather(self.classes, tf.argmax(results, axis=2)), ""),
             "probabilities": tf.where(real[:, :, None], probabilities, 0.0),
         }
+
+
+def placeholders_of(rows: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:
+    """`[placeholders, 2]`: for each in these rows, its row and its place among the row's."""
+    row, index = tf.unstack(tf.where(tf.sequence_mask(tf.gather(counts, rows))), 2, axis=1)
+    return tf.stack([tf.gather(rows, row), tf.cast(index, tf.int32)], axis=1)
 
 
 def reading_length(batch: Batch) -> tf.Tensor:

@@ -7,6 +7,9 @@ import tensorflow as tf
 from tfpronoun.nn import ids
 from tfpronoun.nn.tokenizer import Tokenizer
 
+EARLIER = "earlier_"
+"""Begins the name of an input that holds several sentences."""
+
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Reader:
@@ -18,14 +21,15 @@ class Reader:
     source: Tokenizer
     target: Tokenizer
     context_sentences: int = 1
-    """Of the source."""
     target_context: bool = False
+    """Whether it reads their translations too."""
 
     @property
     def context_inputs(self) -> tuple[str, ...]:
         """In the order in which they are joined. Each keeps its `END`."""
-        earlier = ["earlier_context"] * (self.context_sentences > 1)
-        return (*earlier, "context", *["target_context"] * self.target_context)
+        sides = ("context", "target_context") if self.target_context else ("context",)
+        prefixes = (EARLIER, "") if self.context_sentences > 1 else ("",)
+        return tuple(prefix + side for side in sides for prefix in prefixes)
 
     @property
     def more_inputs(self) -> tuple[str, ...]:
@@ -35,14 +39,14 @@ class Reader:
     def encode(self, name: str, text: tf.Tensor, placeholders: bool = True) -> tf.RaggedTensor:
         if name == "target":
             return self.target.encode(text, placeholders)
-        if name == "target_context":
+        if name.startswith(EARLIER):
+            last_lines = rf"(?s)^.*\n((?:[^\n]*\n){{{self.context_sentences - 2}}}[^\n]*)$"
+            text = tf.strings.regex_replace(text, last_lines, r"\1")
+        if name.endswith("target_context"):
             encoded = self.target.encode(text, placeholders=True)
             # A placeholder here is never filled. It gets an id that no class has.
             tokens = tf.where(tf.equal(encoded.values, ids.FIRST_CLASS), ids.GAP, encoded.values)
             return encoded.with_values(tokens + self.source.size)
-        if name == "earlier_context":
-            last_lines = rf"(?s)^.*\n((?:[^\n]*\n){{{self.context_sentences - 2}}}[^\n]*)$"
-            text = tf.strings.regex_replace(text, last_lines, r"\1")
         return self.source.encode(text)
 
     def names(self, tokens: tf.Tensor) -> tf.Tensor:

@@ -2,13 +2,15 @@
 
 import json
 import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import flask
 from absl import logging
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, RequestEntityTooLarge
 
-from tfpronoun.serving import codec
+from tfpronoun.inference.signature import Function, LocalPredictor, require
+from tfpronoun.serving import check_routes, codec
 from tfpronoun.serving.merging import Merger, in_turn
 from tfpronoun.serving.model import Model
 
@@ -27,6 +29,9 @@ def create_app(model: Model, name: str) -> flask.Flask:
     app.config["MAX_CONTENT_LENGTH"] = codec.MAX_REQUEST_BYTES
     functions = {key: in_turn(function) for key, function in model.functions.items()}
     functions["serving_default"] = Merger(model.functions["serving_default"])
+
+    predictor = LocalPredictor(model.export.task, _offering(functions), model.export.more_inputs)
+    app.register_blueprint(check_routes.create(predictor))
 
     def match(pattern: re.Pattern[str]) -> re.Match[str]:
         route = pattern.fullmatch(flask.request.path)
@@ -75,6 +80,14 @@ def create_app(model: Model, name: str) -> flask.Flask:
         return _respond({"error": message}, 500)
 
     return app
+
+
+def _offering(functions: Mapping[str, Function]) -> Callable[[str], Function]:
+    def find(name: str) -> Function:
+        require(name, list(functions))
+        return functions[name]
+
+    return find
 
 
 def _status(model: Model) -> dict[str, Any]:

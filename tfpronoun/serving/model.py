@@ -21,6 +21,7 @@ from tfpronoun.text.errors import InputError
 @dataclasses.dataclass(frozen=True)
 class Model:
     version: int
+    export: exports.Export
     functions: dict[str, Function]
     signature_defs: dict[str, Any]
     """As the metadata route gives them."""
@@ -30,18 +31,18 @@ class Model:
         return {name: sorted(self.signature_defs[name]["inputs"]) for name in self.functions}
 
 
-def load_model(path: storage.Path) -> Model:
-    """Opens an export, or exports a job directory's best checkpoint as version 1."""
+def load_model(path: storage.Path, task: str | None = None) -> Model:
+    """Opens an export, or exports `masked-lm` or a job directory's best checkpoint as version 1."""
     (name,) = names.listed(path)
-    if names.is_masked_lm(name):
-        raise InputError("export it first, with `tfpronoun export --task`, and serve that", path)
     if names.is_url(name):
         raise InputError("this is a server already; give an export or a job directory", path)
-    if not storage.exists(storage.join(path, MANIFEST)):
+    if not (names.is_masked_lm(name) or storage.exists(storage.join(path, MANIFEST))):
         return _load_export(path)
+    if task is None and names.is_masked_lm(name):
+        raise InputError("it needs to be told the task; add --task", name)
     logging.info("exporting %s to a temporary folder", path)
     with tempfile.TemporaryDirectory(prefix="tfpronoun-serve-") as folder:
-        return _load_export(export(path, folder))
+        return _load_export(export(name, folder, task=task))
 
 
 def _load_export(path: storage.Path) -> Model:
@@ -60,4 +61,4 @@ def _load_export(path: storage.Path) -> Model:
     # With default values and the proto's own names. By position: protobuf has renamed the first.
     definitions = {n: MessageToDict(d, True, True) for n, d in sorted(graph.definitions.items())}
     number = os.path.basename(os.path.normpath(found.folder))
-    return Model(int(number) if number.isdecimal() else 1, functions, definitions)
+    return Model(int(number) if number.isdecimal() else 1, found, functions, definitions)

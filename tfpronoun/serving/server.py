@@ -26,13 +26,18 @@ large is still read up to here, into a temporary file; a larger one is refused b
 
 
 def serve(
-    model: storage.Path, *, host: str = "127.0.0.1", port: int = 8501, name: str = DEFAULT_NAME
+    model: storage.Path,
+    *,
+    task: str | None = None,
+    host: str = "127.0.0.1",
+    port: int = 8501,
+    name: str = DEFAULT_NAME,
 ) -> None:
-    """Serves an export or a job directory until `KeyboardInterrupt` or `SystemExit`."""
+    """Serves a model until `KeyboardInterrupt` or `SystemExit`."""
     if not re.fullmatch(r"\w[\w.-]*", name, re.ASCII):
         raise InputError(f"{name!r} cannot name a model; use letters, digits, '_', '.' and '-'")
     with _listen(host, port) as listener:  # First, so that a port in use does not wait for a model.
-        app = create_app(load_model(model), name)
+        app = create_app(load_model(model, task), name)
         python_logging.getLogger("waitress.queue").setLevel("ERROR")  # A queue is no news.
         server = create_server(
             app,
@@ -46,6 +51,7 @@ def serve(
         address, port = listener.getsockname()[:2]
         address = f"[{address}]" if ":" in address else address
         try:
+            logging.info("check a translation at http://%s:%d/", address, port)
             logging.info("ready at http://%s:%d/v1/models/%s", address, port, name)
             server.run()
         finally:

@@ -1,6 +1,7 @@
 """What a predictor is asked."""
 
 import dataclasses
+from collections.abc import Sequence
 
 from tfpronoun.text.markup import count_placeholders
 
@@ -19,10 +20,21 @@ class Example:
     """The previous target sentence, its placeholders unfilled."""
     earlier_context: str = ""
     """The source sentences before `context`, in order, one a line."""
+    earlier_target_context: str = ""
+    """The same for `target_context`."""
 
     @property
     def placeholders(self) -> int:
         return count_placeholders(self.target)
+
+    @classmethod
+    def after(cls, before: Sequence[tuple[str, str]], source: str, target: str) -> "Example":
+        """`before` holds the sources and targets that lead up to this one, in order."""
+        if not before:
+            return cls(source, target)
+        *earlier, previous = before
+        joined = ["\n".join([pair[side] for pair in earlier]) for side in (0, 1)]
+        return cls(source, target, *previous, *joined)
 
 
 def signature_inputs(signature: str, more_inputs: tuple[str, ...] = ()) -> tuple[str, ...]:

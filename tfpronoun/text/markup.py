@@ -21,6 +21,11 @@ def count_placeholders(target: str) -> int:
     return len(PLACEHOLDER.findall(target)) if "REPLACE" in target else 0
 
 
+def disarm(text: str) -> str:
+    """A sentence's own REPLACE is only a word, and there is no way to quote it."""
+    return PLACEHOLDER.sub(lambda match: match[0].capitalize(), text) if "REPLACE" in text else text
+
+
 def strip_tags(text: str) -> str:
     return _TAG.sub(r"\1\2", text) if "|" in text else text
 

@@ -1,7 +1,8 @@
 """How each language is written, as data for `writing`. Any other language gets the defaults."""
 
 import dataclasses
-import re
+
+from tfpronoun.text.languages import base_language
 
 Rules = tuple[tuple[str, str], ...]
 """Pairs of a pattern, matched in any letter case, and its replacement. They apply in order."""
@@ -16,6 +17,8 @@ class Orthography:
     """Closes the gaps that a tokeniser opens at an apostrophe."""
     numbers: Rules = ()
     """Puts together the numbers that a split at every punctuation mark took apart."""
+    hyphens: Rules = ()
+    """Joins an inverted pronoun to its verb again."""
     sandhi: Rules = ()
     """Fits a chosen pronoun and its neighbours to each other."""
     spaced: str = ""
@@ -35,17 +38,20 @@ _ELIDING = r"\b(qu|lorsqu|puisqu|quoiqu|d)"
 # Tokenised text does not tell `est - il` from a dash, so a verb must be seen before the hyphen.
 _VERB = r"\b(est|a|va|\w{0,2}ont|fait|faut|peut|veut|doit|dit|\w+(?:ait|aient|ront|era|vent))"
 
-_FRENCH_SANDHI = (
+_FRENCH_HYPHENS = (
     (rf" ?- ?t ?- ?{_P}", f"-{_P}"),
     (rf"{_VERB} - {_P}", rf"\1-{_P}"),
     (rf"(?<=[td]) - {_P}(?=[^.!]*\?)", f"-{_P}"),
     (rf"(?<=\w)(?:- | -){_P}", f"-{_P}"),
+)
+_FRENCH_SANDHI = (
+    (rf"-t-{_P}(?!{_VOWEL})", f"-{_P}"),
     (rf"(?<=[aec])-{_P}(?={_VOWEL})", f"-t-{_P}"),
     # The l' of `l'on` goes with no other pronoun. After other words it may be an object.
-    (rf"(^|\b(?:si|et|ou|où|\w*que) )l['’]{_P}(?!on\b)", rf"\1{_P}"),
-    (rf"{_ELIDING}['’]{_P}(?!{_VOWEL})", rf"\1e {_P}"),
+    (rf"(^|\b(?:si|et|ou|où|\w*que) )l['’] ?{_P}(?!on\b)", rf"\1{_P}"),
+    (rf"{_ELIDING}['’] ?{_P}(?!{_VOWEL})", rf"\1e {_P}"),
     (rf"{_ELIDING}e {_P}(?={_VOWEL})", rf"\1'{_P}"),
-    (rf"\b(s)['’]{_P}(?!ils?\b)", rf"\1i {_P}"),
+    (rf"\b(s)['’] ?{_P}(?!ils?\b)", rf"\1i {_P}"),
     (rf"\b(s)i {_P}(?=ils?\b)", rf"\1'{_P}"),
     (rf"(?<!\w-){_P}ce (?=(?:est|étai(?:en)?t|e[uû]t|eussent|être|en(?! quoi))\b)", f"{_P}c'"),
     (rf"(?<!\w-){_P}ce (?=(?:a|ait|aura|(?:av|aur|all)ai(?:en)?t)\b)", f"{_P}ç'"),
@@ -55,6 +61,7 @@ _LANGUAGES = {
     "fr": Orthography(
         joins=((r"\b([cçdjlmnst]|\w*qu|aujourd|prud|entr) ?(['’]) (?=[\w«\"“])", r"\1\2"),),
         numbers=_DECIMAL_COMMA,
+        hyphens=_FRENCH_HYPHENS,
         sandhi=_FRENCH_SANDHI,
         spaced="?!:;%«»",
     ),
@@ -81,4 +88,4 @@ _LANGUAGES = {
 
 def orthography(language: str) -> Orthography:
     """The rules for a language code such as `fr` or `fr-CA`."""
-    return _LANGUAGES.get(re.split("[-_]", language.lower())[0], Orthography())
+    return _LANGUAGES.get(base_language(language), Orthography())

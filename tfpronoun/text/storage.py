@@ -52,6 +52,11 @@ def join(folder: Path, *names: str) -> str:
     return os.path.join(folder, *names)
 
 
+def canonical(path: Path) -> str:
+    """One name for all the ways to write a path."""
+    return os.fspath(path) if path == "-" or is_remote(path) else os.path.realpath(path)
+
+
 def exists(path: Path) -> bool:
     if not is_remote(path):
         return os.path.exists(path)

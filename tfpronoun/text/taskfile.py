@@ -121,16 +121,14 @@ def read_predictions(path: Path, task: Task) -> Iterator[Line]:
 
 def with_context(lines: Iterable[Line]) -> Iterator[tuple[Line, Example]]:
     """Pairs each line with what a model may see of it. Context never crosses a change of id."""
-    before: collections.deque[Line] = collections.deque(maxlen=MAX_CONTEXT_SENTENCES)
+    before: collections.deque[tuple[str, str]] = collections.deque(maxlen=MAX_CONTEXT_SENTENCES)
+    document = None
     for line in lines:
-        if before and before[-1].document == line.document:
-            *earlier, previous = before
-            joined = "\n".join([other.source for other in earlier])
-            yield line, Example(line.source, line.target, previous.source, previous.target, joined)
-        else:
+        if line.document != document:
             before.clear()
-            yield line, Example(line.source, line.target)
-        before.append(line)
+        yield line, Example.after(before, line.source, line.target)
+        before.append((line.source, line.target))
+        document = line.document
 
 
 def ids_beside(path: Path) -> str | None:

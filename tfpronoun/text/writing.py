@@ -53,10 +53,10 @@ def finish(target: str, classes: Sequence[str], language: str) -> str:
     words = (OTHER_MARK if name == OTHER else PRONOUN + name for name in classes)
     # Spacing comes first: to it a placeholder is a word, whatever will stand there.
     text = _join(strip_tags(target), rules)
-    text = _apply(rules.sandhi, PLACEHOLDER.sub(lambda _: next(words), text))
+    text = rewrite(rules.hyphens + rules.sandhi, PLACEHOLDER.sub(lambda _: next(words), text))
     text, *pieces = text.split(PRONOUN)
     for piece in pieces:
-        text += _capital(piece) if _starts_sentence(text, len(text)) else piece
+        text += _capital(piece) if starts_sentence(text, len(text)) else piece
     return text
 
 
@@ -66,7 +66,7 @@ def detokenize(text: str, language: str) -> str:
     A lone hyphen between two words is read as a hyphen, not a dash: the tokens do not say.
     """
     rules = orthography(language)
-    return _join(_apply(_SPLIT_WORDS + rules.numbers, " ".join(text.split())), rules)
+    return _join(rewrite(_SPLIT_WORDS + rules.numbers, " ".join(text.split())), rules)
 
 
 def restore_case(text: str, source: str, *, language: str = "") -> str:
@@ -78,7 +78,7 @@ def restore_case(text: str, source: str, *, language: str = "") -> str:
     def recase(match: re.Match[str]) -> str:
         if match[0] in names:
             return names[match[0]]
-        return _capital(match[0]) if _starts_sentence(text, match.start()) else match[0]
+        return _capital(match[0]) if starts_sentence(text, match.start()) else match[0]
 
     return _WORD.sub(recase, text)
 
@@ -93,12 +93,12 @@ def _names(source: str) -> dict[str, str]:
         if word.islower():
             plain.add(word)
         # A single letter, such as English `A`, is too likely another word in the other language.
-        elif len(word) > 1 and not (word.istitle() and _starts_sentence(source, match.start())):
+        elif len(word) > 1 and not (word.istitle() and starts_sentence(source, match.start())):
             names[word.lower()] = word
     return {lower: word for lower, word in names.items() if lower not in plain}
 
 
-def _starts_sentence(text: str, position: int) -> bool:
+def starts_sentence(text: str, position: int) -> bool:
     before = text[max(0, position - _LOOK_BACK) : position]
     if _NOT_AN_END.search(before) or _QUOTED_QUESTION.search(before):
         return False
@@ -109,7 +109,7 @@ def _capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _apply(rules: Rules, text: str) -> str:
+def rewrite(rules: Rules, text: str) -> str:
     for pattern, replacement in rules:
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return text
@@ -118,7 +118,7 @@ def _apply(rules: Rules, text: str) -> str:
 def _join(text: str, rules: Orthography) -> str:
     for escape, character in _ESCAPES.items():
         text = text.replace(escape, character)
-    tokens = _apply(rules.joins, " ".join(text.split())).split()
+    tokens = rewrite(rules.joins, " ".join(text.split())).split()
     pieces: list[str] = []
     open_quotes: set[str] = set()
     after_opening = True

@@ -19,6 +19,8 @@ from tfpronoun.text.tasks import Task
 # The model's ids are SentencePiece's plus one, but for these. Its last id is the mask.
 _OPEN, _PAD, _CLOSE, _UNKNOWN = range(4)
 _HEAD = ("dense.weight", "dense.bias", "layer_norm.weight", "layer_norm.bias", "bias")
+_ALIGNING_DEPTH, _SHARPNESS = 2 / 3, 50.0
+"""A word and its translation are most alike at this share of the layers."""
 
 
 class MaskedModel(Layer):
@@ -53,7 +55,7 @@ class MaskedModel(Layer):
 
     def fill(self, batch: Batch) -> tf.Tensor:
         """Log-probabilities `[placeholders, classes]`, in reading order."""
-        tokens, row, column = windows.lay_out(batch, self.classes, self._vocabulary)
+        tokens, row, column, _ = windows.lay_out(batch, self.classes, self._vocabulary)
         tokens = self._own_ids(tokens)
 
         def at(values: tf.Tensor, offset: int = 0) -> tf.Tensor:
@@ -64,6 +66,19 @@ class MaskedModel(Layer):
         untuned = self._spellings.log_probabilities(found, at(tokens, -1), at(tokens, 1))
         adjust = read(self.adjust)
         return tf.nn.log_softmax(untuned + tf.matmul(hidden, adjust[:-1]) + adjust[-1])
+
+    def similarity(self, batch: Batch) -> tf.Tensor:
+        """`[placeholders, source]` shares: how like each source token's state the mask's is."""
+        tokens, row, column, columns = windows.lay_out(batch, self.classes, self._vocabulary)
+        depth = round(_ALIGNING_DEPTH * len(self._backbone.transformer_layers))
+        states = self._encode(self._own_ids(tokens), depth)
+        columns = tf.gather(columns, row)
+        masks = tf.gather_nd(states, tf.stack([row, column], axis=1))[:, None]
+        source = tf.gather_nd(states, tf.stack([row[:, None] + 0 * columns, columns], axis=2))
+        masks, source = (tf.math.l2_normalize(x, axis=2) for x in (masks, source))
+        cosines = tf.reduce_sum(masks * source, axis=2)
+        shares = tf.nn.softmax(tf.where(columns > 0, _SHARPNESS * cosines, -1e9))
+        return tf.where(columns > 0, shares, 0.0)
 
     def counted(self, target: tf.Tensor) -> tf.Tensor:
         return ids.is_class(target, self.classes)
@@ -95,14 +110,14 @@ class MaskedModel(Layer):
             own = tf.where(tf.equal(tokens, ours), theirs, own)
         return own
 
-    def _encode(self, tokens: tf.Tensor) -> tf.Tensor:
+    def _encode(self, tokens: tf.Tensor, depth: int | None = None) -> tf.Tensor:
         """The backbone's own layers, without dropout, and with no gradient below the tuned ones."""
         backbone, is_real = self._backbone, tf.not_equal(tokens, _PAD)
         # A dense read: a sparse one would make each later dense one a copy of 768 MB.
         states = tf.gather(read(backbone.token_embedding.embeddings), tokens)
         places = read(backbone.embeddings.position_embedding.position_embeddings)
         states = backbone.embeddings_layer_norm(states + places[: tf.shape(tokens)[1]])
-        for number, layer in enumerate(backbone.transformer_layers):
+        for number, layer in enumerate(backbone.transformer_layers[:depth]):
             states = tf.stop_gradient(states) if number == self._first_tuned else states
             states = layer(states, padding_mask=is_real, training=False)
         return states

@@ -24,6 +24,7 @@ class Windows(NamedTuple):
     tokens: tf.Tensor  # [rows, length], padded on the right
     row: tf.Tensor  # [placeholders], in reading order
     column: tf.Tensor
+    source_columns: tf.Tensor  # [rows, source]: where each source token went, or 0 if nowhere
 
 
 def lay_out(batch: Batch, classes: int, vocabulary: int) -> Windows:
@@ -58,7 +59,9 @@ def lay_out(batch: Batch, classes: int, vocabulary: int) -> Windows:
     target = tf.where(tf.gather(is_class, lines), MASK, _words(target))
     tokens = ids.join([*before, _stretch(target, starts), marks(CLOSE)])
     offset = tf.gather(ids.lengths(tf.concat(before, axis=1)), row)
-    return Windows(tokens, row, offset + position - start)
+    is_read = tf.cast(tf.not_equal(before[2], ids.PAD), tf.int32)
+    columns = tf.cumsum(is_read, axis=1) + ids.lengths(before[1])[:, None]
+    return Windows(tokens, row, offset + position - start, is_read * columns)
 
 
 def _words(tokens: tf.Tensor) -> tf.Tensor:

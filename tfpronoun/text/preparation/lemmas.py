@@ -4,9 +4,8 @@ import functools
 import re
 from collections.abc import Sequence
 
-from tfpronoun.text import extras
 from tfpronoun.text.errors import InputError
-from tfpronoun.text.preparation.tokenise import base_language
+from tfpronoun.text.languages import base_language
 
 _BEFORE_IS = {"he", "she", "it", "that", "this", "there", "here", "what", "who", "where", "how"}
 _ADVERBS = {"actually", "already", "also", "always", "just", "never", "not", "only", "really"}
@@ -25,7 +24,6 @@ class Lemmatiser:
     """simplemma's dictionaries, which see one word at a time, and a few rules that see more."""
 
     def __init__(self, language: str) -> None:
-        extras.require("simplemma", "languages", "--lemmatize needs simplemma")
         import simplemma
 
         self._language = base_language(language)

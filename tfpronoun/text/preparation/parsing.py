@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from tfpronoun.text import extras
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.languages import base_language
 from tfpronoun.text.preparation import rules
 from tfpronoun.text.preparation.anchors import ALWAYS_SUBJECTS, Anchor, source_words
-from tfpronoun.text.preparation.tokenise import base_language
 from tfpronoun.text.tasks import Task
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from tfpronoun.text.markup import NONE, PLACEHOLDER
+from tfpronoun.text.markup import NONE, disarm
 from tfpronoun.text.preparation.anchors import Anchor
 from tfpronoun.text.preparation.links import Links, format_links
 from tfpronoun.text.taskfile import Line
@@ -21,7 +21,7 @@ def place(
     lemmatise: Callable[[Sequence[str]], Sequence[str]] = list,
 ) -> Line:
     """The task's line for an aligned pair: one placeholder for each anchor."""
-    shown = [_disarm(word) if "REPLACE" in word else word for word in lemmatise(target)]
+    shown = [disarm(word) for word in lemmatise(target)]
     if not anchors:
         return Line((), (), " ".join(source), " ".join(shown), format_links(links))
 
@@ -45,11 +45,6 @@ def place(
     moved = {(i, index[j, 0]) for i, j in links} | {(i, index[slot]) for slot, i in owners.items()}
     text = " ".join(slots[slot] for slot in index)
     return Line(tuple(classes), tuple(removed), " ".join(source), text, format_links(moved))
-
-
-def _disarm(word: str) -> str:
-    """A sentence's own REPLACE is only a word; the format has no way to quote it."""
-    return PLACEHOLDER.sub(lambda match: match[0].capitalize(), word)
 
 
 def _translations(

@@ -9,9 +9,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tfpronoun.text import extras
+from tfpronoun.text.languages import base_language
 from tfpronoun.text.preparation.anchors import Anchor, Finder, source_words
-from tfpronoun.text.preparation.tokenise import base_language
 from tfpronoun.text.tasks import Task
 
 
@@ -20,19 +19,21 @@ def finder(task: Task) -> Finder | None:
     language = base_language(task.source_language)
     if task.dropped_subjects:
         return _SpanishVerbs() if language == "es" else None
-    rule = _RULES.get(language)
-    if rule is None or unknown_words(task):
+    if language not in _RULES or unknown_words(task):
         return None
 
     def anchors(sentence: Sequence[str]) -> list[Anchor]:
         words = [word.lower() for word in sentence]
-        return [
-            Anchor(i)
-            for i in source_words(task, sentence)
-            if words[i] in rule.always or (words[i] in rule.sometimes and rule.test(words, i))
-        ]
+        return [Anchor(i) for i in source_words(task, words) if may_be_subject(language, words, i)]
 
     return lambda sentences: [anchors(sentence) for sentence in sentences]
+
+
+def may_be_subject(language: str, words: Sequence[str], i: int) -> bool:
+    """Of lower-case words. True also where no rule knows the word."""
+    if (rule := _RULES.get(language)) is None:
+        return True
+    return rule.test(words, i) if words[i] in rule.sometimes else words[i] not in rule.never
 
 
 def unknown_words(task: Task) -> list[str]:
@@ -229,7 +230,6 @@ class _SpanishVerbs:
     """
 
     def __init__(self) -> None:
-        extras.require("simplemma", "languages", "the rule for Spanish verbs needs simplemma")
         import simplemma
 
         self._lemma = functools.partial(simplemma.lemmatize, lang="es")

@@ -3,6 +3,8 @@
 import functools
 import re
 
+from tfpronoun.text.languages import base_language
+
 _APOSTROPHES = re.compile("[’‘ʼ]")
 _ESCAPES = {"&apos;": "'", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _ESCAPES |= {"&#91;": "[", "&#93;": "]", "&#124;": "|"}
@@ -59,8 +61,3 @@ class Tokeniser:
         # Moses' rules for commas and apostrophes need a character on either side.
         tokens = self._moses.tokenize(f"A {word} {follower or 'A'}", escape=False)
         return tuple(tokens[1:-1])
-
-
-def base_language(language: str) -> str:
-    """`en` for `en-GB`."""
-    return re.split("[-_]", language.lower())[0]

@@ -1,0 +1,79 @@
+"""`check`: read, link, judge, report."""
+
+import functools
+from collections.abc import Callable, Container, Sequence
+from typing import TypeVar
+
+from tfpronoun.checking import THRESHOLD, findings, judging, languages, linking, sentences
+from tfpronoun.checking.reporting import Reporter
+from tfpronoun.checking.review import Review
+from tfpronoun.inference import asking
+from tfpronoun.inference.predictor import Predictor, Unable
+from tfpronoun.text import storage
+from tfpronoun.text.documents import reading
+from tfpronoun.text.documents.bitext import Bitext
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.example import Example
+from tfpronoun.text.explanation import Explanation
+from tfpronoun.text.storage import Path
+from tfpronoun.text.tasks import Task
+
+T = TypeVar("T")
+
+
+def check(
+    predictor: Predictor | Callable[[Task | None], Predictor],
+    source: Path,
+    target: Path | None = None,
+    *,
+    doc_ids: Path | None = None,
+    threshold: float = THRESHOLD,
+    accepted: Path | None = None,
+) -> Review:
+    """Checks line-parallel text, two subtitle files, or one XLIFF file as `source`.
+
+    `predictor` may be a function that loads one once the files have been read. It is given the
+    built-in task for their languages, if there is one.
+    """
+    _check_threshold(threshold)
+    storage.refuse_shared_pipe([source, target, doc_ids, accepted])
+    bitext = reading.read(source, target, doc_ids)
+    known = set() if accepted is None else findings.read_accepted(accepted)
+    if not isinstance(predictor, Predictor):
+        predictor = predictor(languages.task_for(languages.of(bitext)))
+    return check_bitext(predictor, bitext, threshold, known)
+
+
+def check_bitext(
+    predictor: Predictor, bitext: Bitext, threshold: float, accepted: Container[str] = ()
+) -> Review:
+    _check_threshold(threshold)
+    task = predictor.task
+    languages.confirm(task, bitext, languages.of(bitext))
+    found = list(sentences.of(bitext, task))
+
+    def ask(
+        method: Callable[[Sequence[Example]], list[T]],
+        examples: Sequence[Example],
+        numbers: Sequence[int],
+    ) -> list[T]:
+        lines = [bitext.target.position(found[n].passage.starts[0])[0] for n in numbers]
+        return asking.ask(method, examples, lines, bitext.target.name)
+
+    def explain(
+        examples: Sequence[Example], numbers: Sequence[int]
+    ) -> list[list[Explanation]] | None:
+        try:
+            return ask(predictor.explain, examples, numbers)
+        except Unable:
+            return None
+
+    linked = linking.link(task, found, explain)
+    verdicts = judging.judge(task, linked, functools.partial(ask, predictor.log_probabilities))
+    checked = Reporter(task, bitext, linked, threshold, accepted).report(verdicts)
+    return Review(task, bitext, checked, threshold)
+
+
+def _check_threshold(threshold: float) -> None:
+    if not 0 < threshold <= 1:
+        raise InputError(f"the threshold must be over 0 and at most 1, not {threshold}")

@@ -1,0 +1,94 @@
+"""A pronoun that is probably wrong, and the file of those that a reader has accepted."""
+
+import dataclasses
+import hashlib
+import json
+
+from tfpronoun.text import files
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.storage import Path
+
+FORMAT_VERSION = 1
+
+
+@dataclasses.dataclass(frozen=True)
+class Finding:
+    file: str
+    line: int
+    column: int
+    """Of the pronoun in the translation's file. Both count from 1."""
+    found: str
+    suggested: str
+    confidence: float
+    agreement: tuple[tuple[str, str | None], ...]
+    """The words that must change with it, each with its new form if that is sure."""
+    obstacle: str | None
+    """Why a mended copy leaves it as it is."""
+    source: str
+    target: str
+    mended: str | None
+    """The target with this pronoun mended, if nothing is in the way."""
+    previous_source: str
+    previous_target: str
+    id: str
+    cue: int | None = None
+    time: str | None = None
+    unit: str | None = None
+
+    def to_json(self) -> str:
+        """One line, which is also an entry of a file of accepted findings."""
+        fields = dataclasses.asdict(self) | {"format_version": FORMAT_VERSION}
+        fields["agreement"] = [{"found": old, "suggested": new} for old, new in self.agreement]
+        kept = {
+            k: v for k, v in fields.items() if v is not None or k not in ("cue", "time", "unit")
+        }
+        return _printable(json.dumps(kept, ensure_ascii=False))
+
+    def __str__(self) -> str:
+        where = place(self.cue, self.time, self.unit)
+        head = f"{self.file}:{self.line}:{self.column}: {self.found} → {self.suggested}"
+        agreement = [f"{old} → {new or '?'}" for old, new in self.agreement]
+        details = {
+            "before": self.previous_target,
+            "source": self.source,
+            "target": self.target,
+            "change too": ", ".join(agreement),
+            "by hand": self.obstacle,
+        }
+        rows = [f"    {name + ':':<12}{text}" for name, text in details.items() if text]
+        sure = f"{min(99, round(100 * self.confidence))}%"
+        return "\n".join([_printable(f"{head} ({sure}){where and ', '}{where}"), *rows])
+
+
+def place(cue: int | None, time: str | None, unit: str | None) -> str:
+    return f"cue {cue} at {time}" if time else f"unit {unit}" if unit else ""
+
+
+def _printable(text: str) -> str:
+    """A file's name may hold anything. The escapes are valid in JSON too."""
+    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+
+
+def identify(previous_source: str, source: str, found: str, occurrence: int) -> str:
+    """It outlasts changes to the lines around the pronoun, and to the rest of its translation."""
+    parts = [" ".join(text.replace("’", "'").split()) for text in (previous_source, source, found)]
+    return hashlib.sha256(json.dumps([*parts, occurrence]).encode()).hexdigest()[:16]
+
+
+def read_accepted(path: Path) -> set[str]:
+    """The ids of the findings in a file."""
+    ids = set()
+    for number, line in enumerate(files.read_lines(path), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        try:
+            entry = json.loads(line)
+        except (ValueError, RecursionError):
+            entry = None
+        if not isinstance(entry, dict) or not isinstance(entry.get("id"), str):
+            cause = "this is not a finding; copy whole lines from `check --format jsonl`"
+            raise InputError(cause, path, number)
+        if entry.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+            raise InputError("this finding is in a newer format; upgrade tfpronoun", path, number)
+        ids.add(entry["id"])
+    return ids

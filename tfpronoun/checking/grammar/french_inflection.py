@@ -1,0 +1,91 @@
+"""The two genders of a French adjective or participle: rules propose, and a dictionary confirms."""
+
+import functools
+import re
+from collections.abc import Iterator
+
+import simplemma
+
+_PAIRS = """aigu/aiguë ambigu/ambiguë ami/amie bas/basse beau/belle blanc/blanche bref/brève
+    celui/celle copain/copine dissous/dissoute doux/douce dû/due épais/épaisse faux/fausse
+    favori/favorite fou/folle frais/fraîche franc/franche gentil/gentille gras/grasse grec/grecque
+    gros/grosse inclus/incluse jumeau/jumelle las/lasse long/longue malin/maligne mort/morte
+    mou/molle muet/muette net/nette nouveau/nouvelle nul/nulle pareil/pareille public/publique
+    roux/rousse sec/sèche sot/sotte turc/turque vieux/vieille"""
+_IRREGULAR = dict(pair.split("/") for pair in _PAIRS.split())
+_ENDINGS = (
+    ("er", "ère"),
+    ("et", "ète"),
+    ("et", "ette"),
+    ("ux", "use"),
+    ("f", "ve"),
+    ("el", "elle"),
+    ("en", "enne"),
+    ("on", "onne"),
+    ("teur", "trice"),
+    ("eur", "euse"),
+    ("", "e"),
+)
+_PARTICIPLE = re.compile(r".+(?:[iu]|ert|int)")
+_PLURAL_IN_ALS = ("banal", "bancal", "fatal", "natal", "naval")
+
+_is_known = functools.partial(simplemma.is_known, lang="fr")
+_lemma = functools.partial(simplemma.lemmatize, lang="fr")
+
+
+@functools.lru_cache(1 << 14)
+def genders(word: str, plural: bool) -> dict[str, str] | None:
+    """Both forms, under `m` and `f`. None for a word that does not change, and {} if in doubt."""
+    if plural and not word.endswith(("s", "x")):
+        return None
+    singulars = list(_singulars(word)) if plural else [word]
+    for singular in singulars:
+        for masculine in _masculines(singular) if singular.endswith(("e", "ë")) else [singular]:
+            feminine = _feminine(masculine)
+            if feminine and singular in (masculine, feminine):
+                pair = (_plural(masculine), feminine + "s") if plural else (masculine, feminine)
+                return dict(zip("mf", pair, strict=True))
+    return None if singulars[0].endswith("e") or _is_known(word) else {}
+
+
+def _feminine(word: str) -> str | None:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if word.endswith("é"):
+        return None if word == "été" else word + "e"
+    if not _is_known(word):
+        return None
+    lemma = _lemma(word)
+    is_verb = lemma != word and lemma.endswith(("ir", "re"))
+    is_participle = word.endswith(("is", "it")) or (is_verb and _PARTICIPLE.fullmatch(word))
+    for masculine, feminine in _ENDINGS:
+        form = word.removesuffix(masculine) + feminine
+        # The dictionary takes `sortie` for the noun, so a participle's need only exist.
+        exists = word.endswith(masculine) and _is_known(form)
+        if exists and (is_participle or _lemma(form) in (word, lemma)):
+            return form
+    return None
+
+
+def _masculines(word: str) -> Iterator[str]:
+    yield from (masculine for masculine, feminine in _IRREGULAR.items() if feminine == word)
+    yield from (word.removesuffix(f) + m for m, f in _ENDINGS if word.endswith(f))
+
+
+def _singulars(word: str) -> Iterator[str]:
+    if word == "ceux":
+        yield "celui"
+    elif word.endswith("aux") and word != "faux":
+        yield word[:-1] if word.endswith("eaux") else word[:-2] + "l"
+    elif word.endswith("x") or re.search(r"(?:pr|m|qu|ass|a)is$|clus$|(?:gro|ba|gra)s$", word):
+        yield from (word, word[:-1])
+    else:
+        yield from (word[:-1], word)
+
+
+def _plural(masculine: str) -> str:
+    if masculine in ("celui", "dû"):
+        return "ceux" if masculine == "celui" else "dus"
+    if masculine.endswith("al") and masculine not in _PLURAL_IN_ALS:
+        return masculine[:-1] + "ux"
+    return masculine + ("" if masculine[-1] in "sx" else "x" if masculine.endswith("eau") else "s")

@@ -1,0 +1,136 @@
+"""Turns verdicts into findings, and into the edits that mend them."""
+
+import collections
+import dataclasses
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from tfpronoun.checking import findings
+from tfpronoun.checking.findings import Finding
+from tfpronoun.checking.grammar import grammar_of
+from tfpronoun.checking.judging import Verdict
+from tfpronoun.checking.mending import Mend, mend
+from tfpronoun.checking.sentences import Pronoun, Sentence
+from tfpronoun.text.documents.bitext import Bitext
+from tfpronoun.text.documents.original import Edit, apply
+from tfpronoun.text.tasks import Task
+
+
+class Checked(NamedTuple):
+    """A pronoun, right or wrong."""
+
+    span: tuple[int, int]
+    label: str
+    probabilities: dict[str, float]
+    finding: Finding | None = None
+    is_accepted: bool = False
+
+
+@dataclasses.dataclass(frozen=True)
+class CheckedSentence:
+    place: str
+    source: str
+    target: str
+    previous: tuple[str, str]
+    pronouns: list[Checked]
+    edits: list[Edit]
+    """Of the translation's file."""
+
+
+class Reporter:
+    def __init__(
+        self,
+        task: Task,
+        bitext: Bitext,
+        sentences: Sequence[Sentence],
+        threshold: float,
+        accepted: Container[str],
+    ) -> None:
+        self._bitext, self._sentences = bitext, sentences
+        self._threshold, self._accepted = threshold, accepted
+        self._grammar = grammar_of(task.target_language)
+        # What is written follows the document's habits.
+        text = "".join(sentence.target.text for sentence in sentences)
+        self._apostrophe = max("'’", key=text.count)
+        counts = collections.Counter(form for s in sentences for form in s.target.forms)
+        self._synonym = max(self._grammar.synonyms, key=counts.__getitem__, default="")
+
+    def report(self, verdicts: Sequence[Sequence[Verdict]]) -> Iterator[CheckedSentence]:
+        for n, (sentence, own) in enumerate(zip(self._sentences, verdicts, strict=True)):
+            if own:
+                before = self._sentences[n - 1]
+                previous = (
+                    (before.source.text, before.target.text) if sentence.earlier else ("", "")
+                )
+                yield self._sentence(sentence, previous, own)
+
+    def _sentence(
+        self, sentence: Sentence, previous: tuple[str, str], verdicts: Sequence[Verdict]
+    ) -> CheckedSentence:
+        words, pronouns = sentence.target, []
+        edits: list[Edit] = []
+        for pronoun, verdict in zip(sentence.pronouns, verdicts, strict=True):
+            checked = Checked(words.spans[pronoun.word], pronoun.label, verdict.probabilities)
+            if verdict.confidence >= self._threshold:
+                finding, own = self._finding(sentence, previous, pronoun, verdict, edits)
+                if finding.id in self._accepted:
+                    checked = checked._replace(is_accepted=True)
+                else:
+                    checked = checked._replace(finding=finding)
+                    edits += own
+            pronouns.append(checked)
+        offset = sentence.passage.starts[pronouns[0].span[0]]
+        place = findings.place(*self._bitext.mark(offset)[1:])
+        place = place or f"line {self._bitext.target.position(offset)[0]}"
+        return CheckedSentence(place, sentence.source.text, words.text, previous, pronouns, edits)
+
+    def _finding(
+        self,
+        sentence: Sentence,
+        previous: tuple[str, str],
+        pronoun: Pronoun,
+        verdict: Verdict,
+        made: Sequence[Edit],
+    ) -> tuple[Finding, list[Edit]]:
+        words, original = sentence.target, self._bitext.target
+        new = self._synonym if verdict.rival in self._grammar.synonyms else verdict.rival
+        change = mend(self._grammar, sentence, pronoun, new, self._apostrophe)
+        obstacle, edits = self._edits(sentence, pronoun, new, change, made)
+        offset = sentence.passage.starts[words.spans[pronoun.word][0]]
+        form = words.at(pronoun.word)
+        finding = Finding(
+            original.name,
+            *original.position(offset),
+            found=words.written(pronoun.word),
+            suggested=change.written,
+            confidence=round(verdict.confidence, 4),
+            agreement=tuple((words.written(index), form) for index, form in change.dependents),
+            obstacle=obstacle,
+            source=sentence.source.text,
+            target=words.text,
+            mended=None if obstacle else apply(change.edits, words.text),
+            previous_source=previous[0],
+            previous_target=previous[1],
+            id=findings.identify(
+                previous[0], sentence.source.text, form, words.forms[: pronoun.word].count(form)
+            ),
+            **{k: v for k, v in self._bitext.mark(offset)._asdict().items() if k != "offset"},
+        )
+        return finding, edits
+
+    def _edits(
+        self, sentence: Sentence, pronoun: Pronoun, new: str, change: Mend, made: Sequence[Edit]
+    ) -> tuple[str | None, list[Edit]]:
+        """All of a mend, or what is in its way."""
+        if not self._grammar.fits_verb(sentence.target, pronoun.word, new, pronoun.anchor):
+            return "the verb may have to change too", []
+        if any(form is None for _, form in change.dependents):
+            return "the words beside it may have to change too", []
+        edits: list[Edit] = []
+        for edit in change.edits:
+            if (own := sentence.passage.edits_in(self._bitext.target, edit)) is None:
+                return "a line break, a tag or the file's encoding is in the way", []
+            edits += own
+        if any(a.start <= b.end and b.start <= a.end for a in edits for b in made):
+            return "it touches the words of another finding", []
+        return None, edits

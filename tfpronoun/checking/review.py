@@ -1,0 +1,69 @@
+"""What `check` gives back."""
+
+import functools
+from collections.abc import Iterable
+
+from tfpronoun.checking import page
+from tfpronoun.checking.findings import Finding
+from tfpronoun.checking.reporting import CheckedSentence
+from tfpronoun.text import files, storage
+from tfpronoun.text.documents.bitext import Bitext
+from tfpronoun.text.documents.original import Edit, apply
+from tfpronoun.text.storage import Path
+from tfpronoun.text.tasks import Task
+
+
+class Review:
+    """A checked translation."""
+
+    def __init__(
+        self, task: Task, bitext: Bitext, sentences: Iterable[CheckedSentence], threshold: float
+    ) -> None:
+        self.task, self.sentences = task, list(sentences)
+        self._bitext, self._threshold = bitext, threshold
+
+    @functools.cached_property
+    def findings(self) -> list[Finding]:
+        """In the order of the text, without the accepted ones."""
+        return [p.finding for sentence in self.sentences for p in sentence.pronouns if p.finding]
+
+    @property
+    def pronouns(self) -> int:
+        """How many were checked."""
+        return sum(len(sentence.pronouns) for sentence in self.sentences)
+
+    def write_fixed(self, path: Path) -> None:
+        """A copy of the translation's file that differs only in the mended words."""
+        self._refuse_overwrite(path)
+        self._bitext.target.write(path, self._edits())
+
+    def write_page(self, path: Path) -> None:
+        """One self-contained HTML file."""
+        self._refuse_overwrite(path)
+        with files.write_lines(path) as write:
+            write(page.render(self.task, self._bitext.target.name, self.sentences, self._threshold))
+
+    def fixed_text(self) -> str:
+        return apply(self._edits(), self._bitext.target.text)
+
+    def summary(self, is_fixed: bool = False) -> str:
+        count = len(self.findings)
+        parts = [f"{_counted(count, 'finding')} in {_counted(self.pronouns, 'pronoun')}"]
+        if accepted := sum(p.is_accepted for s in self.sentences for p in s.pronouns):
+            parts.append(f"{accepted:,} more accepted")
+        if is_fixed and count:
+            left = sum(finding.obstacle is not None for finding in self.findings)
+            parts.append(
+                f"{count - left:,} mended" + f", {left:,} left to mend by hand" * (left > 0)
+            )
+        return "; ".join(parts)
+
+    def _edits(self) -> list[Edit]:
+        return [edit for sentence in self.sentences for edit in sentence.edits]
+
+    def _refuse_overwrite(self, path: Path) -> None:
+        storage.refuse_overwrite(path, [self._bitext.source_name, self._bitext.target.name])
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,54 @@
+"""A translated sentence, with the pronouns in it that `check` may judge."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+
+from tfpronoun.checking.grammar import grammar_of
+from tfpronoun.checking.grammar.base import Words
+from tfpronoun.text.documents.bitext import Bitext
+from tfpronoun.text.documents.original import Edit, apply
+from tfpronoun.text.documents.passage import Passage
+from tfpronoun.text.markup import disarm
+from tfpronoun.text.tasks import OTHER, Task
+
+
+@dataclasses.dataclass(frozen=True)
+class Pronoun:
+    word: int
+    label: str
+    """Its class."""
+    anchor: str = ""
+    """The source word that it translates."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Sentence:
+    source: Words
+    target: Words
+    passage: Passage
+    pronouns: tuple[Pronoun, ...]
+    earlier: int
+    """How many sentences of its document come before it."""
+
+    def hidden(self, edits: Iterable[Edit] = ()) -> str:
+        """The target with a placeholder for each pronoun, and with `edits` of other words."""
+        text, masks = self.target.text, []
+        for start, end in (self.target.spans[pronoun.word] for pronoun in self.pronouns):
+            is_elided = not text[end - 1].isalpha() and text[end : end + 1] != " "
+            masks.append(Edit(start, end, "REPLACE" + " " * is_elided))
+        return apply([*masks, *edits], disarm(text))
+
+
+def of(bitext: Bitext, task: Task) -> Iterator[Sentence]:
+    """With every word that could be one of the task's pronouns, whatever it translates."""
+    source, target = grammar_of(task.source_language), grammar_of(task.target_language)
+    for document in bitext.documents:
+        for earlier, pair in enumerate(document):
+            words = target.split(pair.target.text)
+            pronouns = tuple(
+                Pronoun(index, label)
+                for index, form in enumerate(words.forms)
+                if (label := task.class_of(form) or OTHER) != OTHER
+                and target.is_choice(words, index)
+            )
+            yield Sentence(source.split(pair.source), words, pair.target, pronouns, earlier)
