@@ -66,8 +66,8 @@ def words(tokens):
 def test_training_and_prediction_read_the_same_longer_context_and_no_gold(records):
     settings = ("model.context_sentences=2", "model.target_context=true")
     found = records(*settings)[0]
-    assert words(found[5].context) == "the cow </s> it ran </s> ▁REPLACE court </s>"
-    assert words(found[6].context) == "</s> </s> </s>"
+    assert words(found[5].context) == "the cow </s> it ran </s> la vache </s> ▁REPLACE court </s>"
+    assert words(found[6].context) == "</s> </s> </s> </s>"
     other_gold = records(*settings, text=LINES.replace("elle", "il"))[0]
     assert other_gold[5].context.tolist() == found[5].context.tolist()
 
@@ -77,11 +77,12 @@ def test_training_and_prediction_read_the_same_longer_context_and_no_gold(record
         "target": ["et", "REPLACE", "REPLACE"],
         "earlier_context": ["the dog\nthe cow", "", ""],
         "context": ["it ran", "", ""],
+        "earlier_target_context": ["le chien\nla vache", "", ""],
         "target_context": ["REPLACE_0 court", "", b"\xff"],
     }
     batch, status = pipeline.read({key: tf.constant(x) for key, x in texts.items()})
     assert batch.context[0].numpy().tolist() == found[5].context.tolist()
-    assert words(batch.context[1]) == "</s> </s> </s>"
+    assert words(batch.context[1]) == "</s> </s> </s> </s>"
     assert status.numpy().tolist() == [b"ok", b"ok", b"target_context is not valid UTF-8"]
 
 

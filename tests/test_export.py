@@ -195,6 +195,7 @@ def test_the_trainer_exports_whole_words_more_context_and_a_rule_as_the_next_ver
     assert result.returncode == 0, result.stderr
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["7", "8"]
     row = ROW | {"earlier_context": "We came.\nWe saw.", "target_context": "REPLACE est là."}
+    row["earlier_target_context"] = "On vint.\nOn vit."
     rows = [row, row | {"earlier_context": ""}, row | {"target_context": ""}]
     request = {key: [each[key] for each in rows] for key in row}
     outputs = stranger("plain_tensorflow.py", tmp_path / "out" / "8", request)

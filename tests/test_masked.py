@@ -118,6 +118,11 @@ def test_it_fills_the_mask_as_the_numpy_twin_does_in_any_batch(folder):
             "serving_default", untuned(folder).columns([tfpronoun.Example("", t) for t in rows])
         )
         assert outputs["probabilities"].shape == (len(rows), 0, 8)
+    alone, beside = (untuned(folder).explain([example, *more])[0][0] for more in ([], others))
+    assert "".join(token for token, _ in alone.source) == "▁It▁stays.</s>"
+    np.testing.assert_allclose(
+        *([share for _, share in e.source] for e in (alone, beside)), atol=1e-4
+    )
     with pytest.raises(tfpronoun.InputError, match="cannot translate"):
         untuned(folder).translate([example])
 
@@ -138,7 +143,9 @@ def test_the_trainer_tunes_its_top_and_the_export_answers_alike(folder, corpus, 
     rows = [row for row in with_context(read_task_file(corpus.test, TASK)) if row[0].classes]
     examples, gold = [row[1] for row in rows], [c for row in rows for c in row[0].classes]
     export = tfpronoun.load(tmp_path / "out")
-    assert export.more_inputs == ("target_context",)
+    assert export.more_inputs == ("earlier_context", "earlier_target_context", "target_context")
+    (explained,) = export.explain(examples[:1])[0]
+    assert sum(share for _, share in explained.source) == pytest.approx(1, abs=1e-4)
     exported, tuned, before = (
         np.concatenate(model.log_probabilities(examples))
         for model in (export, tfpronoun.load(tmp_path / "job"), untuned(folder))

@@ -19,6 +19,7 @@ import urllib3
 
 import tfpronoun
 from tests.helpers import ROOT, cli, loaded
+from tfpronoun.inference.exports import Export
 from tfpronoun.serving import codec
 from tfpronoun.serving.app import create_app
 from tfpronoun.serving.merging import Merger
@@ -73,7 +74,9 @@ def run_serve(model):
         try:
             ready = process.stderr.readline()
             assert ready.startswith("ready at http://127.0.0.1:"), ready
-            yield ready.split()[-1].partition("/v1/")[0]
+            url = ready.split()[-1].partition("/v1/")[0]
+            assert process.stderr.readline() == f"check a translation at {url}/\n"
+            yield url
             process.send_signal(signal.SIGTERM)
             assert (process.communicate(timeout=120)[1], process.returncode) == ("", 0)
         finally:
@@ -323,13 +326,31 @@ def test_waiting_requests_share_a_call_and_keep_their_own_padding():
     assert answers[2].result()["probabilities"].shape == (2, 2, 8)
 
 
+@pytest.mark.parametrize("server", ["serve"], indirect=True)
+def test_serve_checks_a_pasted_translation(server):
+    assert b'<form id="form">' in urllib3.request("GET", server).data
+    texts = {
+        "source": "He says it is red.\nWe found your spoon.\nIt is in the cellar.",
+        "target": "Il dit qu'il est rouge.\nVoici ta cuillère.\nIl est dans la cave.",
+    }
+    answer = urllib3.request("POST", f"{server}/check", json=texts, timeout=120).json()
+    assert [len(sentence["pronouns"]) for sentence in answer["sentences"]] == [1, 1]
+    assert answer["fixed"].endswith("Elle est dans la cave.")
+    assert ask(f"{server}/check", b"{")[0] == 415
+
+
 def test_a_failing_model_and_a_huge_answer_are_errors():
     def fail(_):
         raise MemoryError("no room")
 
     huge = {"source_attention": np.broadcast_to(np.float32(0), (1, codec.MAX_ANSWER_VALUES + 1))}
     functions = {"serving_default": fail, "explain": lambda _: huge}
-    model = Model(7, functions, {name: {"inputs": ONE} for name in functions})
+    model = Model(
+        7,
+        Export("", tfpronoun.load_task("en-fr"), ()),
+        functions,
+        {name: {"inputs": ONE} for name in functions},
+    )
     post, url = create_app(model, "mine").test_client().post, "/v1/models/mine/versions/7:predict"
     for _ in range(2):  # The first failure leaves the merger working.
         failed = post(url, json={"inputs": ONE})

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable
+from typing import Any
 
 from tfpronoun.checking import page
 from tfpronoun.checking.findings import Finding
@@ -19,18 +20,18 @@ class Review:
     def __init__(
         self, task: Task, bitext: Bitext, sentences: Iterable[CheckedSentence], threshold: float
     ) -> None:
-        self.task, self.sentences = task, list(sentences)
+        self.task, self._sentences = task, list(sentences)
         self._bitext, self._threshold = bitext, threshold
 
     @functools.cached_property
     def findings(self) -> list[Finding]:
         """In the order of the text, without the accepted ones."""
-        return [p.finding for sentence in self.sentences for p in sentence.pronouns if p.finding]
+        return [p.finding for sentence in self._sentences for p in sentence.pronouns if p.finding]
 
     @property
     def pronouns(self) -> int:
         """How many were checked."""
-        return sum(len(sentence.pronouns) for sentence in self.sentences)
+        return sum(len(sentence.pronouns) for sentence in self._sentences)
 
     def write_fixed(self, path: Path) -> None:
         """A copy of the translation's file that differs only in the mended words."""
@@ -41,15 +42,14 @@ class Review:
         """One self-contained HTML file."""
         self._refuse_overwrite(path)
         with files.write_lines(path) as write:
-            write(page.render(self.task, self._bitext.target.name, self.sentences, self._threshold))
-
-    def fixed_text(self) -> str:
-        return apply(self._edits(), self._bitext.target.text)
+            write(
+                page.render(self.task, self._bitext.target.name, self._sentences, self._threshold)
+            )
 
     def summary(self, is_fixed: bool = False) -> str:
         count = len(self.findings)
         parts = [f"{_counted(count, 'finding')} in {_counted(self.pronouns, 'pronoun')}"]
-        if accepted := sum(p.is_accepted for s in self.sentences for p in s.pronouns):
+        if accepted := sum(p.is_accepted for s in self._sentences for p in s.pronouns):
             parts.append(f"{accepted:,} more accepted")
         if is_fixed and count:
             left = sum(finding.obstacle is not None for finding in self.findings)
@@ -59,10 +59,16 @@ class Review:
         return "; ".join(parts)
 
     def _edits(self) -> list[Edit]:
-        return [edit for sentence in self.sentences for edit in sentence.edits]
+        return [edit for sentence in self._sentences for edit in sentence.edits]
 
     def _refuse_overwrite(self, path: Path) -> None:
         storage.refuse_overwrite(path, [self._bitext.source_name, self._bitext.target.name])
+
+
+def for_form(review: Review) -> dict[str, Any]:
+    """What the page of `serve` shows: the sentences, and the mended text."""
+    fixed = apply(review._edits(), review._bitext.target.text)
+    return page.describe(review._sentences) | {"fixed": fixed}
 
 
 def _counted(count: int, noun: str) -> str:

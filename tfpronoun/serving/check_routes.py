@@ -5,6 +5,7 @@ from werkzeug.exceptions import BadRequest
 
 from tfpronoun.checking import THRESHOLD, page
 from tfpronoun.checking.check import check_bitext
+from tfpronoun.checking.review import for_form
 from tfpronoun.inference.predictor import Predictor
 from tfpronoun.text.documents import reading
 from tfpronoun.text.documents.original import Original
@@ -38,6 +39,6 @@ def create(predictor: Predictor) -> flask.Blueprint:
             review = check_bitext(predictor, bitext, threshold)
         except InputError as error:
             raise BadRequest(str(error)) from None
-        return flask.jsonify(page.describe(review.sentences) | {"fixed": review.fixed_text()})
+        return flask.jsonify(for_form(review))
 
     return routes

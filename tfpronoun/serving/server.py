@@ -51,8 +51,8 @@ def serve(
         address, port = listener.getsockname()[:2]
         address = f"[{address}]" if ":" in address else address
         try:
-            logging.info("check a translation at http://%s:%d/", address, port)
             logging.info("ready at http://%s:%d/v1/models/%s", address, port, name)
+            logging.info("check a translation at http://%s:%d/", address, port)
             server.run()
         finally:
             server.close()

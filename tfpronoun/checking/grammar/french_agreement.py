@@ -157,6 +157,7 @@ class _Chain:
         if word in ("tous", "toutes") and self._plural:
             is_pair = words.at(at + 1) == "les" and words.at(at + 2) in ("deux", "trois")
             if is_pair or words.at(at + 1) not in _DETERMINERS:
+                # `toutes petites` is `all small` or `quite small`: either reading stays French.
                 self._found.append(Dependent(at, _FLOATING))
                 return 3 if is_pair else 1
         if word in ("tout", "toute") and self._next is _Next.PREDICATE:

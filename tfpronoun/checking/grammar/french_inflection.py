@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 import simplemma
 
+from tfpronoun.checking.grammar.base import word_set
+
 _PAIRS = """aigu/aiguë ambigu/ambiguë ami/amie bas/basse beau/belle blanc/blanche bref/brève
     celui/celle copain/copine dissous/dissoute doux/douce dû/due épais/épaisse faux/fausse
     favori/favorite fou/folle frais/fraîche franc/franche gentil/gentille gras/grasse grec/grecque
     gros/grosse inclus/incluse jumeau/jumelle las/lasse long/longue malin/maligne mort/morte
     mou/molle muet/muette net/nette nouveau/nouvelle nul/nulle pareil/pareille public/publique
-    roux/rousse sec/sèche sot/sotte turc/turque vieux/vieille"""
+    roux/rousse sec/sèche sot/sotte turc/turque vieux/vieille ingénieur/ingénieure"""
 _IRREGULAR = dict(pair.split("/") for pair in _PAIRS.split())
 _ENDINGS = (
     ("er", "ère"),
@@ -26,11 +28,12 @@ _ENDINGS = (
     ("eur", "euse"),
     ("", "e"),
 )
-_PARTICIPLE = re.compile(r".+(?:[iu]|ert|int)")
+_FALSE_FRIENDS = word_set("""bidon canon enceint enfant environ fac fan import jeun marin marron
+    médecin mer nickel question raid sal top vid""")
+"""With a feminine ending these make a word, but another one."""
 _PLURAL_IN_ALS = ("banal", "bancal", "fatal", "natal", "naval")
 
 _is_known = functools.partial(simplemma.is_known, lang="fr")
-_lemma = functools.partial(simplemma.lemmatize, lang="fr")
 
 
 @functools.lru_cache(1 << 14)
@@ -53,18 +56,9 @@ def _feminine(word: str) -> str | None:
         return _IRREGULAR[word]
     if word.endswith("é"):
         return None if word == "été" else word + "e"
-    if not _is_known(word):
-        return None
-    lemma = _lemma(word)
-    is_verb = lemma != word and lemma.endswith(("ir", "re"))
-    is_participle = word.endswith(("is", "it")) or (is_verb and _PARTICIPLE.fullmatch(word))
-    for masculine, feminine in _ENDINGS:
-        form = word.removesuffix(masculine) + feminine
-        # The dictionary takes `sortie` for the noun, so a participle's need only exist.
-        exists = word.endswith(masculine) and _is_known(form)
-        if exists and (is_participle or _lemma(form) in (word, lemma)):
-            return form
-    return None
+    forms = (word.removesuffix(m) + f for m, f in _ENDINGS if word.endswith(m))
+    is_adjective = _is_known(word) and word not in _FALSE_FRIENDS
+    return next(filter(_is_known, forms), None) if is_adjective else None
 
 
 def _masculines(word: str) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""How well and how fast `check` works. docs/checking.md has the commands and the figures."""

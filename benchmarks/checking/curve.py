@@ -1,0 +1,123 @@
+"""False alarms on human translations, and the share of planted errors found, by threshold.
+
+python -m benchmarks.checking.curve --task en-fr --gold FILE
+"""
+
+import argparse
+import pathlib
+import tempfile
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import tfpronoun
+from benchmarks.checking import planting
+from benchmarks.checking.planting import Error, Planted
+from tfpronoun.checking import THRESHOLD
+from tfpronoun.checking.grammar import grammar_of
+from tfpronoun.text.taskfile import Line, read_task_file
+from tfpronoun.text.tasks import OTHER
+from tfpronoun.text.writing import finish
+
+CURVE = (0.5, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99)
+
+
+class Remembering(tfpronoun.Predictor):
+    """Pronouns are hidden from the model, so most questions are the same whatever is planted."""
+
+    def __init__(self, predictor: tfpronoun.Predictor) -> None:
+        self.task, self._predictor = predictor.task, predictor
+        self._answers: dict[tuple[str, tfpronoun.Example], Any] = {}
+
+    def log_probabilities(self, examples: Sequence[tfpronoun.Example]) -> list[np.ndarray]:
+        return self._recall(self._predictor.log_probabilities, examples)
+
+    def explain(self, examples: Sequence[tfpronoun.Example]) -> list[list[tfpronoun.Explanation]]:
+        return self._recall(self._predictor.explain, examples)
+
+    def _recall(self, method: Callable, examples: Sequence[tfpronoun.Example]) -> list:
+        keys = [(method.__name__, example) for example in examples]
+        new = [key for key in dict.fromkeys(keys) if key not in self._answers]
+        self._answers.update(zip(new, method([example for _, example in new]), strict=True))
+        return [self._answers[key] for key in keys]
+
+
+class Outcome(NamedTuple):
+    findings: list[tfpronoun.Finding]
+    errors: list[tuple[Error, tfpronoun.Finding | None]]
+
+
+def run(model: tfpronoun.Predictor, lines: Sequence[Line], planted: Sequence[Planted]) -> Outcome:
+    task = model.task
+    columns = {
+        "source": [finish(line.source, [], task.source_language) for line in lines],
+        "target": [sentence.text for sentence in planted],
+        "doc_ids": [line.document or "" for line in lines],
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        paths = {name: pathlib.Path(folder, name) for name in columns}
+        for name, path in paths.items():
+            path.write_text("\n".join(columns[name]) + "\n", encoding="utf-8")
+        source, target, ids = paths.values()
+        findings = tfpronoun.check(model, source, target, doc_ids=ids, threshold=0.3).findings
+    at = {(finding.line, finding.column - 1): finding for finding in findings}
+    errors = []
+    for number, sentence in enumerate(planted, 1):
+        words = grammar_of(task.target_language).split(sentence.text)
+        for error in sentence.errors:
+            pairs = zip(words.forms, words.spans, strict=True)
+            starts = [span[0] for form, span in pairs if task.class_of(form) == error.wrong]
+            errors.append((error, at.get((number, [*starts, -1][error.occurrence]))))
+    return Outcome(findings, errors)
+
+
+def measure(model: tfpronoun.Predictor, gold: str) -> tuple[int, Outcome, dict[str, Outcome]]:
+    task, lines = model.task, list(read_task_file(gold, model.task))
+
+    def outcome(swap: planting.Swap, agree: bool = False) -> Outcome:
+        return run(model, lines, [planting.plant(task, line, swap, agree) for line in lines])
+
+    planted = {"gender": outcome(planting.other_gender)}
+    if task.target_language == "fr":
+        planted["gender and agreement"] = outcome(planting.other_gender, agree=True)
+    planted["any class"] = outcome(planting.other_class)
+    pronouns = sum(label != OTHER for line in lines for label in line.classes)
+    return pronouns, outcome(planting.keep), planted
+
+
+def report(
+    task: tfpronoun.Task, pronouns: int, clean: Outcome, planted: dict[str, Outcome]
+) -> None:
+    names = [f"{name} ({len(outcome.errors):,})" for name, outcome in planted.items()]
+    print(f"| threshold | false alarms per 100 ({pronouns:,}) | {' | '.join(names)} |")
+    print("|--:" * (len(names) + 2) + "|")
+    for threshold in CURVE:
+        alarms = sum(finding.confidence >= threshold for finding in clean.findings)
+        cells = [f"{threshold}", f"{100 * alarms / pronouns:.1f}"]
+        for outcome in planted.values():
+            found = [(e, f) for e, f in outcome.errors if f and f.confidence >= threshold]
+            right = sum(task.class_of(f.suggested) == e.right for e, f in found)
+            shares = (100 * count / len(outcome.errors) for count in (len(found), right))
+            cells.append("{:.0f}% ({:.0f}%)".format(*shares))
+        print(f"| {' | '.join(cells)} |")
+    print("\nIn brackets: found, and with the translator's own pronoun suggested.")
+    print(f"Swapped genders found at {THRESHOLD}, by the right pronoun:")
+    for label in task.classes:
+        if own := [f for error, f in planted["gender"].errors if error.right == label]:
+            count = sum(bool(f and f.confidence >= THRESHOLD) for f in own)
+            print(f"  {label}: {100 * count / len(own):.0f}% of {len(own)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="masked-lm")
+    parser.add_argument("--task", required=True)
+    parser.add_argument("--gold", required=True, help="a task file whose target is not lemmatised")
+    flags = parser.parse_args()
+    model = Remembering(tfpronoun.load(flags.model, task=flags.task))
+    report(model.task, *measure(model, flags.gold))
+
+
+if __name__ == "__main__":
+    main()

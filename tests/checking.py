@@ -1,0 +1,98 @@
+"""A predictor with set answers, and the files of each format, for the tests of `check`."""
+
+from xml.sax.saxutils import escape
+
+import numpy as np
+
+import tfpronoun
+
+
+class Sure(tfpronoun.Predictor):
+    """Gives `share` to what `answer(example)` lists, one class for each placeholder."""
+
+    def __init__(self, answer, task="en-fr", share=0.9999):
+        self.task, self.seen, self.share = tfpronoun.load_task(task), [], share
+        self.answer = answer if callable(answer) else lambda e: [answer] * e.placeholders
+
+    def log_probabilities(self, examples):
+        self.seen += examples
+        classes = np.array(self.task.classes)
+        rest = (1 - self.share) / (len(classes) - 1)
+        return [
+            np.log([np.where(classes == name, self.share, rest) for name in self.answer(example)])
+            for example in examples
+        ]
+
+
+def stamp(seconds, mark):
+    return f"00:{int(seconds) // 60:02}:{int(seconds) % 60:02}{mark}{round(seconds % 1 * 1000):03}"
+
+
+def srt(texts, times=None):
+    times = times or [(4 * n, 4 * n + 3) for n in range(len(texts))]
+    return "".join(
+        f"{n}\n{stamp(start, ',')} --> {stamp(end, ',')}\n{text}\n\n"
+        for n, (text, (start, end)) in enumerate(zip(texts, times, strict=True), 1)
+    )
+
+
+def vtt(texts, header=""):
+    return f"WEBVTT\n{header}\n" + "".join(
+        f"NOTE Ils sont partis.\n\nline-{n}\n"
+        f"{stamp(4 * n, '.')[3:]} --> {stamp(4 * n + 3, '.')[3:]}"
+        f" align:start\n{text}\n\n"
+        for n, text in enumerate(texts)
+    )
+
+
+def xliff1(pairs, target="fr-FR", markup=escape):
+    units = "".join(
+        f'<trans-unit id="u{n}">\n<source>{markup(one)}</source>\n'
+        f"<target>{markup(other)}</target>\n"
+        "<alt-trans><source>They ran.</source><target>On court.</target></alt-trans>\n"
+        "</trans-unit>\n"
+        for n, (one, other) in enumerate(pairs, 1)
+    )
+    return (
+        '<?xml version="1.0"?>\n'
+        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">\n'
+        f'<file source-language="en-US" target-language="{target}" original="a>b"><body>\n'
+        f"{units}</body></file></xliff>\n"
+    )
+
+
+def xliff2(pairs, markup=escape):
+    segments = "".join(
+        f"<segment><source>{markup(one)}</source><target>{markup(other)}</target></segment>\n"
+        "<ignorable><source> </source></ignorable><!-- <target>Ils</target> -->\n"
+        for one, other in pairs
+    )
+    return (
+        '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="en" trgLang="fr">\n'
+        f'<file id="f"><unit id="u">\n{segments}</unit></file></xliff>'
+    )
+
+
+FORMATS = {
+    "text": lambda pairs: ["".join(f"{text}\n" for text in side) for side in sides(pairs)],
+    "srt": lambda pairs: [srt(side) for side in sides(pairs)],
+    "vtt": lambda pairs: [vtt([escape(text) for text in side]) for side in sides(pairs)],
+    "xliff1": lambda pairs: [xliff1(pairs)],
+    "xliff2": lambda pairs: [xliff2(pairs)],
+}
+
+
+def sides(pairs):
+    return [[pair[side] for pair in pairs] for side in (0, 1)]
+
+
+def save(folder, *contents):
+    paths = [folder / name for name in ("source", "target")[: len(contents)]]
+    for path, content in zip(paths, contents, strict=True):
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return paths
+
+
+def fixed(review, folder):
+    review.write_fixed(folder / "fixed")
+    return (folder / "fixed").read_bytes()

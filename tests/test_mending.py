@@ -1,0 +1,99 @@
+"""Case, elision and agreement, when one pronoun takes another's place."""
+
+import pytest
+
+import tfpronoun
+from tests.checking import Sure, fixed, save
+
+
+def mended(folder, source, target, answer, task="en-fr"):
+    review = tfpronoun.check(Sure(answer, task), *save(folder, source, target))
+    return review.findings, fixed(review, folder).decode()
+
+
+GENDERS = [
+    ("Ils ont couru.", "Elles ont couru."),
+    ("ILS SONT PARTIS !", "ELLES SONT PARTIES !"),
+    ("S’ils viennent, c’est bon.", "Si elles viennent, c’est bon."),
+    ("S'ILS VIENNENT", "SI ELLES VIENNENT"),
+    ("Sont-ils tous arrivés ?", "Sont-elles toutes arrivées ?"),
+    ("Se sont-ils levés ?", "Se sont-elles levées ?"),
+    ("Ils n'ont pas encore été pris.", "Elles n'ont pas encore été prises."),
+    ("Ils sont beaux, rapides et très vieux.", "Elles sont belles, rapides et très vieilles."),
+    ("Ils ne peuvent pas être restés seuls.", "Elles ne peuvent pas être restées seules."),
+    ("Ils ont couru et sont tombés.", "Elles ont couru et sont tombées."),
+    ("Il se sent tout petit.", "Elle se sent toute petite."),
+    ("Ils sont bien sûr les premiers à partir.", "Elles sont bien sûr les premières à partir."),
+    ("Eux, ils l'ont fait eux-mêmes.", "Elles, elles l'ont fait elles-mêmes."),
+    ("Arrivés tard, ils sont sortis.", "Arrivées tard, elles sont sorties."),
+    ("Ils sont égaux tous les jours.", "Elles sont égales tous les jours."),
+    ("Ils se sont parlé.", "Elles se sont parlé."),
+    ("Ils les ont vus.", "Elles les ont vus."),
+    ("Ils sont des amis, et Luc est parti.", "Elles sont des amis, et Luc est parti."),
+    ("Ils nous aident à être heureux.", "Elles nous aident à être heureux."),
+    ("Il a été détruit.", "Elle a été détruite."),
+    ("Il s'est cassé le pied.", "Elle s'est cassé le pied."),
+    ("Il s'est avéré trop cher.", "Elle s'est avérée trop chère."),
+    ("Il est le plus actif.", "Elle est la plus active."),
+    ("Il est debout.", "Elle est debout."),
+    ("Va-t-il être prêt ?", "Va-t-elle être prête ?"),
+]
+
+
+@pytest.mark.parametrize(("masculine", "feminine"), GENDERS)
+def test_agreement_goes_with_the_gender_both_ways(tmp_path, masculine, feminine):
+    source, ending = ("They do.", "s") if "ils" in masculine.lower() else ("It does.", "")
+    assert mended(tmp_path, source, masculine, f"elle{ending}")[1] == feminine
+    assert mended(tmp_path, source, feminine, f"il{ending}")[1] == masculine
+
+
+@pytest.mark.parametrize(
+    ("task", "source", "target", "answer", "expected"),
+    [
+        ("en-fr", "It is red.", "C'est rouge.", "elle", "Elle est rouge."),
+        ("en-fr", "It is late.", "c' est tard .", "il", "il est tard ."),
+        ("en-fr", "It is a cat.", "Il est un chat d’ici.", "ce", "C’est un chat d’ici."),
+        ("en-fr", "It is nice.", "Elle n'est pas belle.", "ce", "Ce n'est pas beau."),
+        ("en-fr", "As it works.", "Puisqu'il marche.", "cela", "Puisque cela marche."),
+        ("en-fr", "As it works.", "puisqu' il marche .", "cela", "puisque cela marche ."),
+        ("en-fr", "As it works.", "Puisque ça marche.", "elle", "Puisqu'elle marche."),
+        ("en-fr", "It works.", "Il marche comme ça.", "cela", "Ça marche comme ça."),
+        ("en-fr", "If they say so.", "Si l'on disent oui.", "ils", "S'ils disent oui."),
+        ("en-fr", "They left.", "Elles sont partis.", "ils", "Ils sont partis."),
+        (
+            "en-de",
+            "It lost its lid.",
+            "Es verlor seinen Deckel.",
+            "sie",
+            "Sie verlor ihren Deckel.",
+        ),
+        ("en-de", "It has his lid.", "Es hat seinen Deckel.", "sie", "Sie hat seinen Deckel."),
+        ("de-en", "Sie wäscht sich.", "It washes itself.", "she", "She washes herself."),
+    ],
+)
+def test_case_and_elision(tmp_path, task, source, target, answer, expected):
+    assert mended(tmp_path, source, target, answer, task)[1] == expected
+
+
+@pytest.mark.parametrize(
+    ("task", "source", "target", "answer", "obstacle"),
+    [
+        ("en-fr", "They say so.", "On dit ça.", "ils", "verb"),
+        ("en-fr", "It runs.", "Il court.", "ce", "verb"),
+        ("en-fr", "Is it red?", "Est-il rouge ?", "cela", "verb"),
+        ("en-fr", "They are odd.", "Ils sont zorglubs.", "elles", "words beside it"),
+        ("en-de", "They say so.", "Sie sagen das.", "man", "verb"),
+        ("de-en", "Sie sind da.", "She is here.", "they", "verb"),
+        ("de-en", "Sie hat ihren Hut.", "It has its hat.", "she", "words beside it"),
+    ],
+)
+def test_what_would_break_is_only_reported(tmp_path, task, source, target, answer, obstacle):
+    (finding,), copy = mended(tmp_path, source, target, answer, task)
+    assert obstacle in finding.obstacle and finding.mended is None
+    assert copy == target
+
+
+def test_a_finding_names_the_words_beside_it(tmp_path):
+    (finding,), _ = mended(tmp_path, "They all left.", "Ils sont tous partis.", "elles")
+    assert finding.agreement == (("tous", "toutes"), ("partis", "parties"))
+    assert "change too: tous → toutes, partis → parties" in str(finding)
