@@ -34,6 +34,8 @@ def judged(folder, source, target, task="en-fr"):
         ("en-fr", "Go with it.", "Pars avec elle.", None),
         ("en-fr", "We know it is so.", "On sait que c'est vrai.", "On sait que REPLACE est vrai."),
         ("en-fr", "It says REPLACE.", "Il dit REPLACE.", "REPLACE dit Replace."),
+        ("en-fr", "Is it so?", "Y a-t-il un doute ?", None),
+        ("en-de", "Look, it is over.", "Sie sehen, das ist vorbei.", None),
         ("en-de", "You have it.", "Sie haben es.", None),
         ("en-de", "It is yours, see?", "Es ist Ihres, sehen Sie?", "REPLACE ist Ihres, sehen Sie?"),
         ("en-de", "You see they run.", "Sie sehen, sie laufen.", "Sie sehen, REPLACE laufen."),

@@ -117,7 +117,7 @@ def test_tags_survive(tmp_path, target, mended):
 def test_an_elision_over_a_line_break_is_only_reported(tmp_path):
     target = srt(["Je crois que\ncela dort."])
     review = tfpronoun.check(Sure("il"), *save(tmp_path, srt(["I think it sleeps."]), target))
-    assert "line break" in review.findings[0].obstacle
+    assert review.findings[0].obstacle == "markup"
     assert fixed(review, tmp_path).decode() == target
 
 
@@ -140,6 +140,36 @@ def test_xliff_inline_elements_segments_and_files(tmp_path):
     documents = reading.read(*save(tmp_path, text)).documents
     found = [[(pair.source, pair.target.text) for pair in document] for document in documents]
     assert found == [[("a", "c"), ("b", "d")], [("e", "")]]
+
+
+@pytest.mark.parametrize(
+    ("target", "mended"),
+    [
+        ("S'<x/>ils partent.", "Si <x/>elles partent."),
+        ("S&amp;#39;ils sont&amp;nbsp;nés.", "Si elles sont&amp;nbsp;nées."),
+        ('<mrk translate="no">Ils partent.</mrk>', None),
+        ('Ils partent.</target><seg-defs><seg locked="true"/></seg-defs><target>', None),
+        ("They go on and on.", None),
+    ],
+)
+def test_what_cat_tools_leave_in_a_target(tmp_path, target, mended):
+    before, after = (
+        xliff1([("They go on and on.", text)], markup=str) for text in (target, mended or target)
+    )
+    review = tfpronoun.check(Sure("elles"), *save(tmp_path, before))
+    assert fixed(review, tmp_path).decode() == after
+
+
+def test_a_cue_may_start_with_a_line_of_one_space(tmp_path):
+    assert sentences(tmp_path, vtt([" \nOne."]), vtt([" \nUn."])) == [("One.", "Un.")]
+
+
+def test_sentences_of_unlike_lengths_stay_together(tmp_path):
+    pair = (
+        "Cows fled. They ran; it was dark. Yes.",
+        "Les vaches ont fui, ils ont couru. Nuit. Oui.",
+    )
+    assert sentences(tmp_path, *pair) == [pair]
 
 
 def test_xml_keeps_its_declared_encoding(tmp_path):

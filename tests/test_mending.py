@@ -1,5 +1,6 @@
 """Case, elision and agreement, when one pronoun takes another's place."""
 
+import numpy as np
 import pytest
 
 import tfpronoun
@@ -32,7 +33,22 @@ GENDERS = [
     ("Ils sont des amis, et Luc est parti.", "Elles sont des amis, et Luc est parti."),
     ("Ils nous aident à être heureux.", "Elles nous aident à être heureux."),
     ("Il a été détruit.", "Elle a été détruite."),
-    ("Il s'est cassé le pied.", "Elle s'est cassé le pied."),
+    ("Il est grand, n'est-ce pas ?", "Elle est grande, n'est-ce pas ?"),
+    ("Il est grand, pas vrai ?", "Elle est grande, pas vrai ?"),
+    ("Il est vieux et fonctionne bien.", "Elle est vieille et fonctionne bien."),
+    ("Il est beau et fait du bruit.", "Elle est belle et fait du bruit."),
+    ("Il est lourd et est cassé.", "Elle est lourde et est cassée."),
+    ("Il est dur comme fer.", "Elle est dure comme fer."),
+    ("Il est bon marché.", "Elle est bon marché."),
+    ("André, il est mort, Martin.", "André, elle est morte, Martin."),
+    ("Ils ne sont ni grands ni petits.", "Elles ne sont ni grandes ni petites."),
+    ("Ils sont, bien sûr, « fermés ».", "Elles sont, bien sûr, « fermées »."),
+    ("Ils sont... deux fois plus grands.", "Elles sont... deux fois plus grandes."),
+    ("Ils sont eux-mêmes surpris.", "Elles sont elles-mêmes surprises."),
+    ("Une fois cuits, ils parlent entre eux.", "Une fois cuites, elles parlent entre elles."),
+    ("Ils se sont mariés le 3 mai.", "Elles se sont mariées le 3 mai."),
+    ("-Où, Tom -Ils sont partis.", "-Où, Tom -Elles sont parties."),
+    ("Ils sont partis et ils sont tombés.", "Elles sont parties et elles sont tombées."),
     ("Il s'est avéré trop cher.", "Elle s'est avérée trop chère."),
     ("Il est le plus actif.", "Elle est la plus active."),
     ("Il est debout.", "Elle est debout."),
@@ -59,6 +75,9 @@ def test_agreement_goes_with_the_gender_both_ways(tmp_path, masculine, feminine)
         ("en-fr", "As it works.", "Puisque ça marche.", "elle", "Puisqu'elle marche."),
         ("en-fr", "It works.", "Il marche comme ça.", "cela", "Ça marche comme ça."),
         ("en-fr", "If they say so.", "Si l'on disent oui.", "ils", "S'ils disent oui."),
+        ("en-fr", "It broke a leg.", "Elle s'est cassé le pied.", "il", "Il s'est cassé le pied."),
+        ("en-fr", "It is red.", "Il est rouge, ça oui.", "cela", "Cela est rouge, ça oui."),
+        ("en-de", "So it is.", "Weil es so ist.", "er", "Weil er so ist."),
         ("en-fr", "They left.", "Elles sont partis.", "ils", "Ils sont partis."),
         (
             "en-de",
@@ -81,16 +100,35 @@ def test_case_and_elision(tmp_path, task, source, target, answer, expected):
         ("en-fr", "They say so.", "On dit ça.", "ils", "verb"),
         ("en-fr", "It runs.", "Il court.", "ce", "verb"),
         ("en-fr", "Is it red?", "Est-il rouge ?", "cela", "verb"),
-        ("en-fr", "They are odd.", "Ils sont zorglubs.", "elles", "words beside it"),
+        ("en-fr", "They are odd.", "Ils sont zorglubs.", "elles", "agreement"),
+        ("en-fr", "They left.", "Ils sont partis.", "ce", "verb"),
+        ("en-fr", "It is me.", "C'est moi.", "il", "verb"),
+        ("en-fr", "They sell.", "Ils sont faits ici en mai et vendus là.", "elles", "agreement"),
+        ("en-fr", "They live alone.", "Ils vivent seuls.", "elles", "agreement"),
+        ("en-fr", "It is dead, dear.", "Il est mort, chéri.", "elle", "agreement"),
+        ("en-fr", "It fell.", "Il s'est effondré la nuit.", "elle", "agreement"),
+        ("en-de", "The dog ate it.", "Der Hund hat es gefressen.", "er", "verb"),
+        ("en-de", "They say so.", "Man sagt das.", "sie", "verb"),
         ("en-de", "They say so.", "Sie sagen das.", "man", "verb"),
         ("de-en", "Sie sind da.", "She is here.", "they", "verb"),
-        ("de-en", "Sie hat ihren Hut.", "It has its hat.", "she", "words beside it"),
+        ("de-en", "Sie hat ihren Hut.", "It has its hat.", "she", "agreement"),
     ],
 )
 def test_what_would_break_is_only_reported(tmp_path, task, source, target, answer, obstacle):
     (finding,), copy = mended(tmp_path, source, target, answer, task)
-    assert obstacle in finding.obstacle and finding.mended is None
+    assert finding.obstacle == obstacle and finding.mended is None
     assert copy == target
+
+
+def test_one_of_two_like_pronouns_is_not_mended_alone(tmp_path):
+    class Torn(Sure):
+        def log_probabilities(self, examples):
+            shares = [[1, 1, 990, 1, 4, 1, 1, 1], [1, 1, 700, 1, 294, 1, 1, 1]]
+            return [np.log(np.array(shares) / 1000) for _ in examples]
+
+    paths = save(tmp_path, "They ran as they like to.", "Ils ont couru car ils aiment ça.")
+    (finding,) = tfpronoun.check(Torn(""), *paths).findings
+    assert (finding.obstacle, finding.agreement) == ("agreement", (("ils", None),))
 
 
 def test_a_finding_names_the_words_beside_it(tmp_path):

@@ -4,6 +4,7 @@ python -m benchmarks.checking.curve --task en-fr --gold FILE
 """
 
 import argparse
+import collections
 import pathlib
 import tempfile
 from collections.abc import Callable, Sequence
@@ -46,6 +47,9 @@ class Remembering(tfpronoun.Predictor):
 class Outcome(NamedTuple):
     findings: list[tfpronoun.Finding]
     errors: list[tuple[Error, tfpronoun.Finding | None]]
+    fixed: list[str]
+    """The lines as `--fix` writes them at the default threshold."""
+    planted: Sequence[Planted]
 
 
 def run(model: tfpronoun.Predictor, lines: Sequence[Line], planted: Sequence[Planted]) -> Outcome:
@@ -61,6 +65,8 @@ def run(model: tfpronoun.Predictor, lines: Sequence[Line], planted: Sequence[Pla
             path.write_text("\n".join(columns[name]) + "\n", encoding="utf-8")
         source, target, ids = paths.values()
         findings = tfpronoun.check(model, source, target, doc_ids=ids, threshold=0.3).findings
+        tfpronoun.check(model, source, target, doc_ids=ids).write_fixed(f"{folder}/fixed")
+        fixed = pathlib.Path(folder, "fixed").read_text("utf-8").split("\n")[:-1]
     at = {(finding.line, finding.column - 1): finding for finding in findings}
     errors = []
     for number, sentence in enumerate(planted, 1):
@@ -69,7 +75,7 @@ def run(model: tfpronoun.Predictor, lines: Sequence[Line], planted: Sequence[Pla
             pairs = zip(words.forms, words.spans, strict=True)
             starts = [span[0] for form, span in pairs if task.class_of(form) == error.wrong]
             errors.append((error, at.get((number, [*starts, -1][error.occurrence]))))
-    return Outcome(findings, errors)
+    return Outcome(findings, errors, fixed, planted)
 
 
 def measure(model: tfpronoun.Predictor, gold: str) -> tuple[int, Outcome, dict[str, Outcome]]:
@@ -103,10 +109,16 @@ def report(
         print(f"| {' | '.join(cells)} |")
     print("\nIn brackets: found, and with the translator's own pronoun suggested.")
     print(f"Swapped genders found at {THRESHOLD}, by the right pronoun:")
-    for label in task.classes:
-        if own := [f for error, f in planted["gender"].errors if error.right == label]:
-            count = sum(bool(f and f.confidence >= THRESHOLD) for f in own)
-            print(f"  {label}: {100 * count / len(own):.0f}% of {len(own)}")
+    by_kind = collections.defaultdict(list)
+    for error, finding in planted["gender"].errors:
+        is_found = finding is not None and finding.confidence >= THRESHOLD
+        by_kind[f"{error.source_word} as {error.right}"].append(is_found)
+    for kind, hits in sorted(by_kind.items()):
+        print(f"  {kind}: {100 * np.mean(hits):.0f}% of {len(hits)}")
+    for name, outcome in planted.items():
+        rows = zip(outcome.planted, outcome.fixed, clean.planted, strict=True)
+        same = [new == own.text for old, new, own in rows if old.errors and new != old.text]
+        print(f"{name}: --fix changed {len(same)} such lines, {sum(same)} to the translator's own")
 
 
 def main() -> None:

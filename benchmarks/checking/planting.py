@@ -1,7 +1,8 @@
 """Plants wrong pronouns in the human translations of a task file.
 
 What is swapped comes from `prepare`'s word alignment, and what agrees with it from spaCy's parser.
-So a pronoun that `check` does not link, or agreement that it overlooks, counts against it.
+So a pronoun that `check` does not link, or agreement that it overlooks, counts against it. Only
+the other gender's spelling is `check`'s own: a word that it cannot inflect stays as it was.
 """
 
 import functools
@@ -22,6 +23,7 @@ class Error(NamedTuple):
     occurrence: int
     """Among the sentence's words of that class."""
     right: str
+    source_word: str
 
 
 class Planted(NamedTuple):
@@ -46,7 +48,7 @@ def other_class(task: Task, label: str, draw: random.Random) -> str:
 
 def plant(task: Task, line: Line, swap: Swap, agree: bool = False) -> Planted:
     """With `agree`, the agreement is swapped too, and only pronouns that have some are errors."""
-    words, places = _filled(task, line)
+    words, places = _filled(line)
     draw, original = random.Random(line.number), list(words)
     changed = {}
     for place in places:
@@ -58,7 +60,7 @@ def plant(task: Task, line: Line, swap: Swap, agree: bool = False) -> Planted:
             changed[place] = right if agreeing or not agree else None
     labels = [task.class_of(word) for word in words]
     errors = [
-        Error(words[place], labels[:place].count(words[place]), right)
+        Error(words[place], labels[:place].count(words[place]), right, places[place])
         for place, right in changed.items()
         if right
     ]
@@ -66,14 +68,16 @@ def plant(task: Task, line: Line, swap: Swap, agree: bool = False) -> Planted:
     return Planted(finish(marked, [words[k] for k in changed], task.target_language), errors)
 
 
-def _filled(task: Task, line: Line) -> tuple[list[str], list[int]]:
-    """The target's words, and where those of the task's classes are."""
+def _filled(line: Line) -> tuple[list[str], dict[int, str]]:
+    """The target's words, and the source word for each place that has one of the task's classes."""
     words: list[str] = []
-    places, answers = [], zip(line.classes, line.removed, strict=True)
+    places, answers = {}, zip(line.classes, line.removed, strict=True)
     for word in line.target.split():
         if PLACEHOLDER.fullmatch(word):
+            source_word = line.source.split()[int(word.partition("_")[2])].lower()
             label, word = next(answers)
-            places += [len(words)] * (label != OTHER)
+            if label != OTHER:
+                places[len(words)] = source_word
         words += [word] * (word != NONE)
     return words, places
 

@@ -41,11 +41,15 @@ def check(
     known = set() if accepted is None else findings.read_accepted(accepted)
     if not isinstance(predictor, Predictor):
         predictor = predictor(languages.task_for(languages.of(bitext)))
-    return check_bitext(predictor, bitext, threshold, known)
+    return check_bitext(predictor, bitext, threshold, known, [source, target, doc_ids, accepted])
 
 
 def check_bitext(
-    predictor: Predictor, bitext: Bitext, threshold: float, accepted: Container[str] = ()
+    predictor: Predictor,
+    bitext: Bitext,
+    threshold: float,
+    accepted: Container[str] = (),
+    inputs: Sequence[Path | None] = (),
 ) -> Review:
     _check_threshold(threshold)
     task = predictor.task
@@ -57,7 +61,7 @@ def check_bitext(
         examples: Sequence[Example],
         numbers: Sequence[int],
     ) -> list[T]:
-        lines = [bitext.target.position(found[n].passage.starts[0])[0] for n in numbers]
+        lines = [bitext.target.line(found[n].passage.starts[0]) for n in numbers]
         return asking.ask(method, examples, lines, bitext.target.name)
 
     def explain(
@@ -71,7 +75,7 @@ def check_bitext(
     linked = linking.link(task, found, explain)
     verdicts = judging.judge(task, linked, functools.partial(ask, predictor.log_probabilities))
     checked = Reporter(task, bitext, linked, threshold, accepted).report(verdicts)
-    return Review(task, bitext, checked, threshold)
+    return Review(task, bitext.target, checked, threshold, inputs)
 
 
 def _check_threshold(threshold: float) -> None:

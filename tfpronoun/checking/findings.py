@@ -9,6 +9,12 @@ from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
 
 FORMAT_VERSION = 1
+OBSTACLES = {
+    "verb": "the verb or the word order may have to change too",
+    "agreement": "words beside it may have to change too",
+    "markup": "a line break, a tag or the file's encoding is in the way",
+    "locked": "the file marks this text as locked",
+}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -23,7 +29,7 @@ class Finding:
     agreement: tuple[tuple[str, str | None], ...]
     """The words that must change with it, each with its new form if that is sure."""
     obstacle: str | None
-    """Why a mended copy leaves it as it is."""
+    """Why a mended copy leaves it as it is: a key of `OBSTACLES`."""
     source: str
     target: str
     mended: str | None
@@ -53,7 +59,7 @@ class Finding:
             "source": self.source,
             "target": self.target,
             "change too": ", ".join(agreement),
-            "by hand": self.obstacle,
+            "by hand": OBSTACLES.get(self.obstacle or ""),
         }
         rows = [f"    {name + ':':<12}{text}" for name, text in details.items() if text]
         sure = f"{min(99, round(100 * self.confidence))}%"

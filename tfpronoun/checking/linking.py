@@ -11,7 +11,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from tfpronoun.checking import rivals
-from tfpronoun.checking.grammar.base import Words
+from tfpronoun.checking.grammar import grammar_of
+from tfpronoun.checking.grammar.base import Anchor, Words
 from tfpronoun.checking.sentences import Pronoun, Sentence
 from tfpronoun.text.example import Example
 from tfpronoun.text.explanation import Explanation
@@ -48,10 +49,14 @@ def _anchors(task: Task) -> set[str]:
 
 def _options(task: Task, sentence: Sentence) -> list[tuple[int, int]]:
     """Each pronoun's number with each source word that it could translate."""
-    options = []
+    grammar, options = grammar_of(task.target_language), []
     for number, pronoun in enumerate(sentence.pronouns):
         wanted = _anchors(task) | rivals.rivals(task, pronoun.label)
-        options += [(number, i) for i, form in enumerate(sentence.source.forms) if form in wanted]
+        options += [
+            (number, index)
+            for index, form in enumerate(sentence.source.forms)
+            if form in wanted and grammar.may_translate(sentence.target, pronoun.word, form)
+        ]
     return options
 
 
@@ -88,11 +93,20 @@ def _linked(
     for number, index in sorted(options, key=score, reverse=True):
         if number not in taken and index not in taken.values():
             taken[number] = index
+    # `They left and fell` may have the pronoun twice: the one with no source word goes along.
+    repeated = {
+        sentence.pronouns[number].label: index
+        for number, index in taken.items()
+        if grammar_of(task.target_language).family(sentence.pronouns[number].label)
+    }
     kept = []
     for number, pronoun in enumerate(sentence.pronouns):
-        anchor = source.at(taken.get(number, -1))
-        if anchor in _anchors(task) or (task.dropped_subjects and source.text and not anchor):
+        index = taken.get(number, repeated.get(pronoun.label, -1))
+        if source.at(index) in _anchors(task):
+            anchor = Anchor(source.at(index), rules.may_be_subject(language, source.forms, index))
             kept.append(dataclasses.replace(pronoun, anchor=anchor))
+        elif task.dropped_subjects and source.text and number not in taken:
+            kept.append(pronoun)
     return tuple(kept)
 
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from tfpronoun.checking.findings import OBSTACLES
 from tfpronoun.checking.reporting import Checked, CheckedSentence
 from tfpronoun.text import pages
 from tfpronoun.text.tasks import Task
@@ -13,13 +14,13 @@ from tfpronoun.text.tasks import Task
 def render(task: Task, file: str, sentences: Sequence[CheckedSentence], threshold: float) -> str:
     """A page is passed on, so it names the file without the folders above it."""
     name = "standard input" if file == "-" else os.path.basename(file)
-    data = _languages(task) | {"review": describe(sentences)}
+    data = _constants(task) | {"review": describe(sentences)}
     return pages.render("check", data=data, task=task, file=name, threshold=threshold)
 
 
 def render_form(task: Task, threshold: float) -> str:
     return pages.render(
-        "check", data=_languages(task), is_served=True, task=task, threshold=threshold
+        "check", data=_constants(task), is_served=True, task=task, threshold=threshold
     )
 
 
@@ -27,8 +28,8 @@ def describe(sentences: Sequence[CheckedSentence]) -> dict[str, Any]:
     return {"sentences": [_sentence(sentence) for sentence in sentences]}
 
 
-def _languages(task: Task) -> dict[str, Any]:
-    return {"languages": [task.source_language, task.target_language]}
+def _constants(task: Task) -> dict[str, Any]:
+    return {"languages": [task.source_language, task.target_language], "obstacles": OBSTACLES}
 
 
 def _sentence(sentence: CheckedSentence) -> dict[str, Any]:

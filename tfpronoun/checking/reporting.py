@@ -69,10 +69,18 @@ class Reporter:
     ) -> CheckedSentence:
         words, pronouns = sentence.target, []
         edits: list[Edit] = []
-        for pronoun, verdict in zip(sentence.pronouns, verdicts, strict=True):
+        judged = list(zip(sentence.pronouns, verdicts, strict=True))
+        for pronoun, verdict in judged:
             checked = Checked(words.spans[pronoun.word], pronoun.label, verdict.probabilities)
             if verdict.confidence >= self._threshold:
-                finding, own = self._finding(sentence, previous, pronoun, verdict, edits)
+                # To mend this one and not its doubtful twin would split one thing in two.
+                twins = [
+                    other.word
+                    for other, its in judged
+                    if (other.label, its.rival) == (pronoun.label, verdict.rival)
+                    and 0.5 <= its.confidence < self._threshold
+                ]
+                finding, own = self._finding(sentence, previous, pronoun, verdict, twins, edits)
                 if finding.id in self._accepted:
                     checked = checked._replace(is_accepted=True)
                 else:
@@ -81,7 +89,7 @@ class Reporter:
             pronouns.append(checked)
         offset = sentence.passage.starts[pronouns[0].span[0]]
         place = findings.place(*self._bitext.mark(offset)[1:])
-        place = place or f"line {self._bitext.target.position(offset)[0]}"
+        place = place or f"line {self._bitext.target.line(offset)}"
         return CheckedSentence(place, sentence.source.text, words.text, previous, pronouns, edits)
 
     def _finding(
@@ -90,11 +98,16 @@ class Reporter:
         previous: tuple[str, str],
         pronoun: Pronoun,
         verdict: Verdict,
+        twins: Sequence[int],
         made: Sequence[Edit],
     ) -> tuple[Finding, list[Edit]]:
         words, original = sentence.target, self._bitext.target
-        new = self._synonym if verdict.rival in self._grammar.synonyms else verdict.rival
+        new = verdict.rival
+        if new in self._grammar.synonyms:
+            new = self._grammar.synonym(words, pronoun.word, self._synonym)
         change = mend(self._grammar, sentence, pronoun, new, self._apostrophe)
+        dependents = (*change.dependents, *((twin, None) for twin in twins))
+        change = dataclasses.replace(change, dependents=dependents)
         obstacle, edits = self._edits(sentence, pronoun, new, change, made)
         offset = sentence.passage.starts[words.spans[pronoun.word][0]]
         form = words.at(pronoun.word)
@@ -122,15 +135,18 @@ class Reporter:
         self, sentence: Sentence, pronoun: Pronoun, new: str, change: Mend, made: Sequence[Edit]
     ) -> tuple[str | None, list[Edit]]:
         """All of a mend, or what is in its way."""
-        if not self._grammar.fits_verb(sentence.target, pronoun.word, new, pronoun.anchor):
-            return "the verb may have to change too", []
+        if not self._grammar.fits(sentence.target, pronoun.word, new, pronoun.anchor):
+            return "verb", []
         if any(form is None for _, form in change.dependents):
-            return "the words beside it may have to change too", []
+            return "agreement", []
         edits: list[Edit] = []
         for edit in change.edits:
             if (own := sentence.passage.edits_in(self._bitext.target, edit)) is None:
-                return "a line break, a tag or the file's encoding is in the way", []
+                return "markup", []
             edits += own
+        if any(self._bitext.is_locked(edit.start) for edit in edits):
+            return "locked", []
+        edits = [edit for edit in edits if edit not in made]  # Two pronouns may share a word.
         if any(a.start <= b.end and b.start <= a.end for a in edits for b in made):
-            return "it touches the words of another finding", []
+            return "agreement", []
         return None, edits

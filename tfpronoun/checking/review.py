@@ -1,15 +1,14 @@
 """What `check` gives back."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tfpronoun.checking import page
 from tfpronoun.checking.findings import Finding
 from tfpronoun.checking.reporting import CheckedSentence
 from tfpronoun.text import files, storage
-from tfpronoun.text.documents.bitext import Bitext
-from tfpronoun.text.documents.original import Edit, apply
+from tfpronoun.text.documents.original import Edit, Original, apply
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import Task
 
@@ -18,10 +17,15 @@ class Review:
     """A checked translation."""
 
     def __init__(
-        self, task: Task, bitext: Bitext, sentences: Iterable[CheckedSentence], threshold: float
+        self,
+        task: Task,
+        translation: Original,
+        sentences: Iterable[CheckedSentence],
+        threshold: float,
+        inputs: Sequence[Path | None],
     ) -> None:
         self.task, self._sentences = task, list(sentences)
-        self._bitext, self._threshold = bitext, threshold
+        self._translation, self._threshold, self._inputs = translation, threshold, inputs
 
     @functools.cached_property
     def findings(self) -> list[Finding]:
@@ -35,16 +39,14 @@ class Review:
 
     def write_fixed(self, path: Path) -> None:
         """A copy of the translation's file that differs only in the mended words."""
-        self._refuse_overwrite(path)
-        self._bitext.target.write(path, self._edits())
+        storage.refuse_overwrite(path, self._inputs)
+        self._translation.write(path, self._edits())
 
     def write_page(self, path: Path) -> None:
         """One self-contained HTML file."""
-        self._refuse_overwrite(path)
+        storage.refuse_overwrite(path, self._inputs)
         with files.write_lines(path) as write:
-            write(
-                page.render(self.task, self._bitext.target.name, self._sentences, self._threshold)
-            )
+            write(page.render(self.task, self._translation.name, self._sentences, self._threshold))
 
     def summary(self, is_fixed: bool = False) -> str:
         count = len(self.findings)
@@ -61,13 +63,10 @@ class Review:
     def _edits(self) -> list[Edit]:
         return [edit for sentence in self._sentences for edit in sentence.edits]
 
-    def _refuse_overwrite(self, path: Path) -> None:
-        storage.refuse_overwrite(path, [self._bitext.source_name, self._bitext.target.name])
-
 
 def for_form(review: Review) -> dict[str, Any]:
     """What the page of `serve` shows: the sentences, and the mended text."""
-    fixed = apply(review._edits(), review._bitext.target.text)
+    fixed = apply(review._edits(), review._translation.text)
     return page.describe(review._sentences) | {"fixed": fixed}
 
 

@@ -4,10 +4,11 @@ import dataclasses
 from collections.abc import Iterable, Iterator
 
 from tfpronoun.checking.grammar import grammar_of
-from tfpronoun.checking.grammar.base import Words
+from tfpronoun.checking.grammar.base import Anchor, Words
 from tfpronoun.text.documents.bitext import Bitext
 from tfpronoun.text.documents.original import Edit, apply
 from tfpronoun.text.documents.passage import Passage
+from tfpronoun.text.limits import MAX_PLACEHOLDERS
 from tfpronoun.text.markup import disarm
 from tfpronoun.text.tasks import OTHER, Task
 
@@ -17,8 +18,7 @@ class Pronoun:
     word: int
     label: str
     """Its class."""
-    anchor: str = ""
-    """The source word that it translates."""
+    anchor: Anchor = dataclasses.field(default_factory=Anchor)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,10 +45,14 @@ def of(bitext: Bitext, task: Task) -> Iterator[Sentence]:
     for document in bitext.documents:
         for earlier, pair in enumerate(document):
             words = target.split(pair.target.text)
+            is_translated = pair.source != pair.target.text  # CAT tools fill in the source.
             pronouns = tuple(
                 Pronoun(index, label)
-                for index, form in enumerate(words.forms)
+                for index, form in enumerate(words.forms if is_translated else ())
                 if (label := task.class_of(form) or OTHER) != OTHER
                 and target.is_choice(words, index)
             )
+            if len(pronouns) > MAX_PLACEHOLDERS:
+                cause = f"a sentence has over {MAX_PLACEHOLDERS} pronouns; split it"
+                raise bitext.target.error(cause, pair.target.starts[0])
             yield Sentence(source.split(pair.source), words, pair.target, pronouns, earlier)

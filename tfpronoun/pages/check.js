@@ -41,7 +41,7 @@ function verdict({ word, finding, accepted: wasAccepted }) {
     ]),
     also && element("p", `Change too: ${also}`),
     finding.mended && element("p.text", finding.mended, { lang: targetLanguage }),
-    finding.obstacle && element("p", `Mend it by hand: ${finding.obstacle}.`),
+    finding.obstacle && element("p", `Mend it by hand: ${data.obstacles[finding.obstacle]}.`),
     acceptance(finding),
   ];
 }

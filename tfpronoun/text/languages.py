@@ -12,12 +12,14 @@ _COMMON = {
     "es": "el los las y pero muy hay cuando qué ellos yo eso están sus lo más esto fue",
 }
 _LANGUAGE_OF = {word: language for language, words in _COMMON.items() for word in words.split()}
+_LONG_CODES = {"eng": "en", "fra": "fr", "fre": "fr", "deu": "de", "ger": "de", "spa": "es"}
 _ENOUGH_WORDS = 5_000
 
 
 def base_language(language: str) -> str:
-    """`en` for `en-GB`."""
-    return re.split("[-_]", language.lower())[0]
+    """`en` for `en-GB` and for `eng`."""
+    code = re.split("[-_]", language.lower())[0]
+    return _LONG_CODES.get(code, code)
 
 
 def guess(sentences: Iterable[str]) -> str | None:

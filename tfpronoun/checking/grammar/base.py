@@ -32,6 +32,13 @@ class Dependent(NamedTuple):
     """By gender. A gender is missing where the form is not sure."""
 
 
+class Anchor(NamedTuple):
+    """The source word that a pronoun translates."""
+
+    word: str = ""
+    is_subject: bool = True
+
+
 class Grammar:
     word: ClassVar[re.Pattern[str]] = _WORD
     genders: ClassVar[Mapping[str, str]] = {}
@@ -57,14 +64,18 @@ class Grammar:
         """Whether a word that is spelt like one of the task's pronouns could be another of them."""
         return rules.may_be_subject(self.language, words.forms, index)
 
+    def may_translate(self, words: Words, index: int, source_word: str) -> bool:
+        return True
+
     def dependents(self, words: Words, index: int, source: Words) -> list[Dependent]:
         return []
 
-    def fits_verb(self, words: Words, index: int, new: str, anchor: str) -> bool:
-        """Whether the verb can stay if `new` takes the pronoun's place.
+    def synonym(self, words: Words, index: int, usual: str) -> str:
+        """Which of the synonyms to write here, given the one that the document prefers."""
+        return usual
 
-        `anchor` is the source word that the pronoun translates.
-        """
+    def fits(self, words: Words, index: int, new: str, anchor: Anchor) -> bool:
+        """Whether the verb and the sentence's build can stay if `new` takes the pronoun's place."""
         return True
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from tfpronoun.checking.grammar.base import Dependent, Grammar, Words, word_set
+from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words, word_set
 
 _REFLEXIVES = {"he": "himself", "she": "herself", "it": "itself", "they": "themselves"}
 _POSSESSIVES = {"he": "his", "she": "her", "it": "its", "they": "their"}
@@ -31,7 +31,7 @@ class English(Grammar):
                 found.append(Dependent(later, {}))
         return found
 
-    def fits_verb(self, words: Words, index: int, new: str, anchor: str) -> bool:
+    def fits(self, words: Words, index: int, new: str, anchor: Anchor) -> bool:
         verb = words.at(index + 1)
         if verb in _SINGULAR_VERBS | _PLURAL_VERBS and new != "there":
             is_joinable = not (verb.startswith("'") and new in ("this", "these"))

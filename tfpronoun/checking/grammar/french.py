@@ -5,16 +5,19 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from tfpronoun.checking.grammar import french_agreement
-from tfpronoun.checking.grammar.base import Dependent, Grammar, Words, word_set
-from tfpronoun.checking.grammar.french_agreement import ETRE
+from tfpronoun.checking.grammar import french_words as fr
+from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words, word_set
 
 _PLURAL = word_set("ils elles")
-_AFTER_CE = ETRE | word_set("a aurait devait devrait doit peut pourrait pouvait")
+_NEUTER = word_set("ce c' cela ça ç' ca")
+_AFTER_CE = fr.ETRE | word_set("a aurait devait devrait doit peut pourrait pouvait")
+_AFTER_CE_ONLY = word_set("moi toi lui elle nous vous eux elles ça ce pourquoi parce que qu' comme")
+_FALLOIR = r"fa(ut|llait|udra|udrait|ille)"
 _FIXED = re.compile(
-    r"il (n' |ne )?(y (en )?(a|avait|aura|aurait|ait|eut)"
-    r"|fa(ut|llait|udra|udrait|ille)|s' agi\w+)\b"
-    r"|il (te|vous) pla[iî]t|c' est - à - dire"
+    rf"il (n' |ne )?(((va|peut|doit) )?y (en )?(a|av[ao]i[rt]|aura|aurait|ait|eut)"
+    rf"|(\w+ )?{_FALLOIR}|s' agi\w+|(te|vous) pla[iî]t)\b|c' est - à - dire"
 )
+_FIXED_INVERTED = re.compile(rf"(\by (en )?a\w*( - t)?|\b{_FALLOIR}|s' agi\w+( - t)?) -$")
 
 
 class French(Grammar):
@@ -27,27 +30,41 @@ class French(Grammar):
     synonyms = ("cela", "ça")
 
     def is_choice(self, words: Words, index: int) -> bool:
-        if words.at(index) == "ce":
-            return _can_be_ce(words, index)
-        is_fixed = _FIXED.match(" ".join(words.forms[index : index + 5]))
-        return not is_fixed and super().is_choice(words, index)
+        word = words.at(index)
+        if word == "ce":
+            return _is_pronoun_ce(words, index)
+        before, on = words.forms[max(0, index - 6) : index], words.forms[index : index + 6]
+        is_fixed = _FIXED.match(" ".join(on)) or (
+            word == "il" and _FIXED_INVERTED.search(" ".join(before))
+        )
+        is_stressed = word.startswith("elle") and words.at(index + 1) in ("aussi", "non")
+        return not (is_fixed or is_stressed) and super().is_choice(words, index)
 
     def dependents(self, words: Words, index: int, source: Words) -> list[Dependent]:
         return french_agreement.dependents(words, index)
 
-    def fits_verb(self, words: Words, index: int, new: str, anchor: str) -> bool:
-        if new == "ce":
-            return _can_be_ce(words, index)
-        if new in self.synonyms and french_agreement.is_inverted(words, index):
-            return False
+    def synonym(self, words: Words, index: int, usual: str) -> str:
+        return "cela" if words.at(index + 1).startswith(("est", "ét")) else usual
+
+    def fits(self, words: Words, index: int, new: str, anchor: Anchor) -> bool:
         if new in self.family(words.at(index)):
             return True
-        return french_agreement.has_plural_verb(words, index) == (new in _PLURAL)
+        verb, plural = fr.verb_of(words, index), fr.has_plural_verb(words, index)
+        later = (words.at(k) for k in range(max(verb, index) + 1, len(words.forms)))
+        predicate = next((word for word in later if word not in fr.ADVERBS), "")
+        if new == "ce":  # `c'est beau` and `ce sont des chats`, but not `ce sont beaux`.
+            is_bare = words.at(verb - 1) not in fr.CLITICS and not predicate.endswith(("é", "ée"))
+            agrees = not plural or predicate in fr.DETERMINERS
+            return words.at(verb) in fr.ETRE and is_bare and agrees
+        if new in self.synonyms:
+            return not plural and not fr.is_inverted(words, index)
+        needs_neuter = words.at(index - 1) == "tout" or predicate in _AFTER_CE_ONLY
+        return plural == (new in _PLURAL) and not (words.at(index) in _NEUTER and needs_neuter)
 
 
-def _can_be_ce(words: Words, index: int) -> bool:
+def _is_pronoun_ce(words: Words, index: int) -> bool:
     """Not as in `ce livre`, `ce qui`, `est-ce que` or `n'est-ce pas`."""
     after = words.at(index + 1)
-    if french_agreement.is_inverted(words, index):
-        return words.at(index - 2) in ETRE and after not in ("que", "qu'", "qui", "pas")
+    if fr.is_inverted(words, index):
+        return words.at(index - 2) in fr.ETRE and after not in ("que", "qu'", "qui", "pas")
     return (words.at(index + 2) if after in ("ne", "n'") else after) in _AFTER_CE

@@ -28,7 +28,7 @@ _ENDINGS = (
     ("eur", "euse"),
     ("", "e"),
 )
-_FALSE_FRIENDS = word_set("""bidon canon enceint enfant environ fac fan import jeun marin marron
+_FALSE_FRIENDS = word_set("""bidon canon enceint enfant environ fac fan fer import jeun marin marron
     médecin mer nickel question raid sal top vid""")
 """With a feminine ending these make a word, but another one."""
 _PLURAL_IN_ALS = ("banal", "bancal", "fatal", "natal", "naval")
@@ -49,6 +49,19 @@ def genders(word: str, plural: bool) -> dict[str, str] | None:
                 pair = (_plural(masculine), feminine + "s") if plural else (masculine, feminine)
                 return dict(zip("mf", pair, strict=True))
     return None if singulars[0].endswith("e") or _is_known(word) else {}
+
+
+def is_surely_adjective(word: str, plural: bool) -> bool:
+    """Not also a verb, as `fait` and `fonctionne` are. A plural verb has another ending."""
+    if not (forms := genders(word, plural)):
+        return False
+    if plural or forms["m"] in _IRREGULAR:
+        return True
+    lemmas = [simplemma.lemmatize(form, lang="fr") for form in (word, *forms.values())]
+    if forms["m"].endswith("é"):
+        return lemmas[1].endswith("er") or _is_known(forms["f"])
+    is_participle = forms["m"].endswith(("i", "u")) and lemmas[1].endswith(("ir", "re"))
+    return is_participle or (lemmas[0] in forms.values() and lemmas[2] in forms.values())
 
 
 def _feminine(word: str) -> str | None:

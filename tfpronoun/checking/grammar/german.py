@@ -4,10 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from tfpronoun.checking.grammar.base import Dependent, Grammar, Words, word_set
+from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words, word_set
 from tfpronoun.text.writing import starts_sentence
 
 _POSSESSIVE = re.compile(r"(?:sein|ihr)(e[mnrs]?)?")
+_COORDINATORS = word_set("und oder aber denn sondern doch")
+_SUBORDINATORS = word_set("""als bevor bis da damit das dass daß dem den denen der die falls indem
+    nachdem ob obwohl seit sobald sodass solange wann warum was weil wenn wer wie wo während""")
+_SINGULAR_IN_N = word_set("kann begann gewann schien erschien")
 
 
 class German(Grammar):
@@ -21,26 +25,46 @@ class German(Grammar):
         is_fixed = words.at(index) == "es" and "gibt" in (words.at(index - 1), words.at(index + 1))
         return not (is_polite or is_fixed) and super().is_choice(words, index)
 
+    def may_translate(self, words: Words, index: int, source_word: str) -> bool:
+        """`Sie sehen` is `you see` or `they see`."""
+        is_plural = words.written(index) == "Sie" and _has_plural_verb(words, index)
+        return not (is_plural and source_word == "it")
+
     def dependents(self, words: Words, index: int, source: Words) -> list[Dependent]:
-        """The possessives that translate `its`. If there are more than that, none is sure."""
+        """The possessives for `its` and `their`. If there are more than those, none is sure."""
+        wanted = sum(map(source.forms.count, ("its", "their")))
         found = [
-            (later, match[1] or "")
-            for later in range(index + 1, len(words.forms) - 1)
-            if (match := _POSSESSIVE.fullmatch(words.at(later)))
-            and any(words.written(k).istitle() for k in _next_words(words, later))
+            (k, match[1] or "")
+            for k, form in enumerate(words.forms if wanted else ())
+            if (match := _POSSESSIVE.fullmatch(form)) and _has_noun(words, k)
         ]
-        if not (wanted := source.forms.count("its")):
-            return []
         return [
-            Dependent(later, {s: s + ending for s in ("sein", "ihr") if len(found) <= wanted})
-            for later, ending in found
+            Dependent(k, {stem: stem + ending for stem in ("sein", "ihr") if len(found) <= wanted})
+            for k, ending in found
         ]
 
-    def fits_verb(self, words: Words, index: int, new: str, anchor: str) -> bool:
-        """`sie` goes with either number, and has the number of the word that it translates."""
-        return not (words.at(index) == "sie" and anchor == "they")
+    def fits(self, words: Words, index: int, new: str, anchor: Anchor) -> bool:
+        """`sie` and `es` are objects too, and `sie` has the number of the word it translates."""
+        if not anchor.is_subject:
+            return new in ("sie", "es")
+        return _has_plural_verb(words, index) == (new == "sie" and anchor.word == "they")
 
 
-def _next_words(words: Words, index: int) -> list[int]:
-    """Where a possessive's noun may stand."""
-    return [index + 1, index + 2][: sum(words.at(index + k).isalpha() for k in (1, 2))]
+def _has_noun(words: Words, possessive: int) -> bool:
+    for k in range(possessive + 1, possessive + 5):
+        if not words.at(k).isalpha() or words.written(k).istitle():
+            return words.at(k).isalpha()
+    return False
+
+
+def _has_plural_verb(words: Words, index: int) -> bool:
+    """The verb ends a subordinate clause, and otherwise stands beside its subject."""
+    before = words.at(index - 1)
+    if before in _SUBORDINATORS:
+        verb = index
+        while words.at(verb + 1).isalnum() and words.at(verb + 1) not in _COORDINATORS:
+            verb += 1
+    else:
+        verb = index + 1 if not before.isalpha() or before in _COORDINATORS else index - 1
+    word = words.at(verb)
+    return word == "sind" or (word.endswith("n") and word not in _SINGULAR_IN_N)

@@ -36,6 +36,11 @@ class Bitext:
     marks: list[Mark] = dataclasses.field(default_factory=list)
     languages: tuple[str | None, str | None] = (None, None)
     """Where the files state them."""
+    locked: list[tuple[int, int]] = dataclasses.field(default_factory=list)
+    """Stretches of the translation's file that must not be changed."""
+
+    def is_locked(self, offset: int) -> bool:
+        return any(start <= offset < end for start, end in self.locked)
 
     def mark(self, offset: int) -> Mark:
         index = bisect.bisect_right(self.marks, offset, key=lambda mark: mark.offset)
@@ -43,16 +48,26 @@ class Bitext:
 
 
 def sentence_pairs(passages: Iterable[tuple[Passage, Passage]]) -> list[Pair]:
-    """Splits each passage and its translation into sentences, if they have equally many."""
+    """Splits a passage and its translation into sentences, if they match in number and length."""
     pairs = []
     for source, target in passages:
         sources, targets = list(_sentences(source)), list(_sentences(target))
-        if len(sources) != len(targets):
+        if not _match(sources, targets):
             sources, targets = [source], [target]
         for one, other in zip(sources, targets, strict=True):
             if one.text or other.text:
                 pairs.append(Pair(one.text, other))
     return pairs
+
+
+def _match(sources: list[Passage], targets: list[Passage]) -> bool:
+    if len(sources) != len(targets):
+        return False
+    ends = [
+        list(itertools.accumulate(len(s.text) + 1 for s in side)) for side in (sources, targets)
+    ]
+    shares = zip(*([end / side[-1] for end in side] for side in ends), strict=True)
+    return all(abs(one - other) < 0.15 for one, other in shares)
 
 
 def _sentences(passage: Passage) -> Iterator[Passage]:

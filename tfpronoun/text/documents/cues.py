@@ -1,6 +1,5 @@
 """Finds the cues of a SubRip or WebVTT file. pysubs2 reads the times; it gives no offsets."""
 
-import html
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,7 +13,6 @@ from tfpronoun.text.documents.passage import Passage
 _ARROW = "-->"
 _TAG = re.compile(r"</?\w[^<>\n]{,200}>|\{\\[^{}\n]{,200}\}")
 _HARD_SPACE = re.compile(r"\\[Nh]")
-_ENTITY = re.compile(r"&#?\w{1,10};")
 _LANGUAGE = re.compile(r"^Language: *([A-Za-z]{2}(?:-\w+)*)\s*$", re.IGNORECASE)
 _STARTS_WITH_TIME = re.compile(r"\d+:\d+:\d+[,.]\d+\s*[-–—]*>?\s*\d+:\d")
 
@@ -67,10 +65,11 @@ def _cues(original: Original) -> Iterator[Cue]:
             cause = "these are not a cue's times; write them as 00:01:02,500 --> 00:01:04,000"
             raise original.error(cause.replace(",", "." if is_vtt else ","), spans[n][0])
         last = len(lines) if following is None else following - _is_number(lines, following - 1)
-        if is_vtt:  # Notes and the next cue's name come after a blank line.
-            last = next((k for k in range(n + 1, last) if not lines[k]), last)
+        if is_vtt:  # Notes and names come after a blank line. YouTube starts a cue with a space.
+            first = n + 1 + (n + 1 < last and original.text[slice(*spans[n + 1])] == " ")
+            last = next((k for k in range(first, last) if not lines[k]), last)
         text = Passage.of(original, spans[n][1], spans[max(n, last - 1)][1])
-        text = text.sub(_TAG, "").sub(_HARD_SPACE, " ").sub(_ENTITY, html.unescape).cleaned()
+        text = text.sub(_TAG, "").sub(_HARD_SPACE, " ").unescaped().cleaned()
         number = int(lines[n - 1]) if _is_number(lines, n - 1) else count
         yield Cue(number, times[0][0], times[0][1], times[1][1], spans[n][0], text)
 

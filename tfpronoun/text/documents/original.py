@@ -69,14 +69,18 @@ class Original:
         spans = list(zip(bounds[0::2], bounds[1::2], strict=True))
         return spans[:-1] if spans[-1][0] == len(self.text) else spans
 
+    def line(self, offset: int) -> int:
+        """From 1."""
+        return max(1, bisect.bisect_right(self.lines, offset, key=lambda span: span[0]))
+
     def position(self, offset: int) -> tuple[int, int]:
-        """The line and column, from 1, as an editor would count them."""
-        line = bisect.bisect_right(self.lines, offset, key=lambda span: span[0])
-        before = self.text[self.lines[line - 1][0] : offset] if line else ""
-        return max(line, 1), len(unicodedata.normalize("NFC", before.lstrip("\ufeff"))) + 1
+        """The line and column, as an editor would count them."""
+        line = self.line(offset)
+        before = self.text[self.lines[line - 1][0] : offset].lstrip("\ufeff")
+        return line, len(unicodedata.normalize("NFC", before)) + 1
 
     def error(self, cause: str, offset: int) -> InputError:
-        return InputError(cause, self.name, self.position(offset)[0])
+        return InputError(cause, self.name, self.line(offset))
 
     def can_hold(self, text: str) -> bool:
         return text.encode(self.encoding, "replace").decode(self.encoding) == text

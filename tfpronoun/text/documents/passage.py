@@ -2,6 +2,7 @@
 
 import array
 import dataclasses
+import html
 import itertools
 import re
 import unicodedata
@@ -12,7 +13,8 @@ from tfpronoun.text.documents.original import Edit, Original
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\u202a-\u202e\u2066-\u2069]+")
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]{2,}|[^\S ]|[\x00-\x1f\x7f-\x9f]")
 _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
-_REMOVABLE = re.compile(r"[\w'’\u0300-\u036f \t\u00a0\u202f-]*|&#?\w+;")
+_REMOVABLE = re.compile(r"[\w'’\u0300-\u036f \t\u00a0\u202f-]*|&(amp;)?#?\w+;")
+_ENTITY = re.compile(r"&#?\w{1,10};")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,6 +45,9 @@ class Passage:
             parts += [self[done:start], replaced]
             done = end
         return concatenate([*parts, self[done:]]) if parts else self
+
+    def unescaped(self) -> "Passage":
+        return self.sub(_ENTITY, html.unescape)
 
     def cleaned(self) -> "Passage":
         """In NFC, with single spaces, and with nothing that a terminal would act on."""

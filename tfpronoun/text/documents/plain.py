@@ -1,6 +1,7 @@
 """Line-parallel text."""
 
 import itertools
+import re
 
 from tfpronoun.text import files, taskfile
 from tfpronoun.text.documents.bitext import Bitext, sentence_pairs
@@ -10,6 +11,7 @@ from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
 
 _BLANK = Passage()
+_APOSTROPHE = re.compile("&apos;|&#39;")  # As Moses and web translators write it.
 
 
 def read(source: Original, target: Original, doc_ids: Path | None) -> Bitext:
@@ -30,7 +32,8 @@ def _lines(original: Original) -> list[Passage]:
     lines = []
     for number, (start, end) in enumerate(original.lines, 1):
         files.check_line(original.text[start:end], original.name, number)
-        lines.append(Passage.of(original, start, end).cleaned() if start < end else _BLANK)
+        line = Passage.of(original, start, end) if start < end else _BLANK
+        lines.append(line.sub(_APOSTROPHE, "'").cleaned())
     while lines and not lines[-1].text:
         lines.pop()
     return lines

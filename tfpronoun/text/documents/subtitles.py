@@ -35,6 +35,8 @@ class _Block(NamedTuple):
 def read(source: Original, target: Original) -> Bitext:
     translated = cues.read(target)
     sources, targets = list(_blocks(cues.read(source))), list(_blocks(translated))
+    if sources and not targets:
+        raise InputError(f"it has no text, but {source.name} has; check the path", target.name)
     groups = list(_groups(sources, targets))
     _check_times(groups, source, target)
     passages = ((_text(one), _text(other)) for one, other in groups)
@@ -56,7 +58,8 @@ def _blocks(unsorted: Sequence[Cue]) -> Iterator[_Block]:
 
 def _runs_on(cue: Cue, following: Cue) -> bool:
     text, more = cue.text.text, following.text.text
-    if following.start - cue.end > _PAUSE or following.offset < cue.offset:
+    pause = _PAUSE * (4 if more[0].islower() else 1)
+    if following.start - cue.end > pause or following.offset < cue.offset:
         return False
     if text.endswith(_TRAILS_OFF):
         return more.startswith(_TRAILS_OFF) or more[0].islower()
@@ -111,6 +114,11 @@ def _check_times(
             f"only {len(lags)} of its {len(groups)} passages are shown with one of {source.name}"
         )
         raise InputError(f"{cause}; {advice}", target.name)
+    if (alone := len(groups) - len(lags)) > len(groups) / 10:
+        logging.warning(
+            "%s: %d of its %d passages are shown with none of %s, and are not checked",
+            *(target.name, alone, len(groups), source.name),
+        )
     if lags and (lag := lags[len(lags) // 2]) > 600:
         logging.warning(
             "%s and %s are typically %.1f s apart, so cues may be wrongly paired; %s",

@@ -10,10 +10,13 @@ from tfpronoun.text.documents.bitext import Bitext, Mark, sentence_pairs
 from tfpronoun.text.documents.original import Original
 from tfpronoun.text.documents.passage import Passage
 from tfpronoun.text.documents.xml_tree import Element, Tree, name
+from tfpronoun.text.languages import base_language
 
 _HOLD_TEXT = {"g", "pc", "mrk"}
 _STAND_ALONE = {"x", "ph", "cp"}
 """A variable, a picture or a line break: it parts the words on either side."""
+_GAP = "\x1f"  # No XML text holds it, and it counts as a space.
+_AFTER_ELISION = re.compile(f"(?<=\\w['’]){_GAP}+")
 _ESCAPED_TAG = re.compile(r"</?[A-Za-z][^<>]{,200}>")
 
 
@@ -37,7 +40,20 @@ def read(original: Original) -> Bitext:
     pairs = [pair for document in documents for pair in document]
     if pairs and not any(pair.target.text for pair in pairs):
         raise tree.error("no unit has a <target>; give the translated file", tree.root)
-    return Bitext(original.name, original, documents, marks, _languages(tree, files))
+    locked = [(span.start, span.end) for element, span in tree.spans.items() if _is_locked(element)]
+    return Bitext(original.name, original, documents, marks, _languages(tree, files), locked)
+
+
+def _is_locked(element: Element) -> bool:
+    """By the standard's marks, or by those of Trados and memoQ."""
+    if name(element) == "mrk":
+        return element.get("translate") == "no" or element.get("mtype") == "protected"
+    holders = [element, *element.iterfind(".//{*}seg")] if name(element) == "trans-unit" else []
+    return any(
+        etree.QName(key).localname == "locked" and value in ("true", "locked")
+        for holder in holders
+        for key, value in holder.attrib.items()
+    )
 
 
 def _languages(tree: Tree, files: list[Element]) -> tuple[str | None, str | None]:
@@ -45,7 +61,7 @@ def _languages(tree: Tree, files: list[Element]) -> tuple[str | None, str | None
     for file in files:
         for side, key in enumerate(("source-language", "target-language")):
             own = file.get(key)
-            if own and (first := stated[side]) and own.lower()[:2] != first.lower()[:2]:
+            if own and (first := stated[side]) and base_language(own) != base_language(first):
                 raise tree.error(f"its {key} is {own}, after {first}; check one at a time", file)
             stated[side] = stated[side] or own
     return stated[0], stated[1]
@@ -75,7 +91,8 @@ def _marked(element: Element | None) -> dict[str | None, Element]:
 def _text(tree: Tree, element: Element | None) -> Passage:
     if element is None:
         return Passage()
-    return passage.concatenate(_parts(tree, element)).sub(_ESCAPED_TAG, _spacing).cleaned()
+    text = passage.concatenate(_parts(tree, element)).sub(_ESCAPED_TAG, _spacing).unescaped()
+    return text.sub(_AFTER_ELISION, "").cleaned()
 
 
 def _spacing(tag: str) -> str:
@@ -88,7 +105,7 @@ def _parts(tree: Tree, element: Element) -> Iterator[Passage]:
         span = tree.spans[child]
         yield tree.text(done, span.start)
         if name(child) in _STAND_ALONE:
-            yield Passage.standing_for(span.start, span.end, " ")
+            yield Passage.standing_for(span.start, span.end, _GAP)
         elif name(child) in _HOLD_TEXT and child.get("mtype") != "x-sdl-deleted":
             yield from _parts(tree, child)
         done = span.end

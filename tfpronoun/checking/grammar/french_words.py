@@ -1,0 +1,59 @@
+"""The small closed sets of French words, and a pronoun's verb."""
+
+import re
+
+from tfpronoun.checking.grammar.base import Words, word_set
+
+ETRE = word_set("""est sont était étaient sera seront serait seraient soit soient fut furent fût
+    être""")
+AVOIR = word_set("a ont avait avaient aura auront aurait auraient ait aient eut eurent eût avoir")
+COPULA = re.compile(
+    r"(re)?dev(ien|en|in)\w+|(rest|sembl|demeur|tomb)[eaéè]\w*|(ap)?par(a[iî]\w+|u)"
+)
+REFLEXIVE_COPULA = re.compile(r"sent\w*|((re)?trouv|montr|r[ée]v[éè]l|av[éè]r)\w+|cro[iy]\w+")
+REFLEXIVES = word_set("se s'")
+CLITICS = REFLEXIVES | word_set("me m' te t' nous vous le la l' les lui leur y en")
+SUBJECTS = word_set("je j' tu il elle on nous vous ils elles ce c' cela ça qui que qu' dont où")
+COORDINATORS = word_set("et ou mais ni puis voire")
+ADVERBS = word_set("""ne n' ni pas plus moins jamais guère rien déjà encore toujours souvent parfois
+    très trop assez bien mal mieux si aussi plutôt presque quasi super donc alors même ainsi
+    ensuite enfin désormais maintenant pourtant cependant toutefois néanmoins beaucoup peu juste
+    vite tôt bientôt longtemps surtout autant tant certes là ici tout toute … « “ \" """)
+ADVERB_PHRASES = re.compile(
+    r"(, )?(?:tout à fait|un (?:petit )?peu|de (?:plus en plus|moins en moins|nouveau|toute façon)"
+    r"|en (?:fait|effet|général|réalité|partie|quelque sorte)|sans doute|bien sûr|peut - être"
+    r"|à (?:peine|nouveau|la fois|peu près|moitié)|quand même|aujourd' hui|d' (?:abord|ailleurs)"
+    r"|du tout|là - bas|pour la plupart|\w+ fois(?= plus| moins)|fort(?= \w+(?:ble|ée?s?)\b)"
+    r"|(?:lui|eux|elles?) (?:aussi|- mêmes?)|(?:bon|meilleur) marché|pas vrai(?= \?)|\. \. \.)"
+    r"(?(1) ,)(?= |$)"
+)
+DETERMINERS = word_set("""le la l' les un une des du ce cet cette ces mon ma mes ton ta tes son sa
+    ses notre nos votre vos leur leurs quelques plusieurs certains certaines chaque aucun aucune""")
+PREPOSITIONS = word_set("""à au aux de d' en dans sur sous pour par avec sans chez vers entre contre
+    devant derrière avant après depuis pendant selon parmi malgré près loin hors lors dès comme""")
+_OTHERS = word_set("""car quand parce debout dehors dedans dessus dessous partout ailleurs ensemble
+    autour tard temps non oui moi toi lui eux quoi deux trois cinq six sept huit neuf dix cent cool
+    ok peut doit va""")
+NOT_ADJECTIVES = DETERMINERS | SUBJECTS | PREPOSITIONS | COORDINATORS | ETRE | AVOIR | _OTHERS
+
+_SINGULAR_IN_NT = re.compile(r".*[vt]ient|(res|con|pres)?sent|(dé)?ment|.*[aeo]int")
+
+
+def is_inverted(words: Words, index: int) -> bool:
+    """`sont-ils`, `a-t-elle`; not a dash that opens a line of dialogue."""
+    start = words.spans[index][0]
+    return re.fullmatch(r"\w-", words.text[max(0, start - 2) : start]) is not None
+
+
+def verb_of(words: Words, index: int) -> int:
+    if is_inverted(words, index):
+        return index - (4 if words.at(index - 2) == "t" else 2)
+    index += 1
+    while words.at(index) in CLITICS | {"ne", "n'"}:
+        index += 1
+    return index
+
+
+def has_plural_verb(words: Words, index: int) -> bool:
+    verb = words.at(verb_of(words, index))
+    return verb.endswith("nt") and not _SINGULAR_IN_NT.fullmatch(verb)
