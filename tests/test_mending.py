@@ -1,10 +1,16 @@
 """Case, elision and agreement, when one pronoun takes another's place."""
 
+import random
+
 import numpy as np
 import pytest
 
 import tfpronoun
 from tests.checking import Sure, fixed, save
+from tfpronoun.checking.check import check_bitext
+from tfpronoun.checking.review import for_form
+from tfpronoun.text.documents import reading
+from tfpronoun.text.documents.original import Original
 
 
 def mended(folder, source, target, answer, task="en-fr"):
@@ -128,7 +134,27 @@ def test_one_of_two_like_pronouns_is_not_mended_alone(tmp_path):
 
     paths = save(tmp_path, "They ran as they like to.", "Ils ont couru car ils aiment ça.")
     (finding,) = tfpronoun.check(Torn(""), *paths).findings
-    assert (finding.obstacle, finding.agreement) == ("agreement", (("ils", None),))
+    assert finding.agreement == (("ils", "elles"),)
+    assert finding.mended == "Elles ont couru car elles aiment ça."
+
+
+SOUP = """il Elle ils elles ce c' ça on qu' s' l' si que est sont a été être se ne pas tous tout le
+    les plus et , . … - -t- « e s x es é parti prêtes eux même aussi une fois y faut er Sie es weil
+    sein ihren Hut he it they 's its itself REPLACE İ""".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize("name", ["en-fr", "en-de", "de-en"])
+def test_any_soup_of_words_can_be_mended(name):
+    draw, task = random.Random(1), tfpronoun.load_task(name)
+    lines = [
+        "".join(word + draw.choice(["", " ", " ", " "]) for word in draw.choices(SOUP, k=7))
+        for _ in range(1500)
+    ]
+    source = Original("source", "It and they, er und sie, its.\n" * len(lines))
+    model = Sure(lambda e: draw.choices(task.classes, k=e.placeholders), name)
+    review = check_bitext(model, reading.pair(source, Original("x", "\n".join(lines))), 0.9)
+    assert len(review.findings) > 50
+    assert for_form(review)["fixed"].count("\n") == len(lines) - 1
 
 
 def test_a_finding_names_the_words_beside_it(tmp_path):

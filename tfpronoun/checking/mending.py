@@ -16,23 +16,20 @@ _BEFORE, _AFTER = 12, 16
 
 @dataclasses.dataclass(frozen=True)
 class Mend:
+    found: str
     written: str
     """The new pronoun, as it will stand."""
-    pronoun: Edit
-    elisions: tuple[Edit, ...]
-    """Of the word before it."""
-    dependents: tuple[tuple[int, str | None], ...]
+    edits: frozenset[Edit]
+    agreement: tuple[tuple[str, str | None], ...]
     """Each word that must change too, with its new form if that is sure."""
-    sentence: Sentence
+    fits: bool
+    """Whether the rest of the sentence can stay."""
 
-    @property
-    def neighbours(self) -> list[Edit]:
-        spans = self.sentence.target.spans
-        return [*self.elisions, *(Edit(*spans[k], form) for k, form in self.dependents if form)]
-
-    @property
-    def edits(self) -> list[Edit]:
-        return [self.pronoun, *self.neighbours]
+    def along_with(self, other: "Mend") -> "Mend":
+        """The other pronoun becomes one of the words that agree with this one."""
+        agreement = (*self.agreement, (other.found, other.written), *other.agreement)
+        edits, fits = self.edits | other.edits, self.fits and other.fits
+        return Mend(self.found, self.written, edits, agreement, fits)
 
 
 def mend(
@@ -56,8 +53,15 @@ def mend(
     elision = narrowed(Edit(first, start, before), text)
     letters = elision.text.replace("'", apostrophe)
     elision = elision._replace(text=letters.upper() if text.isupper() else letters)
-    elisions = (elision,) if before != text[first:start] else ()
-    return Mend(written, own, elisions, _dependents(grammar, sentence, pronoun, new), sentence)
+    dependents = _dependents(grammar, sentence, pronoun, new)
+    edits = {own, *(Edit(*words.spans[index], form) for index, form in dependents if form)}
+    return Mend(
+        words.written(pronoun.word),
+        written,
+        frozenset(edits if before == text[first:start] else {*edits, elision}),
+        tuple((words.written(index), form) for index, form in dependents),
+        grammar.fits(words, pronoun.word, new, pronoun.anchor),
+    )
 
 
 def _dependents(

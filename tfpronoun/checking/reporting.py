@@ -73,14 +73,14 @@ class Reporter:
         for pronoun, verdict in judged:
             checked = Checked(words.spans[pronoun.word], pronoun.label, verdict.probabilities)
             if verdict.confidence >= self._threshold:
-                # To mend this one and not its doubtful twin would split one thing in two.
-                twins = [
-                    other.word
-                    for other, its in judged
-                    if (other.label, its.rival) == (pronoun.label, verdict.rival)
-                    and 0.5 <= its.confidence < self._threshold
-                ]
-                finding, own = self._finding(sentence, previous, pronoun, verdict, twins, edits)
+                change = self._mend(sentence, pronoun, verdict.rival)
+                # To mend this one and not its likely twin would split one thing in two.
+                for other, its in judged:
+                    is_alike = (other.label, its.rival) == (pronoun.label, verdict.rival)
+                    if is_alike and 0.5 <= its.confidence < self._threshold:
+                        change = change.along_with(self._mend(sentence, other, its.rival))
+                obstacle, own = self._edits(sentence, change, edits)
+                finding = self._finding(sentence, previous, pronoun, verdict, change, obstacle)
                 if finding.id in self._accepted:
                     checked = checked._replace(is_accepted=True)
                 else:
@@ -92,32 +92,30 @@ class Reporter:
         place = place or f"line {self._bitext.target.line(offset)}"
         return CheckedSentence(place, sentence.source.text, words.text, previous, pronouns, edits)
 
+    def _mend(self, sentence: Sentence, pronoun: Pronoun, new: str) -> Mend:
+        if new in self._grammar.synonyms:
+            new = self._grammar.synonym(sentence.target, pronoun.word, self._synonym)
+        return mend(self._grammar, sentence, pronoun, new, self._apostrophe)
+
     def _finding(
         self,
         sentence: Sentence,
         previous: tuple[str, str],
         pronoun: Pronoun,
         verdict: Verdict,
-        twins: Sequence[int],
-        made: Sequence[Edit],
-    ) -> tuple[Finding, list[Edit]]:
+        change: Mend,
+        obstacle: str | None,
+    ) -> Finding:
         words, original = sentence.target, self._bitext.target
-        new = verdict.rival
-        if new in self._grammar.synonyms:
-            new = self._grammar.synonym(words, pronoun.word, self._synonym)
-        change = mend(self._grammar, sentence, pronoun, new, self._apostrophe)
-        dependents = (*change.dependents, *((twin, None) for twin in twins))
-        change = dataclasses.replace(change, dependents=dependents)
-        obstacle, edits = self._edits(sentence, pronoun, new, change, made)
         offset = sentence.passage.starts[words.spans[pronoun.word][0]]
         form = words.at(pronoun.word)
-        finding = Finding(
+        return Finding(
             original.name,
             *original.position(offset),
-            found=words.written(pronoun.word),
+            found=change.found,
             suggested=change.written,
             confidence=round(verdict.confidence, 4),
-            agreement=tuple((words.written(index), form) for index, form in change.dependents),
+            agreement=change.agreement,
             obstacle=obstacle,
             source=sentence.source.text,
             target=words.text,
@@ -129,15 +127,14 @@ class Reporter:
             ),
             **{k: v for k, v in self._bitext.mark(offset)._asdict().items() if k != "offset"},
         )
-        return finding, edits
 
     def _edits(
-        self, sentence: Sentence, pronoun: Pronoun, new: str, change: Mend, made: Sequence[Edit]
+        self, sentence: Sentence, change: Mend, made: Sequence[Edit]
     ) -> tuple[str | None, list[Edit]]:
         """All of a mend, or what is in its way."""
-        if not self._grammar.fits(sentence.target, pronoun.word, new, pronoun.anchor):
+        if not change.fits:
             return "verb", []
-        if any(form is None for _, form in change.dependents):
+        if any(form is None for _, form in change.agreement):
             return "agreement", []
         edits: list[Edit] = []
         for edit in change.edits:

@@ -33,7 +33,9 @@ _FALSE_FRIENDS = word_set("""bidon canon enceint enfant environ fac fan fer impo
 """With a feminine ending these make a word, but another one."""
 _PLURAL_IN_ALS = ("banal", "bancal", "fatal", "natal", "naval")
 
-_is_known = functools.partial(simplemma.is_known, lang="fr")
+
+def _is_known(word: str) -> bool:
+    return len(word) > 1 and simplemma.is_known(word, lang="fr")
 
 
 @functools.lru_cache(1 << 14)
