@@ -34,6 +34,7 @@ def judged(folder, source, target, task="en-fr"):
         ("en-fr", "Go with it.", "Pars avec elle.", None),
         ("en-fr", "We know it is so.", "On sait que c'est vrai.", "On sait que REPLACE est vrai."),
         ("en-fr", "It says REPLACE.", "Il dit REPLACE.", "REPLACE dit Replace."),
+        ("en-fr", "They sing.", "Ce chantent ce moment.", "REPLACE chantent ce moment."),
         ("en-fr", "Is it so?", "Y a-t-il un doute ?", None),
         ("en-de", "Look, it is over.", "Sie sehen, das ist vorbei.", None),
         ("en-de", "You have it.", "Sie haben es.", None),

@@ -7,10 +7,11 @@ from typing import ClassVar
 from tfpronoun.checking.grammar import french_agreement
 from tfpronoun.checking.grammar import french_words as fr
 from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words, word_set
+from tfpronoun.checking.grammar.french_inflection import is_surely_verb
 
 _PLURAL = word_set("ils elles")
 _NEUTER = word_set("ce c' cela ça ç' ca")
-_AFTER_CE = fr.ETRE | word_set("a aurait devait devrait doit peut pourrait pouvait")
+_AFTER_CE = fr.ETRE | fr.AVOIR | fr.REFLEXIVES | word_set("doit peut va me m' nous vous")
 _AFTER_CE_ONLY = word_set("moi toi lui elle nous vous eux elles ça ce pourquoi parce que qu' comme")
 _FALLOIR = r"fa(ut|llait|udra|udrait|ille)"
 _FIXED = re.compile(
@@ -67,4 +68,5 @@ def _is_pronoun_ce(words: Words, index: int) -> bool:
     after = words.at(index + 1)
     if fr.is_inverted(words, index):
         return words.at(index - 2) in fr.ETRE and after not in ("que", "qu'", "qui", "pas")
-    return (words.at(index + 2) if after in ("ne", "n'") else after) in _AFTER_CE
+    verb = words.at(index + 2) if after in ("ne", "n'") else after
+    return verb in _AFTER_CE or is_surely_verb(verb)

@@ -66,6 +66,12 @@ def is_surely_adjective(word: str, plural: bool) -> bool:
     return is_participle or (lemmas[0] in forms.values() and lemmas[2] in forms.values())
 
 
+def is_surely_verb(word: str) -> bool:
+    """A finite form that no noun shares."""
+    has_ending = word.endswith(("ent", "ont", "ait", "ra")) and word not in ("fait", "trait")
+    return has_ending and simplemma.lemmatize(word, lang="fr").endswith(("er", "ir", "re"))
+
+
 def _feminine(word: str) -> str | None:
     if word in _IRREGULAR:
         return _IRREGULAR[word]
