@@ -94,7 +94,7 @@ def read_accepted(path: Path) -> set[str]:
         if not isinstance(entry, dict) or not isinstance(entry.get("id"), str):
             cause = "this is not a finding; copy whole lines from `check --format jsonl`"
             raise InputError(cause, path, number)
-        if entry.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        if str(entry.get("format_version", FORMAT_VERSION)) != str(FORMAT_VERSION):
             raise InputError("this finding is in a newer format; upgrade tfpronoun", path, number)
         ids.add(entry["id"])
     return ids

@@ -28,10 +28,11 @@ function acceptance(finding) {
   return element("label.soft", [box, " It is right as it stands"]);
 }
 
-function verdict({ word, finding, accepted: wasAccepted }) {
+function verdict({ word, label, probabilities, finding, accepted: wasAccepted }) {
   if (!finding) {
-    const outcome = wasAccepted ? " was accepted" : " passes";
-    return [element("p", [element("strong", word), element("span.good", outcome)])];
+    const isFirst = probabilities[0][0] === label;
+    const outcome = wasAccepted ? " was accepted" : isFirst ? " passes" : " passes, though it is not the model's first choice";
+    return [element("p", [element("strong", word), element(isFirst ? "span.good" : "span.soft", outcome)])];
   }
   const also = finding.agreement.map(([old, form]) => `${old} → ${form ?? "?"}`).join(", ");
   return [
