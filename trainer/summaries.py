@@ -19,7 +19,6 @@ from tensorboard.plugins.scalar.summary_v2 import scalar_pb
 from tfpronoun.evaluation.scores import Scores
 from tfpronoun.inference.job import Job
 from tfpronoun.inference.signature import Outputs
-from tfpronoun.nn.variants import VARIANTS
 from tfpronoun.text import schema, storage
 
 
@@ -68,23 +67,22 @@ class Summaries:
         self._scalars(step, "train", scalars)
         self.flush()
 
-    def validation(self, step: int, scores: Scores, explained: Outputs | None) -> None:
+    def validation(self, step: int, scores: Scores, explained: Outputs) -> None:
         from trainer import figures  # Matplotlib would add a second to every start.
 
         task = scores.task
         self._scalars(step, "dev", {task.score: scores.official, "accuracy": scores.accuracy})
         self._scalars(step, "dev_recall", {name: scores.recall(name) for name in task.classes})
         images = {"dev/confusion": figures.confusion(scores)}
-        if explained is not None:
-            self._gates(step, explained)
-            images |= {f"attention/{side}": x for side, x in figures.attention(explained).items()}
+        self._gates(step, explained)
+        images |= {f"attention/{side}": x for side, x in figures.attention(explained).items()}
         for tag, png in images.items():
             image = Summary.Image(encoded_image_string=png, **figures.size(png))
             self._add(step, Summary(value=[Summary.Value(tag=tag, image=image)]))
 
     def _gates(self, step: int, explained: Outputs) -> None:
         real = np.array(explained["classes"]) != ""
-        for gate in VARIANTS[self._job.config.model.variant].gates:
+        for gate in (name for name in explained if f"{name}_elsewhere" in explained):
             means = {
                 f"{gate}_at_placeholders": np.asarray(explained[gate])[real].mean(),
                 f"{gate}_at_other_tokens": np.mean(explained[f"{gate}_elsewhere"]),

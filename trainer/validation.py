@@ -55,10 +55,8 @@ class Validation:
         chosen = fitted.apply(self._pipeline.search.aim, task, answers).argmax(1)
         return Scores.count(task, self._gold, np.array(task.classes)[chosen]), fitted
 
-    def explain(self) -> Outputs | None:
+    def explain(self) -> Outputs:
         """The attention and gates on a fixed sample; short lines with a context come first."""
-        if "explain" not in self._pipeline.signatures:
-            return None
         sample = self._examples[:: len(self._examples) // _EXPLAINED_LINES + 1]
         sample.sort(key=lambda e: (not e.context, max(len(e.source), len(e.context), 70)))
         answers = self._predictor.run("serving_default", self._predictor.columns(sample))

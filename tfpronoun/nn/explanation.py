@@ -15,13 +15,13 @@ def explain(pipeline: Pipeline, texts: Named) -> Named:
     """The choices, and what the decoder saw as it read the target with those choices in place."""
     batch, status = pipeline.read(texts)
     outputs = pipeline.answer(batch) | {"status": status}
-    if isinstance(pipeline, MaskedPipeline):
-        return outputs | pipeline.look_back(batch, outputs["probabilities"])
     return outputs | look_back(pipeline, batch, outputs["probabilities"])
 
 
 def look_back(pipeline: Pipeline, batch: Batch, probabilities: tf.Tensor) -> Named:
     """A model gives only what it has: the baseline no context, and SCM no gates."""
+    if isinstance(pipeline, MaskedPipeline):
+        return pipeline.look_back(batch, probabilities)
     model, outputs = pipeline.model, {}
     counts = pipeline.count_placeholders(batch.target)
     size, most, classes = tf.unstack(tf.shape(probabilities), 3)
