@@ -136,6 +136,9 @@ def test_one_of_two_like_pronouns_is_not_mended_alone(tmp_path):
     (finding,) = tfpronoun.check(Torn(""), *paths).findings
     assert finding.agreement == (("ils", "elles"),)
     assert finding.mended == "Elles ont couru car elles aiment ça."
+    _, twin = tfpronoun.check(Torn(""), *paths, threshold=0.6).findings
+    (accepted := tmp_path / "accepted").write_text(twin.to_json())
+    assert not tfpronoun.check(Torn(""), *paths, accepted=accepted).findings[0].agreement
 
 
 SOUP = """il Elle ils elles ce c' ça on qu' s' l' si que est sont a été être se ne pas tous tout le

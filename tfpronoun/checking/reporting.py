@@ -77,7 +77,8 @@ class Reporter:
                 # To mend this one and not its likely twin would split one thing in two.
                 for other, its in judged:
                     is_alike = (other.label, its.rival) == (pronoun.label, verdict.rival)
-                    if is_alike and 0.5 <= its.confidence < self._threshold:
+                    is_open = _id(sentence, previous, other) not in self._accepted
+                    if is_alike and is_open and 0.5 <= its.confidence < self._threshold:
                         change = change.along_with(self._mend(sentence, other, its.rival))
                 obstacle, own = self._edits(sentence, change, edits)
                 finding = self._finding(sentence, previous, pronoun, verdict, change, obstacle)
@@ -108,7 +109,6 @@ class Reporter:
     ) -> Finding:
         words, original = sentence.target, self._bitext.target
         offset = sentence.passage.starts[words.spans[pronoun.word][0]]
-        form = words.at(pronoun.word)
         return Finding(
             original.name,
             *original.position(offset),
@@ -122,9 +122,7 @@ class Reporter:
             mended=None if obstacle else apply(change.edits, words.text),
             previous_source=previous[0],
             previous_target=previous[1],
-            id=findings.identify(
-                previous[0], sentence.source.text, form, words.forms[: pronoun.word].count(form)
-            ),
+            id=_id(sentence, previous, pronoun),
             **{k: v for k, v in self._bitext.mark(offset)._asdict().items() if k != "offset"},
         )
 
@@ -147,3 +145,9 @@ class Reporter:
         if any(a.start <= b.end and b.start <= a.end for a in edits for b in made):
             return "agreement", []
         return None, edits
+
+
+def _id(sentence: Sentence, previous: tuple[str, str], pronoun: Pronoun) -> str:
+    form = sentence.target.at(pronoun.word)
+    occurrence = sentence.target.forms[: pronoun.word].count(form)
+    return findings.identify(previous[0], sentence.source.text, form, occurrence)
