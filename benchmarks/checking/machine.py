@@ -17,7 +17,8 @@ def main() -> None:
         AutoModelForSeq2SeqLM.from_pretrained(name),
     )
     lines = [f"translate English to {sys.argv[1]}: {line.strip()}" for line in sys.stdin]
-    order, translations = sorted(range(len(lines)), key=lambda n: len(lines[n])), {}
+    order = sorted(range(len(lines)), key=lambda n: len(lines[n]))
+    translations: dict[int, str] = {}
     for start in range(0, len(order), _BATCH):
         batch = order[start : start + _BATCH]
         inputs = tokenizer([lines[n] for n in batch], return_tensors="pt", padding=True)
