@@ -67,10 +67,13 @@ def test_with_no_finding_a_copy_has_the_same_bytes(kind, tmp_path_factory, pairs
     review.write_fixed(copy)
     assert copy.read_bytes() == stored[-1]
 
-    # With findings, the copy still reads, and has as many pronouns.
+    # With findings, it differs only in the letters of `ils` and `elles`, and UTF-16's zeros.
     tfpronoun.check(Sure("elles"), *paths).write_fixed(copy)
-    assert tfpronoun.check(Sure("elles"), *paths[:-1], copy).pronouns == review.pronouns
-    assert copy.read_bytes() != stored[-1]
+    old, new = (
+        gzip.decompress(data) if packs else data for data in (stored[-1], copy.read_bytes())
+    )
+    assert old != new
+    assert old.translate(None, b"IiEel\0") == new.translate(None, b"IiEel\0")
 
 
 def test_a_sentence_runs_over_cues_and_is_paired_by_time(tmp_path):
