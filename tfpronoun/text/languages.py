@@ -22,6 +22,10 @@ def base_language(language: str) -> str:
     return _LONG_CODES.get(code, code)
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def guess(sentences: Iterable[str]) -> str | None:
     """English, French, German or Spanish; None for any other, or if there is too little text."""
     words: list[str] = []

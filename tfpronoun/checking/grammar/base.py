@@ -77,7 +77,3 @@ class Grammar:
     def fits(self, words: Words, index: int, new: str, anchor: Anchor) -> bool:
         """Whether the verb and the sentence's build can stay if `new` takes the pronoun's place."""
         return True
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())

@@ -2,7 +2,8 @@
 
 import re
 
-from tfpronoun.checking.grammar.base import Words, word_set
+from tfpronoun.checking.grammar.base import Words
+from tfpronoun.text.languages import word_set
 
 ETRE = word_set("""est sont était étaient sera seront serait seraient soit soient fut furent fût
     être""")

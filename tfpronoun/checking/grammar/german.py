@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words, word_set
+from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words
+from tfpronoun.text.languages import word_set
 from tfpronoun.text.writing import starts_sentence
 
 _POSSESSIVE = re.compile(r"(?:sein|ihr)(e[mnrs]?)?")

@@ -20,7 +20,7 @@ from tfpronoun.text.tasks import Task
 _OPEN, _PAD, _CLOSE, _UNKNOWN = range(4)
 _HEAD = ("dense.weight", "dense.bias", "layer_norm.weight", "layer_norm.bias", "bias")
 _ALIGNING_DEPTH, _SHARPNESS = 2 / 3, 50.0
-"""A word and its translation are most alike at this share of the layers."""
+"""The share of the layers after which states are compared, and the scale of their cosines."""
 
 
 class MaskedModel(Layer):

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tfpronoun.text.languages import base_language
+from tfpronoun.text.languages import base_language, word_set
 from tfpronoun.text.preparation.anchors import Anchor, Finder, source_words
 from tfpronoun.text.tasks import Task
 
@@ -44,10 +44,6 @@ def unknown_words(task: Task) -> list[str]:
     return [word for word in task.source_words if word.lower() not in known]
 
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 def _at(words: Sequence[str], i: int) -> str:
     """The word, or nothing for punctuation and beyond the sentence's ends."""
     return words[i] if 0 <= i < len(words) and any(map(str.isalnum, words[i])) else ""
@@ -61,16 +57,16 @@ def _skip(words: Sequence[str], i: int, step: int, skipped: frozenset[str]) -> i
     return i
 
 
-_EN_PREPOSITIONS = _set("""about against around at behind between by for from in inside into of on
-    over through to under upon with within without""")
-_EN_OPENERS = _set("""although and as because before but how if maybe now once or perhaps since so
-    that then though unless until what when whenever where whether which while why yet""")
-_EN_AUXILIARIES = _set("""'d 'll 're 's are aren became becomes can cannot comes could couldn did
-    didn does doesn had has hasn is isn looks makes may means might must seems should shouldn was
-    wasn were will won would wouldn""")
-_EN_INVERTED = _set("are can could is should was were will would")
-_EN_ADVERBS = _set("actually all almost also always just never now often only really still")
-_EN_DEMONSTRATIVES = _set("one that there these this those")
+_EN_PREPOSITIONS = word_set("""about against around at behind between by for from in inside into of
+    on over through to under upon with within without""")
+_EN_OPENERS = word_set("""although and as because before but how if maybe now once or perhaps since
+    so that then though unless until what when whenever where whether which while why yet""")
+_EN_AUXILIARIES = word_set("""'d 'll 're 's are aren became becomes can cannot comes could couldn
+    did didn does doesn had has hasn is isn looks makes may means might must seems should shouldn
+    was wasn were will won would wouldn""")
+_EN_INVERTED = word_set("are can could is should was were will would")
+_EN_ADVERBS = word_set("actually all almost also always just never now often only really still")
+_EN_DEMONSTRATIVES = word_set("one that there these this those")
 
 
 def _english(words: Sequence[str], i: int) -> bool:
@@ -87,8 +83,8 @@ def _english(words: Sequence[str], i: int) -> bool:
     return asks or (before in _EN_INVERTED and bool(after))
 
 
-_DE_PREPOSITIONS = _set("an auf durch für gegen in ohne über um unter")
-_DE_NOMINATIVES = _set("du er ich man wir")
+_DE_PREPOSITIONS = word_set("an auf durch für gegen in ohne über um unter")
+_DE_NOMINATIVES = word_set("du er ich man wir")
 
 
 def _german(words: Sequence[str], i: int) -> bool:
@@ -107,10 +103,10 @@ def _german(words: Sequence[str], i: int) -> bool:
     return not (i == start and _at(words, i + 1) == "zu")
 
 
-_FR_PREPOSITIONS = _set("""à après avant avec chez contre d' dans de derrière devant en entre envers
-    par parmi pour sans selon sous sur vers""")
-_FR_OPENERS = _set("alors car comme donc et lorsque mais où puis quand que si") | {""}
-_FR_AFTER_STRESSED = _set("même mêmes qui seule seules")
+_FR_PREPOSITIONS = word_set("""à après avant avec chez contre d' dans de derrière devant en entre
+    envers par parmi pour sans selon sous sur vers""")
+_FR_OPENERS = word_set("alors car comme donc et lorsque mais où puis quand que si") | {""}
+_FR_AFTER_STRESSED = word_set("même mêmes qui seule seules")
 
 
 def _french(words: Sequence[str], i: int) -> bool:
@@ -123,8 +119,8 @@ def _french(words: Sequence[str], i: int) -> bool:
     return before not in _FR_PREPOSITIONS and bool(after) and after not in _FR_AFTER_STRESSED
 
 
-_ES_PREPOSITIONS = _set("""a ante con contra de desde en entre hacia hasta para por según sin sobre
-    tras""")
+_ES_PREPOSITIONS = word_set("""a ante con contra de desde en entre hacia hasta para por según sin
+    sobre tras""")
 
 
 def _spanish(words: Sequence[str], i: int) -> bool:
@@ -140,39 +136,39 @@ class _Rule(NamedTuple):
     test: Callable[[Sequence[str], int], bool]
 
 
-_ES_PRONOUNS = _set("él ella ellas ello ellos usted ustedes")
-_ES_CLITICS = _set("la las le les lo los me nos os se te")
+_ES_PRONOUNS = word_set("él ella ellas ello ellos usted ustedes")
+_ES_CLITICS = word_set("la las le les lo los me nos os se te")
 _RULES = {
     "en": _Rule(
-        always=_set("he i she they we"),
-        sometimes=_set("it you") | _EN_DEMONSTRATIVES,
-        never=_set("her him me them us"),
+        always=word_set("he i she they we"),
+        sometimes=word_set("it you") | _EN_DEMONSTRATIVES,
+        never=word_set("her him me them us"),
         test=_english,
     ),
     "de": _Rule(
         always=_DE_NOMINATIVES,
-        sometimes=_set("es sie"),
-        never=_set("dich dir euch ihm ihn ihnen mich mir uns"),
+        sometimes=word_set("es sie"),
+        never=word_set("dich dir euch ihm ihn ihnen mich mir uns"),
         test=_german,
     ),
     "fr": _Rule(
-        always=_set("c' il ils j' je on tu"),
-        sometimes=_set("cela elle elles nous vous ça"),
-        never=_set("eux la le les leur lui"),
+        always=word_set("c' il ils j' je on tu"),
+        sometimes=word_set("cela elle elles nous vous ça"),
+        never=word_set("eux la le les leur lui"),
         test=_french,
     ),
     "es": _Rule(
-        always=_set("tú yo"),
-        sometimes=_ES_PRONOUNS | _set("nosotras nosotros vosotras vosotros"),
+        always=word_set("tú yo"),
+        sometimes=_ES_PRONOUNS | word_set("nosotras nosotros vosotras vosotros"),
         never=_ES_CLITICS,
         test=_spanish,
     ),
 }
 
-_ES_IRREGULAR = _set("""da dan dice dicen dieron dijeron dijo dio era eran es está estaba estaban
-    están estuvo fue fueron ha había habían habrá habría hace han hay haya hizo hubo iba iban pudo
-    puede pueden puso quiso sea sean será serán sería son tuvo va van ve ven vio""")
-_ES_LOOKALIKES = _set("cerca entre fuera hacia hasta nada para sobre una")
+_ES_IRREGULAR = word_set("""da dan dice dicen dieron dijeron dijo dio era eran es está estaba
+    estaban están estuvo fue fueron ha había habían habrá habría hace han hay haya hizo hubo iba
+    iban pudo puede pueden puso quiso sea sean será serán sería son tuvo va van ve ven vio""")
+_ES_LOOKALIKES = word_set("cerca entre fuera hacia hasta nada para sobre una")
 _ES_THIRD_ENDING = re.compile(
     r".*(?:[aáe]n?|ó|ron|dijo|dujo|hizo|puso|trajo|[dt]uvo|vino)"
     r"|dé|dio|es|estén?|hay|hubo|pudo|quiso|son|supo|vio"
@@ -182,11 +178,11 @@ _ES_IMPERFECT = re.compile(r".*(?:aba|ía|[ae]ra)|iba")
 _ES_TIMES = re.compile(r"(?:año|día|década|hora|minuto|rato|semana|siglo|tiempo)s?|mes(?:es)?")
 _ES_THIRD_PERSON = re.compile(r".{2,}(?:[ae]n?|ó|ron|rán?)")
 _ES_NOT_FINITE = re.compile(r".+(?:[aií]d[oa]s?|ndo|[aei]r(?:me|te|se|l[aeo]s?))")
-_ES_BEFORE_VERB = _ES_CLITICS | _set("""ahora aquí aún no nunca quizá quizás realmente siempre
+_ES_BEFORE_VERB = _ES_CLITICS | word_set("""ahora aquí aún no nunca quizá quizás realmente siempre
     simplemente solo sólo también tampoco todavía ya""")
-_ES_OPENERS = _set("aunque como cuando entonces luego mientras pero porque pues si") | {""}
-_ES_DETERMINERS = _set("el la las los mi mis su sus un una")
-_ES_BEFORE_QUE = _set("así creo de es hasta para parece pensé sé ya")
+_ES_OPENERS = word_set("aunque como cuando entonces luego mientras pero porque pues si") | {""}
+_ES_DETERMINERS = word_set("el la las los mi mis su sus un una")
+_ES_BEFORE_QUE = word_set("así creo de es hasta para parece pensé sé ya")
 
 
 def excludes_spanish_verb(words: Sequence[str], i: int) -> bool:
