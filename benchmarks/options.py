@@ -24,7 +24,6 @@ REFERENCE = {
     "train.class_weight": 4,
     "train.weights": "{}",
     "train.final_weights": "{}",
-    "train.average_share": 0,
     "train.max_minutes": "null",
     "train.save_every": 50,
     "search.aim": "none",
@@ -33,8 +32,9 @@ RUNS: dict[str, dict[str, object]] = {
     "reference": {},
     "target-context": {"model.target_context": "true"},
     "weights": {"train.weights": "{'ted*': 3, 'diabla/*': 3, 'europarl/*': 0.4}"},
-    "final": {"train.final_weights": "{'ted*': 1, 'diabla/*': 1}", "train.average_share": 0.15},
+    "final": {"train.final_weights": "{'ted*': 1, 'diabla/*': 1}"},
     "unweighted-classes": {"train.class_weight": 1},
+    "heavy-classes": {"train.class_weight": 16},
     "three-sentences": {"model.context_sentences": 3},
 }
 
@@ -77,7 +77,6 @@ def main() -> None:
     for name, changes in RUNS.items():
         train(flags.data, flags.output / name, REFERENCE | length | changes)
     models = {name: tfpronoun.load(flags.output / name) for name in RUNS}
-    models["final, not averaged"] = tfpronoun.load(flags.output / "final", checkpoint="last")
     models["decision rule"] = tfpronoun.load(flags.output / "reference", aim="macro")
     models["ensemble of the runs"] = tfpronoun.Ensemble([models[name] for name in RUNS])
     report(GoldSet.read(tfpronoun.load_task(TASK), flags.data / "test.tsv"), models)

@@ -13,8 +13,8 @@ from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.layers import named_weights
 from tfpronoun.nn.mode import INFERENCE
 from tfpronoun.nn.model import Model
-from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.nn.reader import Reader
+from tfpronoun.nn.recurrent_pipeline import RecurrentPipeline
 from tfpronoun.nn.tokenizer import Tokenizer
 
 VARIANTS = ("baseline", "scm", "dgcm", "ccm")
@@ -119,7 +119,7 @@ def signature(variant, name="serving_default"):
     config = TextConfig(units="words", vocabulary_size=16)
     source = Tokenizer("\n".join(SOURCE_WORDS).encode(), config)
     target = Tokenizer("\n".join(TARGET_WORDS).encode(), config, len(CLASSES))
-    pipeline = Pipeline(model(variant), Reader(source, target), CLASSES, SearchConfig())
+    pipeline = RecurrentPipeline(model(variant), Reader(source, target), CLASSES, SearchConfig())
     function = signatures.trace(pipeline, name)
 
     def run(rows):

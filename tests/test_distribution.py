@@ -11,7 +11,7 @@ from tfpronoun.demo.corpus import CorpusPaths
 # 33 lines in batches of 16: every third batch has one row, and leaves a replica with none.
 RUN = {"batch_size": 16, "max_steps": 12, "dropout": 0, "optimizer": "adadelta"}
 RUN |= {"learning_rate": 1, "warmup_steps": 0, "clip_norm": 0.5, "variant": "baseline"}
-RUN |= {"final_weights": "{'*': 1}", "final_share": 0.25, "average_share": 0.5, "save_every": 3}
+RUN |= {"final_weights": "{'*': 1}", "final_share": 0.25, "save_every": 3}
 TOLERANCE = 2e-5
 
 TWO_DEVICES = """

@@ -1,7 +1,6 @@
-"""What a run learns from: more context, weighted lines, a teacher's classes, averaged weights."""
+"""What a run learns from: more context, weighted lines, and a teacher's classes."""
 
 import collections
-import dataclasses
 
 import numpy as np
 import pytest
@@ -15,11 +14,10 @@ from tfpronoun.inference import lessons
 from tfpronoun.inference.job import Job
 from tfpronoun.nn import ids
 from tfpronoun.nn.model import Model
-from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.nn.reader import Reader
+from tfpronoun.nn.recurrent_pipeline import RecurrentPipeline
 from tfpronoun.nn.tokenizer import Tokenizer
 from trainer import batches, shards
-from trainer.averaging import Average
 from trainer.corpus import Corpus
 from trainer.loop import Trainer
 from trainer.progress import Progress
@@ -71,7 +69,7 @@ def test_training_and_prediction_read_the_same_longer_context_and_no_gold(record
     other_gold = records(*settings, text=LINES.replace("elle", "il"))[0]
     assert other_gold[5].context.tolist() == found[5].context.tolist()
 
-    pipeline = Pipeline(networks.model("scm"), reader(2), networks.CLASSES, None)
+    pipeline = RecurrentPipeline(networks.model("scm"), reader(2), networks.CLASSES, None)
     texts = {
         "source": ["and", "it", "it"],
         "target": ["et", "REPLACE", "REPLACE"],
@@ -141,33 +139,12 @@ def test_a_taught_line_takes_its_class_from_gold_and_teacher_in_their_shares(rec
         records(text=LINES.replace("sees", "ran"), taught=taught)
 
 
-def test_the_average_is_of_the_last_checkpoints_and_leaves_the_weights():
-    config = dataclasses.replace(
-        load_config("tiny").train, max_steps=100, average_share=0.25, save_every=10
-    )
-    weight, progress = tf.Variable([0.0]), Progress()
-    average = Average({"w": weight}, config)
-    for progress.step in range(10, 101, 10):
-        weight.assign([progress.step])
-        average.add(progress)
-        with average.in_place(progress):
-            seen = weight.numpy()[0]
-        assert (seen, weight.numpy()[0]) == (
-            min(progress.step, 40 + progress.step / 2),
-            progress.step,
-        )
-    progress.step = 103
-    weight.assign([110.0])
-    with average.in_place(progress):
-        assert weight.numpy()[0] == pytest.approx((80 + 90 + 100 + 110) / 4)
-
-
 def test_a_raised_limit_leaves_the_end_of_the_run():
     trainer = Trainer.__new__(Trainer)
-    trainer._progress = Progress(step=100, position=(4, 1, 2), is_final=True, averaged=3)
-    keys = ["train.final_weights={talk: 1}", "train.average_share=0.25"]
+    trainer._progress = Progress(step=100, position=(4, 1, 2), is_final=True)
+    keys = ["train.final_weights={talk: 1}"]
     trainer._config = load_config("tiny", [*keys, "train.max_steps=101"]).train
-    assert not trainer._changes_phase() and trainer._progress.averaged == 3
+    assert not trainer._changes_phase()
     trainer._config = load_config("tiny", [*keys, "train.max_steps=1000"]).train
     assert trainer._changes_phase()
     assert trainer._progress == Progress(step=100, position=(5, 0, 0))

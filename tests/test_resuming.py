@@ -1,4 +1,4 @@
-"""Resumed equals uninterrupted, with dropout, a teacher, final weights and averaging."""
+"""Resumed equals uninterrupted, with dropout, a teacher and final weights."""
 
 import resource
 import shutil
@@ -16,9 +16,9 @@ from tfpronoun.inference import lessons
 from tfpronoun.text.taskfile import read_task_file, with_context
 
 # 188 steps make an epoch. The run crosses into a second one, and from step 195 into a third, of
-# the final lines. It averages the checkpoints of steps 140 and 210.
+# the final lines.
 RUN = {"max_steps": 240, "save_every": 70, "validate_every": 140, "log_every": 10}
-RUN |= {"decay_share": 0.5, "lanes": 2, "variant": "baseline", "average_share": 0.5}
+RUN |= {"decay_share": 0.5, "lanes": 2, "variant": "baseline"}
 RUN |= {"final_weights": "{'*-context': 1}", "final_share": 0.19}
 
 
@@ -103,14 +103,9 @@ def test_a_finished_run_stays_and_a_raised_limit_goes_on(corpus, run, uninterrup
     assert runs.progress(job)["position"] == [2, 0, 48]
 
 
-def test_the_best_weights_are_an_average_and_have_their_decision_rule(uninterrupted):
-    last, progress = runs.arrays(uninterrupted), runs.progress(uninterrupted)
-    assert (progress["averaged"], progress["is_final"]) == (2, True)
-    assert sum(progress["decision"]["counts"].values()) > 0
-    assert (last["average/output_bias"] != last["model/output_bias"]).all()
-    best = runs.arrays(uninterrupted, "best")["model/output_bias"]
-    mean = (2 * last["average/output_bias"] + last["model/output_bias"]) / 3
-    assert np.allclose(best, mean, atol=1e-6) == (progress["best_step"] == 240)
+def test_a_checkpoint_has_its_decision_rule(uninterrupted, corpus):
+    counts = runs.progress(uninterrupted, "best")["decision"]["counts"]
+    assert sum(counts.values()) == sum(len(line.classes) for line in read_task_file(corpus.dev))
 
 
 def test_tensorboard_has_every_panel(uninterrupted, trained):

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from tests import networks
 from tests.networks import CLASSES
 from tfpronoun.config import SearchConfig
-from tfpronoun.nn import ids, loops, pipeline
+from tfpronoun.nn import ids, loops, recurrent_pipeline
 from tfpronoun.nn.forced_search import forced_search
 from tfpronoun.nn.layers import named_weights
 from tfpronoun.text.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, OK
@@ -141,7 +141,7 @@ def test_text_is_answered_row_by_row():
 def test_a_batch_of_several_chunks_is_answered_row_by_row():
     lines = [line._replace(source=line.source[:-1] * 12 + [ids.END]) for line in FEW]
     cost = sum(len(x.source) * x.target.count(ids.FIRST_CLASS) * len(CLASSES) for x in lines)
-    copies = 2 * pipeline.BUDGET // cost + 1
+    copies = 2 * recurrent_pipeline.BUDGET // cost + 1
     outputs = choose([networks.text(line) for line in lines] * copies)
     for first, line in enumerate(lines):
         alone = expected([line], len(CLASSES))

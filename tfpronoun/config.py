@@ -79,7 +79,6 @@ class TrainConfig:
     learning_rate: float = _field(min=0)
     warmup_steps: int = _field(0, min=0)
     decay_share: float = _field(0.0, min=0, max=1)
-    average_share: float = _field(0.0, min=0, max=1)
     clip_norm: float = _field(1.0, min=1e-6)
     # For how long.
     max_steps: int | None = _field(None, min=1)
@@ -154,9 +153,8 @@ def _faults(config: AnyConfig) -> Iterator[tuple[str, str]]:
         advice = "set train.max_steps or train.max_minutes"
         if not train.patience:
             yield "max_steps", f"training would never end; {advice} or train.patience"
-        for key in ("final_weights", "average_share"):
-            if getattr(train, key):
-                yield key, f"train.{key} needs to know when the run ends; {advice}"
+        if train.final_weights:
+            yield "final_weights", f"train.final_weights needs to know when the run ends; {advice}"
     for key in ("weights", "final_weights"):
         if not all(0 <= weight <= 100 for weight in getattr(train, key).values()):
             yield key, f"each weight in train.{key} must be from 0 to 100"

@@ -13,17 +13,15 @@ from tfpronoun.nn.layers import Layer, Projection
 from tfpronoun.nn.model import Model
 from tfpronoun.text import storage
 from tfpronoun.text.errors import RunError
-from trainer.averaging import Average
 from trainer.optimizers import Optimizer
 from trainer.progress import Progress
 
 
 class Checkpoints:
-    def __init__(self, job: Job, model: Layer, optimizer: Optimizer, average: Average) -> None:
+    def __init__(self, job: Job, model: Layer, optimizer: Optimizer) -> None:
         self._job = job
         weights = stored_weights(model)
         slots = {f"optimizer/{name}": slot for name, slot in optimizer.slots.items()}
-        slots |= {f"average/{name}": mean for name, mean in average.means.items()}
         self._variables = {"best": weights, "last": weights | slots}
 
     def save(self, which: str, progress: Progress) -> None:

@@ -48,8 +48,6 @@ def plan(
     if old:
         changes = [f"task.{change}" for change in schema.changes(old.task, task)]
         changes += schema.changes(old.config, config, _MAY_CHANGE)
-        if config.train.average_share and config.train.save_every != old.config.train.save_every:
-            changes.append("train.save_every, by which checkpoints are averaged, has changed")
         _refuse_changes(changes, folder)
     data = {name: c.survey(old.data[name] if old else ()) for name, c in corpora.items()}
     if isinstance(config, MaskedConfig):

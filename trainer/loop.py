@@ -13,7 +13,6 @@ from tfpronoun.inference.job import Job
 from tfpronoun.inference.local import build_pipeline
 from tfpronoun.text.storage import Path
 from trainer import batches
-from trainer.averaging import Average
 from trainer.checkpoints import Checkpoints, diverged, start_from
 from trainer.cluster import Cluster
 from trainer.corpus import Corpus
@@ -37,8 +36,7 @@ class Trainer:
         pipeline = build_pipeline(job, strategy=cluster.strategy)
         self._model = pipeline.model
         self._step = TrainStep(self._model, self._config, cluster.strategy, cluster.has_gpu)
-        self._average = Average(self._model.named_weights(), self._config)
-        self._checkpoints = Checkpoints(job, self._model, self._step.optimizer, self._average)
+        self._checkpoints = Checkpoints(job, self._model, self._step.optimizer)
         self._validation = Validation(pipeline, dev)
         self._summaries = Summaries(logs, job, profile)
         self._display = Display(self._config)
@@ -106,8 +104,6 @@ class Trainer:
                 self._display.advance(progress)
                 if progress.step % config.log_every == 0:
                     self._report()
-                if progress.step % config.save_every == 0:
-                    self._average.add(progress)
                 # Saving first, a run that dies in a validation goes on with that validation.
                 if progress.step % config.save_every == 0 or self._validation_is_due():
                     self._save()
@@ -115,9 +111,7 @@ class Trainer:
     def _changes_phase(self) -> bool:
         """Enters the end of the run, or leaves it after a limit was raised."""
         progress, config = self._progress, self._config
-        if not progress.is_in_last(config.average_share, config):
-            progress.averaged = 0
-        is_final = bool(config.final_weights) and progress.is_in_last(config.final_share, config)
+        is_final = progress.is_at_end(config)
         if is_final == progress.is_final:
             return False
         key = "final_weights" if is_final else "weights"
@@ -165,12 +159,11 @@ class Trainer:
     def _validate(self, scheduled: bool) -> None:
         self._report()
         progress = self._progress
-        with self._average.in_place(progress):
-            scores, decision = self._validation.score()
-            progress.decision = dataclasses.asdict(decision)
-            if progress.record_score(scores.official, scheduled):
-                self._checkpoints.save("best", progress)
-            self._summaries.validation(progress.step, scores, self._validation.explain())
+        scores, decision = self._validation.score()
+        progress.decision = dataclasses.asdict(decision)
+        if progress.record_score(scores.official, scheduled):
+            self._checkpoints.save("best", progress)
+        self._summaries.validation(progress.step, scores, self._validation.explain())
         logging.info(
             "step %d: dev %s %.2f, accuracy %.2f (best %.2f at step %d)",
             *(progress.step, scores.task.score, scores.official, scores.accuracy),

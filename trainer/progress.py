@@ -26,8 +26,6 @@ class Progress:
     """The decision rules of the latest validation."""
     is_final: bool = False
     """Whether lines are now drawn by `train.final_weights`."""
-    averaged: int = 0
-    """The number of checkpoints in the average."""
     loss_scale: float = 2.0**15
     steps_since_overflow: int = 0
     window: dict[str, float] = dataclasses.field(default_factory=dict)
@@ -38,7 +36,9 @@ class Progress:
         pairs = ((self.step, config.max_steps), (self.minutes, config.max_minutes))
         return min(1.0, max((used / limit for used, limit in pairs if limit), default=0.0))
 
-    def is_in_last(self, share: float, config: TrainConfig) -> bool:
+    def is_at_end(self, config: TrainConfig) -> bool:
+        """Whether it is the turn of `train.final_weights`."""
+        share = config.final_share if config.final_weights else 0
         return share > 0 and self.share_done(config) >= 1 - share
 
     def learning_rate(self, config: TrainConfig) -> float:

@@ -1,7 +1,5 @@
 """Scores the dev set with the search that `predict` runs, and fits the decision rule on it."""
 
-import functools
-
 import numpy as np
 import tensorflow as tf
 
@@ -9,7 +7,6 @@ from tfpronoun.evaluation import decision
 from tfpronoun.evaluation.scores import Scores
 from tfpronoun.inference.local import predictor_of
 from tfpronoun.inference.signature import Outputs, decoded
-from tfpronoun.nn.explanation import look_back
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.text import files
@@ -28,7 +25,7 @@ class Validation:
         self._pipeline, self._predictor = pipeline, predictor_of(dev.task, pipeline)
         # Not the `explain` signature, which would trace the search a second time.
         self._look_back = tf.function(
-            functools.partial(look_back, pipeline),
+            pipeline.look_back,
             input_signature=[BATCH_SPEC.batch, tf.TensorSpec([None] * 3)],
             autograph=False,
         )

@@ -13,6 +13,7 @@ from tfpronoun.nn.masked.tokenizer import PretrainedTokenizer
 from tfpronoun.nn.model import Model
 from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.nn.reader import Reader
+from tfpronoun.nn.recurrent_pipeline import RecurrentPipeline
 from tfpronoun.nn.signatures import trace
 from tfpronoun.nn.tokenizer import Tokenizer
 from tfpronoun.nn.variants import VARIANTS
@@ -51,7 +52,8 @@ def build_pipeline(
             )
             return MaskedPipeline(masked, reader, classes, search)
         model = Model(config.model, reader.source.size, reader.target.size, len(classes))
-    return Pipeline(model, reader, classes, search, config.train.plain_share > 0)
+    has_plain_view = config.train.plain_share > 0
+    return RecurrentPipeline(model, reader, classes, search, has_plain_view=has_plain_view)
 
 
 def stored_weights(model: Layer) -> dict[str, tf.Variable]:

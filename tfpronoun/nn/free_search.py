@@ -8,15 +8,16 @@ from tfpronoun.nn import ids, softmax
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.loops import in_chunks, loop, put, rank_in_group
 from tfpronoun.nn.model import Model
-from tfpronoun.nn.pipeline import BUDGET, Pipeline, reading_length, unrolled_size
+from tfpronoun.nn.pipeline import reading_length
 from tfpronoun.nn.recurrence import Named
+from tfpronoun.nn.recurrent_pipeline import BUDGET, RecurrentPipeline, unrolled_size
 from tfpronoun.text.limits import OK
 
 BEAM_WIDTH = 5
 _NO_PLAIN_VIEW = "the model was trained with train.plain_share=0 and can only choose pronouns"
 
 
-def score(pipeline: Pipeline, texts: Named) -> Named:
+def score(pipeline: RecurrentPipeline, texts: Named) -> Named:
     """−log p(target), in nats, and its number of tokens with the end token. Lower is better."""
     batch, status = pipeline.read(texts, placeholders=False)
     status = _plain_status(pipeline, status)
@@ -39,7 +40,7 @@ def sentence_scores(model: Model, batch: Batch) -> tf.Tensor:
     return -tf.reduce_sum(tf.where(real, tf.reshape(found, tf.shape(labels)), 0.0), axis=0)
 
 
-def translate(pipeline: Pipeline, texts: Named) -> Named:
+def translate(pipeline: RecurrentPipeline, texts: Named) -> Named:
     """The translation as normalised text, and its `score`. An empty source gives an empty one."""
     blank = tf.fill(tf.shape(texts["source"]), "")
     batch, status = pipeline.read(texts | {"target": blank})
@@ -58,7 +59,7 @@ def translate(pipeline: Pipeline, texts: Named) -> Named:
     return {"translation": found, "score": scores, "status": status}
 
 
-def _plain_status(pipeline: Pipeline, status: tf.Tensor) -> tf.Tensor:
+def _plain_status(pipeline: RecurrentPipeline, status: tf.Tensor) -> tf.Tensor:
     return status if pipeline.has_plain_view else tf.fill(tf.shape(status), _NO_PLAIN_VIEW)
 
 

@@ -3,6 +3,7 @@
 Validation, `predict` and the SavedModel all run these methods, so they cannot differ.
 """
 
+import abc
 import dataclasses
 from typing import Any, ClassVar, NamedTuple
 
@@ -10,15 +11,11 @@ import tensorflow as tf
 
 from tfpronoun.config import SearchConfig
 from tfpronoun.nn import ids
-from tfpronoun.nn.forced_search import forced_search
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.loops import in_chunks
 from tfpronoun.nn.reader import Reader
 from tfpronoun.nn.recurrence import Named
 from tfpronoun.text.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, MAX_WORK, OK
-
-BUDGET = 60_000
-"""Hypotheses × tokens in one chunk of a batch."""
 
 
 class Costs(NamedTuple):
@@ -30,18 +27,30 @@ class Costs(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Pipeline:
+class Pipeline(abc.ABC):
+    """What the two families of models share: limits, chunks and the decision rule."""
+
     model: Any
-    """A `Model`, or for a subclass its own kind."""
     reader: Reader
     classes: tuple[str, ...]
     search: SearchConfig
-    has_plain_view: bool = True
     bias: tuple[float, ...] = (0.0,)
     temperature: float = 1.0
     """With `bias`, the terms of the decision rule."""
 
-    signatures: ClassVar[tuple[str, ...]] = ("serving_default", "explain", "score", "translate")
+    signatures: ClassVar[tuple[str, ...]] = ("serving_default", "explain")
+
+    @abc.abstractmethod
+    def fill(self, batch: Batch) -> tf.Tensor:
+        """Log-probabilities `[placeholders, classes]`, in reading order."""
+
+    @abc.abstractmethod
+    def costs(self, batch: Batch, counts: tf.Tensor) -> Costs:
+        """For `fill`. `counts` are the rows' placeholders."""
+
+    @abc.abstractmethod
+    def look_back(self, batch: Batch, probabilities: tf.Tensor) -> Named:
+        """What lies behind the choices: tokens, attention and gates, as far as a model has them."""
 
     def read(self, texts: Named, placeholders: bool = True) -> tuple[Batch, tf.Tensor]:
         """Token ids, and a status for each row. A refused row is read as three empty sentences.
@@ -91,14 +100,10 @@ class Pipeline:
         batch, status = self.read(texts)
         return self.answer(batch) | {"status": status}
 
-    def fill(self, batch: Batch) -> tf.Tensor:
-        """Log-probabilities `[placeholders, classes]`, in reading order."""
-        return forced_search(self.model, batch, self.search)
-
-    def costs(self, batch: Batch, counts: tf.Tensor) -> Costs:
-        classes = len(self.classes)
-        width = tf.maximum(counts, self.search.beam_width or classes)
-        return Costs(reading_length(batch), classes * tf.where(counts > 1, width, counts), BUDGET)
+    def explain(self, texts: Named) -> Named:
+        batch, status = self.read(texts)
+        outputs = self.answer(batch) | {"status": status}
+        return outputs | self.look_back(batch, outputs["probabilities"])
 
     def answer(self, batch: Batch) -> Named:
         counts, classes = self.count_placeholders(batch.target), len(self.classes)
@@ -136,8 +141,3 @@ def reading_length(batch: Batch) -> tf.Tensor:
 
 def longest_sentence(batch: Batch) -> tf.Tensor:
     return tf.maximum(reading_length(batch), ids.lengths(batch.target))
-
-
-def unrolled_size(batch: Batch) -> tf.Tensor:
-    """What a row costs when all its steps are kept: attention at each of them."""
-    return longest_sentence(batch) * longest_sentence(batch)

@@ -6,16 +6,15 @@ from typing import Any
 
 import tensorflow as tf
 
-from tfpronoun.nn.explanation import explain
 from tfpronoun.nn.free_search import score, translate
 from tfpronoun.nn.layers import frozen
 from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.nn.recurrence import Named
 from tfpronoun.text.example import signature_inputs
 
-SIGNATURES: dict[str, Callable[[Pipeline, Named], Named]] = {
+SIGNATURES: dict[str, Callable[[Any, Named], Named]] = {
     "serving_default": Pipeline.choose,
-    "explain": explain,
+    "explain": Pipeline.explain,
     "score": score,
     "translate": translate,
 }

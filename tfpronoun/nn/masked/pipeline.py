@@ -16,8 +16,6 @@ _BUDGET = 1_024
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class MaskedPipeline(Pipeline):
-    signatures = ("serving_default", "explain")
-
     def fill(self, batch: Batch) -> tf.Tensor:
         return self.model.fill(batch)
 
