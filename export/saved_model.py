@@ -7,10 +7,10 @@ from typing import Any
 import tensorflow as tf
 
 import tfpronoun
-from export.ops import check_ops
 from export.warmup import write_warmup_requests
-from tfpronoun.inference import exports
+from tfpronoun.inference import exports, ops
 from tfpronoun.inference.job import Job
+from tfpronoun.inference.session import SavedGraph
 from tfpronoun.nn.pipeline import Pipeline
 from tfpronoun.nn.recurrence import Named
 from tfpronoun.nn.signatures import trace
@@ -28,6 +28,7 @@ def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
         "search": dataclasses.asdict(pipeline.search),
         "decision": {"bias": pipeline.bias, "temperature": pipeline.temperature},
         "more_inputs": pipeline.reader.more_inputs,
+        "lemmatised": job.lemmatised,
     }
     signatures = {name: trace(pipeline, name) for name in pipeline.signatures}
     signatures["metadata"] = _trace_metadata(metadata)
@@ -44,6 +45,14 @@ def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
     text = json.dumps(metadata, indent=2, ensure_ascii=False) + "\n"
     storage.write_bytes(storage.join(folder, exports.METADATA), text.encode())
     write_warmup_requests(folder, signatures)
+
+
+def check_ops(folder: str) -> None:
+    """Refuses a graph that the stock server could not run, before it is ever published."""
+    if unknown := {node.op for node in SavedGraph(folder).nodes()} - ops.ALLOWED:
+        raise RunError(
+            f"the graph has ops that are not known to be in the server: {' '.join(sorted(unknown))}"
+        )
 
 
 def _trace_metadata(metadata: dict[str, Any]) -> Any:

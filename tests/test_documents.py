@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import tfpronoun
 from tests.checking import FORMATS, Sure, fixed, save, srt, vtt, xliff1, xliff2
-from tfpronoun.text.documents import original, reading
+from tfpronoun.text.documents import reading
 
 PAIRS = [("The cows got out.", "Les bêtes ont fui."), ("So they left.", "Déjà ils sont nés.")]
 MENDED = [PAIRS[0], ("So they left.", "Déjà elles sont nées.")]
@@ -221,9 +221,3 @@ LAUGHS = '<?xml version="1.0"?>\n<!DOCTYPE xliff [<!ENTITY a "aa">]>\n<xliff>&a;
 def test_bad_input_is_named(tmp_path, contents, message):
     with pytest.raises(tfpronoun.InputError, match=message):
         sentences(tmp_path, *contents)
-
-
-def test_a_gzip_bomb_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(original, "MAX_FILE_BYTES", 1 << 20)
-    with pytest.raises(tfpronoun.InputError, match="over 1 MiB"):
-        sentences(tmp_path, "a", gzip.compress(bytes(8 << 20)))

@@ -12,7 +12,8 @@ from tests.helpers import ROOT, cli
 from tfpronoun.experiment import plan as plans
 from tfpronoun.experiment import results
 from tfpronoun.experiment import run as runner
-from tfpronoun.inference.job import checkpoint_path, write_checkpoint
+from tfpronoun.inference.checkpoint_file import write_checkpoint
+from tfpronoun.inference.job import checkpoint_path
 from tfpronoun.text import storage
 
 PLAN = """\

@@ -12,13 +12,14 @@ import tensorflow as tf
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 import tfpronoun
-from export import ops
+from export import saved_model
 from export.warmup import read_warmup_requests
 from tests import runs
 from tests.helpers import ROOT, cli, loaded
 from tfpronoun.evaluation.decision import Rule
+from tfpronoun.inference import ops
+from tfpronoun.inference.checkpoint_file import read_decision
 from tfpronoun.inference.exports import Export
-from tfpronoun.inference.job import read_decision
 from tfpronoun.inference.predictor import Refused
 from tfpronoun.nn.variants import VARIANTS
 from tfpronoun.text import limits, storage
@@ -108,7 +109,7 @@ def test_a_graph_with_a_python_op_is_refused(tmp_path):
     function = tf.function(lambda: tf.py_function(lambda: 1.0, [], tf.float32))
     tf.saved_model.save(tf.Module(), tmp_path, function.get_concrete_function())
     with pytest.raises(tfpronoun.RunError, match="EagerPyFunc"):
-        ops.check_ops(tmp_path)
+        saved_model.check_ops(tmp_path)
 
 
 def test_weights_are_stored_once(exported, trained):

@@ -64,9 +64,9 @@ def test_bad_files(read, data, message):
 
 def test_bad_paths(tmp_path):
     with pytest.raises(InputError, match="missing: no such file"):
-        files.read_text(tmp_path / "missing")
+        files.read_text(tmp_path / "missing", 100)
     with pytest.raises(InputError, match="cannot be read: Is a directory"):
-        files.read_text(tmp_path)
+        files.read_text(tmp_path, 100)
     with pytest.raises(InputError, match="cannot be written"):
         storage.write_bytes(tmp_path, b"")
 
@@ -81,7 +81,7 @@ def test_a_pipe_can_be_read_twice_under_its_own_name(tmp_path):
     os.mkfifo(pipe)
     threading.Thread(target=pipe.write_bytes, args=[TEXT.encode()], daemon=True).start()
     with storage.rereadable(pipe) as path:
-        assert files.read_text(path) == files.read_text(path) == TEXT
+        assert files.read_text(path, 100) == files.read_text(path, 100) == TEXT
         assert str(path) == str(pipe)
 
 
@@ -129,4 +129,4 @@ def test_a_path_with_a_scheme_goes_through_tensorflow():
     storage.remove(path)
     assert not storage.exists(path)
     with pytest.raises(InputError, match="no such file"):
-        files.read_text(path)
+        files.read_text(path, 100)

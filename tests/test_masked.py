@@ -143,7 +143,11 @@ def test_the_trainer_tunes_its_top_and_the_export_answers_alike(folder, corpus, 
     rows = [row for row in with_context(read_task_file(corpus.test, TASK)) if row[0].classes]
     examples, gold = [row[1] for row in rows], [c for row in rows for c in row[0].classes]
     export = tfpronoun.load(tmp_path / "out")
-    assert export.more_inputs == ("earlier_context", "earlier_target_context", "target_context")
+    assert export.more_inputs == (
+        "earlier_context",
+        "earlier_target_context",
+        "target_context",
+    )
     (explained,) = export.explain(examples[:1])[0]
     assert sum(share for _, share in explained.source) == pytest.approx(1, abs=1e-4)
     exported, tuned, before = (
@@ -198,5 +202,5 @@ def test_it_needs_its_task_and_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "keras_hub", None)
     with pytest.raises(tfpronoun.InputError, match="add --task"):
         tfpronoun.load("masked-lm")
-    with pytest.raises(tfpronoun.InputError, match=r"pip install '\.\[masked-lm\]'"):
+    with pytest.raises(tfpronoun.InputError, match=r"masked-lm; run `pip install .*keras-hub"):
         tfpronoun.load("masked-lm", task=TASK)

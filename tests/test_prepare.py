@@ -211,7 +211,7 @@ def test_an_input_is_never_overwritten(tmp_path):
 
 def test_a_missing_aligner_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "eflomal", None)
-    with pytest.raises(InputError, match=r"pip install '\.\[align\]'"):
+    with pytest.raises(InputError, match="extra align; run `pip install 'eflomal>=2"):
         prepare(**corpus(tmp_path) | {"alignments": ()})
     assert prepare(**corpus(tmp_path)).lines == 3
 
@@ -219,14 +219,16 @@ def test_a_missing_aligner_names_the_extra(tmp_path, monkeypatch):
 @needs_eflomal
 def test_a_fault_in_the_last_corpus_is_found_before_aligning(tmp_path, monkeypatch):
     monkeypatch.setattr(prepare_module, "align", lambda *_: pytest.fail("aligned"))
+    monkeypatch.setattr(prepare_module, "CHUNK_CHARACTERS", 10)
     good, bad = corpus(tmp_path), write(tmp_path / "short.fr", "Un .")
     sides = {"source": [good["source"]] * 2, "target": [good["target"], bad]}
     with pytest.raises(InputError, match=r"short\.fr:2"):
-        prepare(task="en-fr-2015", output=good["output"], chunk_characters=10, **sides)
+        prepare(task="en-fr-2015", output=good["output"], **sides)
 
 
 @needs_eflomal
-def test_raw_text_is_aligned_in_chunks(tmp_path):
+def test_raw_text_is_aligned_in_chunks(tmp_path, monkeypatch):
+    monkeypatch.setattr(prepare_module, "CHUNK_CHARACTERS", 15_000)
     rng = random.Random(0)
     subjects = [("It", "Il", "il"), ("They", "Elles", "elles"), ("We", "Nous", None)]
     words = [(f"w{n}", f"m{n}") for n in range(20)]
@@ -237,7 +239,6 @@ def test_raw_text_is_aligned_in_chunks(tmp_path):
         source=write(tmp_path / "toy.en", *sides[0], "Unanswered."),
         target=write(tmp_path / "toy.fr", *sides[1], ""),
         output=tmp_path / "toy.tsv",
-        chunk_characters=15_000,
     )
     *lines, last = read_task_file(tmp_path / "toy.tsv")
     assert (result.lines, last.source, last.alignments) == (601, "Unanswered .", "")

@@ -1,9 +1,9 @@
-"""What every command shares: flag parsing, logging, and the exit status."""
+"""What every command shares: flag parsing and logging."""
 
 import argparse
+import io
 import logging as python_logging
 import os
-import signal
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -12,7 +12,7 @@ from absl import flags, logging
 from absl.flags import argparse_flags
 
 from tfpronoun import runtime
-from tfpronoun.text.errors import InputError, RunError
+from tfpronoun.exiting import ending_cleanly
 
 
 class _Once(argparse.Action):
@@ -46,26 +46,18 @@ def run(
     argv: Sequence[str] | None = None,
 ) -> NoReturn:
     """Parses the flags, runs the action and exits with its status, or with one clear message."""
-    runtime.collect_garbage_rarely()
-    parser = argparse_flags.ArgumentParser(prog=program, description=description)
-    parser.register("action", None, _Once)
-    add_flags(parser)
-    logging.set_verbosity(logging.INFO)
-    arguments = parser.parse_args(argv)
-    flags.FLAGS.mark_as_parsed()
-    flags.FLAGS.logtostderr = True
-    logging.use_absl_handler()
-    logging.get_absl_handler().setFormatter(_Formatter())
-    logging.get_absl_handler().addFilter(_is_wanted)
-    try:
-        status = action(arguments) or 0
-        sys.stdout.flush()
-    except (InputError, RunError) as error:
-        print(error, file=sys.stderr)
-        status = 2 if isinstance(error, InputError) else 3
-    except KeyboardInterrupt:
-        status = 128 + signal.SIGINT
-    except BrokenPipeError:  # The reader left, as `head` does. Python must not flush again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 128 + signal.SIGPIPE
-    sys.exit(status)
+    with ending_cleanly():
+        if isinstance(sys.stdout, io.TextIOWrapper):  # As in our files, whatever the locale.
+            sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+        runtime.collect_garbage_rarely()
+        parser = argparse_flags.ArgumentParser(prog=program, description=description)
+        parser.register("action", None, _Once)
+        add_flags(parser)
+        logging.set_verbosity(logging.INFO)
+        arguments = parser.parse_args(argv)
+        flags.FLAGS.mark_as_parsed()
+        flags.FLAGS.logtostderr = True
+        logging.use_absl_handler()
+        logging.get_absl_handler().setFormatter(_Formatter())
+        logging.get_absl_handler().addFilter(_is_wanted)
+        sys.exit(action(arguments) or 0)

@@ -6,13 +6,14 @@ import numpy as np
 import tensorflow as tf
 from absl import logging
 
-from tfpronoun.inference.job import Job, read_checkpoint, write_checkpoint
+from tfpronoun.inference.checkpoint_file import read_checkpoint, write_checkpoint
+from tfpronoun.inference.job import Job
 from tfpronoun.inference.loading import Options, load_pipeline
 from tfpronoun.inference.local import stored_weights
 from tfpronoun.nn.layers import Layer, Projection
 from tfpronoun.nn.model import Model
 from tfpronoun.text import storage
-from tfpronoun.text.errors import RunError
+from tfpronoun.text.errors import InputError, RunError
 from trainer.optimizers import Optimizer
 from trainer.progress import Progress
 
@@ -36,7 +37,10 @@ class Checkpoints:
         if not storage.exists(path):
             return None
         stored = read_checkpoint(path, self._variables["last"])
-        return Progress(position=tuple(stored.pop("position")), **stored)
+        try:
+            return Progress(position=tuple(stored.pop("position")), **stored)
+        except (KeyError, TypeError):
+            raise InputError("its header is damaged; copy it again", path) from None
 
 
 def diverged(step: int) -> RunError:

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tfpronoun.inference.lessons import Lessons
-from tfpronoun.text import storage
+from tfpronoun.text import document_ids, fit, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
+from tfpronoun.text.markup import straightened
 from tfpronoun.text.storage import Path
-from tfpronoun.text.taskfile import Line, ids_beside, read_task_file, with_context
+from tfpronoun.text.taskfile import Line, read_task_file, with_context
 from tfpronoun.text.tasks import Task
 
 
@@ -47,21 +48,25 @@ class Corpus:
 
     def _describe(self, path: Path) -> dict[str, Any]:
         digest, ids, lines, placeholders = hashlib.sha256(), hashlib.sha256(), 0, 0
+        sample = fit.Sample(path, path)
         for line, example in with_context(read_task_file(path, self.task)):
+            sample.add(line)
             read = (*line.classes, *line.removed, line.source, line.target, example.context[:1])
-            digest.update("\t".join(read).encode() + b"\n")
+            digest.update(straightened("\t".join(read)).encode() + b"\n")
             ids.update(f"{line.document}\n".encode())
             lines += 1
             placeholders += len(line.classes)
         if not lines:
             raise InputError("the file is empty; give a task file with sentences in it", path, 1)
         digests = {"content": digest.hexdigest(), "ids": ids.hexdigest()}
-        return digests | {"lines": lines, "placeholders": placeholders}
+        sample.confirm(self.task)
+        counts = {"lines": lines, "placeholders": placeholders}
+        return digests | counts | {"lemmatised": sample.is_lemmatised(self.task)}
 
 
 def _digest_bytes(path: Path) -> str:
     digest = hashlib.sha256()
-    for part in filter(None, (path, ids_beside(path))):
+    for part in filter(None, (path, document_ids.beside(path))):
         with storage.open_input(part) as stream:
             while block := stream.read(1 << 20):
                 digest.update(block)

@@ -50,6 +50,7 @@ def plan(
         changes += schema.changes(old.config, config, _MAY_CHANGE)
         _refuse_changes(changes, folder)
     data = {name: c.survey(old.data[name] if old else ()) for name, c in corpora.items()}
+    _notice_mixed_forms([*data["train"], *data["dev"]])
     if isinstance(config, MaskedConfig):
         data["pretrained"] = [pretrained.describe(config.model)]
     if taught := corpora["train"].lessons:
@@ -64,6 +65,15 @@ def plan(
         return Job(folder, task, config, old.vocabularies, data)
     vocabularies = _open_parent(init_from, task, config).vocabularies if init_from else {}
     return Job(folder, task, config, vocabularies, data)
+
+
+def _notice_mixed_forms(entries: list[dict[str, Any]]) -> None:
+    names = {entry["lemmatised"]: entry["name"] for entry in entries}
+    if True in names and False in names:
+        logging.warning(
+            "%s is lemmatised, but %s is inflected; a model should learn and be judged on one kind",
+            *(names[True], names[False]),
+        )
 
 
 def _earlier_run(folder: str) -> Job | None:

@@ -37,7 +37,7 @@ class Trainer:
         self._model = pipeline.model
         self._step = TrainStep(self._model, self._config, cluster.strategy, cluster.has_gpu)
         self._checkpoints = Checkpoints(job, self._model, self._step.optimizer)
-        self._validation = Validation(pipeline, dev)
+        self._validation = Validation(job, pipeline, dev)
         self._summaries = Summaries(logs, job, profile)
         self._display = Display(self._config)
         self._progress = Progress()

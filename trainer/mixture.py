@@ -6,7 +6,7 @@ import functools
 import numpy as np
 
 from tfpronoun.config import TrainConfig
-from tfpronoun.text.taskfile import whole_document
+from tfpronoun.text.document_ids import whole_document
 
 
 class Mixture:

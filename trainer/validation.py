@@ -5,6 +5,7 @@ import tensorflow as tf
 
 from tfpronoun.evaluation import decision
 from tfpronoun.evaluation.scores import Scores
+from tfpronoun.inference.job import Job
 from tfpronoun.inference.local import predictor_of
 from tfpronoun.inference.signature import Outputs, decoded
 from tfpronoun.nn.ids import Batch
@@ -20,9 +21,9 @@ _EXPLAINED_LINES = 64
 
 
 class Validation:
-    def __init__(self, pipeline: Pipeline, dev: Corpus) -> None:
+    def __init__(self, job: Job, pipeline: Pipeline, dev: Corpus) -> None:
         """Refuses a line that is past a limit now, rather than after the first stretch of work."""
-        self._pipeline, self._predictor = pipeline, predictor_of(dev.task, pipeline)
+        self._pipeline, self._predictor = pipeline, predictor_of(job, pipeline)
         # Not the `explain` signature, which would trace the search a second time.
         self._look_back = tf.function(
             pipeline.look_back,

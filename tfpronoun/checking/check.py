@@ -1,22 +1,23 @@
 """`check`: read, link, judge, report."""
 
 import functools
+import itertools
 from collections.abc import Callable, Container, Sequence
 from typing import TypeVar
 
-from tfpronoun.checking import THRESHOLD, findings, judging, languages, linking, sentences
+from tfpronoun.checking import THRESHOLD, findings, judging, linking, sentences
 from tfpronoun.checking.reporting import Reporter
 from tfpronoun.checking.review import Review
 from tfpronoun.inference import asking
 from tfpronoun.inference.predictor import Predictor, Unable
-from tfpronoun.text import storage
+from tfpronoun.text import fit, storage
 from tfpronoun.text.documents import reading
 from tfpronoun.text.documents.bitext import Bitext
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
 from tfpronoun.text.explanation import Explanation
 from tfpronoun.text.storage import Path
-from tfpronoun.text.tasks import Task
+from tfpronoun.text.tasks import Task, built_in_tasks, load_task
 
 T = TypeVar("T")
 
@@ -40,7 +41,8 @@ def check(
     bitext = reading.read(source, target, doc_ids)
     known = set() if accepted is None else findings.read_accepted(accepted)
     if not isinstance(predictor, Predictor):
-        predictor = predictor(languages.task_for(languages.of(bitext)))
+        name = "{}-{}".format(*_sample(bitext).languages())
+        predictor = predictor(load_task(name) if name in built_in_tasks() else None)
     return check_bitext(predictor, bitext, threshold, known, [source, target, doc_ids, accepted])
 
 
@@ -53,7 +55,7 @@ def check_bitext(
 ) -> Review:
     _check_threshold(threshold)
     task = predictor.task
-    languages.confirm(task, bitext, languages.of(bitext))
+    _sample(bitext).confirm(task, predictor.lemmatised)
     found = list(sentences.of(bitext, task))
 
     def ask(
@@ -76,6 +78,13 @@ def check_bitext(
     verdicts = judging.judge(task, linked, functools.partial(ask, predictor.log_probabilities))
     checked = Reporter(task, bitext, linked, threshold, accepted).report(verdicts)
     return Review(task, bitext.target, checked, threshold, inputs)
+
+
+def _sample(bitext: Bitext) -> fit.Sample:
+    sample = fit.Sample(bitext.source_name, bitext.target.name, bitext.languages)
+    for pair in itertools.chain(*bitext.documents):
+        sample.add(Example(pair.source, pair.target.text))
+    return sample
 
 
 def _check_threshold(threshold: float) -> None:

@@ -6,6 +6,7 @@ import json
 
 from tfpronoun.text import files
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.markup import straightened
 from tfpronoun.text.storage import Path
 
 FORMAT_VERSION = 1
@@ -77,7 +78,7 @@ def _printable(text: str) -> str:
 
 def identify(previous_source: str, source: str, found: str, occurrence: int) -> str:
     """It outlasts changes to the lines around the pronoun, and to the rest of its translation."""
-    parts = [" ".join(text.replace("’", "'").split()) for text in (previous_source, source, found)]
+    parts = [" ".join(straightened(text).split()) for text in (previous_source, source, found)]
     return hashlib.sha256(json.dumps([*parts, occurrence]).encode()).hexdigest()[:16]
 
 

@@ -9,7 +9,7 @@ from absl import logging
 
 from tfpronoun.cli import file_flags, model_flags, report_flags
 from tfpronoun.evaluation import report
-from tfpronoun.text import storage, taskfile
+from tfpronoun.text import document_ids, storage
 from tfpronoun.text.errors import InputError
 
 
@@ -42,7 +42,7 @@ def run(flags: argparse.Namespace) -> None:
     if flags.html == "-" and flags.json:
         raise InputError("--json needs standard output; name a file for --html")
     if flags.html:
-        inputs = [flags.task, flags.gold, flags.doc_ids, taskfile.ids_beside(flags.gold)]
+        inputs = [flags.task, flags.gold, flags.doc_ids, document_ids.beside(flags.gold)]
         storage.refuse_overwrite(flags.html, [*inputs, *flags.predictions])
         model_flags.protect_model(flags, flags.html)
     options = report_flags.sampling(flags)

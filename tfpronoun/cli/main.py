@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import tfpronoun
-from tfpronoun import command
+from tfpronoun.exiting import ending_cleanly
 from tfpronoun.text.errors import suggest
 
 # Each module has `add_flags(parser)` and `run(flags)`, and its docstring is its help.
@@ -41,7 +41,11 @@ def _usage() -> str:
 
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
-    name, *rest = list(sys.argv[1:] if argv is None else argv) or [""]
+    with ending_cleanly():
+        _run(*(list(sys.argv[1:] if argv is None else argv) or [""]))
+
+
+def _run(name: str, *rest: str) -> NoReturn:
     if name in ("-h", "--help", "--version"):
         print(f"tfpronoun {tfpronoun.__version__}" if name == "--version" else _usage())
         sys.exit(0)
@@ -49,5 +53,7 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
         unknown = f"tfpronoun: unknown command {name!r}; {suggest(name, COMMANDS)}"
         print(unknown if name else _usage(), file=sys.stderr)
         sys.exit(2)
+    from tfpronoun import command
+
     module = importlib.import_module(COMMANDS[name][0])
-    command.run(f"tfpronoun {name}", module.__doc__, module.add_flags, module.run, rest)
+    command.run(f"tfpronoun {name}", module.__doc__, module.add_flags, module.run, list(rest))

@@ -17,7 +17,7 @@ from tfpronoun.nn import ids
 from tfpronoun.nn.encoder import Encoder
 from tfpronoun.nn.mode import Mode
 from tfpronoun.nn.model import Model
-from tfpronoun.text import storage
+from tfpronoun.text import extras, storage
 from tfpronoun.text.taskfile import read_task_file, with_context
 from trainer import batches
 from trainer.progress import Progress
@@ -33,7 +33,7 @@ def run_checks(allow_cpu: bool) -> Iterator[tuple[str, str, str]]:
         names = (tf.config.experimental.get_device_details(g).get("device_name", "?") for g in gpus)
         yield "ok", "GPU", ", ".join(names)
     else:
-        advice = "none is visible; is the driver there, and the extra? pip install '.[gpu]'"
+        advice = f"none is visible; check the driver, and run `{extras.install_command('gpu')}`"
         yield "skipped" if allow_cpu else "FAILED", "GPU", advice
         if not allow_cpu:
             return

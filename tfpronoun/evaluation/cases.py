@@ -9,7 +9,7 @@ import numpy as np
 from absl import logging
 
 from tfpronoun.evaluation import significance
-from tfpronoun.text import taskfile
+from tfpronoun.text import document_ids, taskfile
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
 from tfpronoun.text.storage import Path
@@ -32,7 +32,7 @@ class Case:
 
     @property
     def document(self) -> str:
-        return taskfile.whole_document(self.line.document or "")
+        return document_ids.whole_document(self.line.document or "")
 
 
 @dataclasses.dataclass(frozen=True)

@@ -8,7 +8,7 @@ from absl import logging
 from tfpronoun.evaluation.scores import Scores
 from tfpronoun.text import storage, taskfile
 from tfpronoun.text.errors import InputError
-from tfpronoun.text.markup import PLACEHOLDER
+from tfpronoun.text.markup import PLACEHOLDER, straightened
 from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
 from tfpronoun.text.tasks import Task, load_task
@@ -38,6 +38,15 @@ def paired_lines(task: Task, gold: Path, predictions: Path) -> Iterator[tuple[Li
         taskfile.read_without_ids(gold, task), taskfile.read_predictions(predictions, task)
     )
     last = first_difference = differences = 0
+
+    def refusal(cause: str, line: int, compared: int) -> InputError:
+        if 2 * differences > compared:
+            cause = (
+                f"these seem to be the predictions for another file than {gold}: the text differs "
+                f"from line {first_difference} on, and {cause.partition(';')[0]}; check both paths"
+            )
+        return InputError(cause, predictions, line)
+
     for count, (right, chosen) in enumerate(pairs):
         if right is None and not count:
             raise InputError("the file is empty; give the gold task file", gold)
@@ -47,12 +56,12 @@ def paired_lines(task: Task, gold: Path, predictions: Path) -> Iterator[tuple[Li
                 if right is None
                 else f"the file ends after {count} lines but {gold} goes on"
             )
-            raise InputError(f"{cause}; give one line per gold line", predictions, last + 1)
+            raise refusal(f"{cause}; give one line per gold line", last + 1, count)
         last = chosen.number
-        if cause := _mismatch(right, chosen):
-            raise InputError(f"{cause}; give one class per gold placeholder", predictions, last)
         if _text(right) != _text(chosen):
             first_difference, differences = first_difference or last, differences + 1
+        if cause := _mismatch(right, chosen):
+            raise refusal(f"{cause}; give one class per gold placeholder", last, count + 1)
         yield right, chosen
     if differences:
         logging.warning(
@@ -74,4 +83,5 @@ def _mismatch(right: Line, chosen: Line) -> str:
 
 def _text(line: Line) -> tuple[str, str]:
     # The organisers' own baseline writes a bare REPLACE where the gold has REPLACE_n.
-    return line.source.casefold(), PLACEHOLDER.sub("REPLACE", line.target).casefold()
+    source, target = line.source, PLACEHOLDER.sub("REPLACE", line.target)
+    return straightened(source).casefold(), straightened(target).casefold()

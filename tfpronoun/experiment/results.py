@@ -13,9 +13,11 @@ from tfpronoun.config import build_config
 from tfpronoun.evaluation.cases import GoldSet
 from tfpronoun.evaluation.comparison import read_choices
 from tfpronoun.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
-from tfpronoun.inference.job import checkpoint_path, read_checkpoint, read_manifest
+from tfpronoun.inference.checkpoint_file import read_checkpoint
+from tfpronoun.inference.job import checkpoint_path
 from tfpronoun.text import schema, storage
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.manifests import read_manifest
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from tfpronoun.inference.predictor import Predictor, Refused
-from tfpronoun.text import files, storage, taskfile
+from tfpronoun.text import document_ids, files, fit, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
 from tfpronoun.text.storage import Path
@@ -19,8 +19,11 @@ BATCH_LINES = 1024
 """Enough for a predictor to group by length, and few enough to keep memory flat."""
 
 
-def loaded(predictor: Lazy) -> Predictor:
-    return predictor if isinstance(predictor, Predictor) else predictor()
+def loaded(predictor: Lazy, sample: fit.Sample) -> Predictor:
+    """Loads it if need be, and says so if the sample's text does not fit it."""
+    predictor = predictor if isinstance(predictor, Predictor) else predictor()
+    sample.confirm(predictor.task, predictor.lemmatised)
+    return predictor
 
 
 @contextlib.contextmanager
@@ -29,7 +32,7 @@ def rereadable_input(
 ) -> Iterator[tuple[Path, Path | None]]:
     """A command's input and its ids, which it can check first and then read again."""
     storage.refuse_shared_pipe([input, doc_ids])
-    storage.refuse_overwrite(output, [input, doc_ids, taskfile.ids_beside(input)])
+    storage.refuse_overwrite(output, [input, doc_ids, document_ids.beside(input)])
     with contextlib.ExitStack() as stack:
         input = stack.enter_context(storage.rereadable(input))
         yield input, None if doc_ids is None else stack.enter_context(storage.rereadable(doc_ids))

@@ -11,7 +11,7 @@ from tfpronoun.evaluation import decision
 from tfpronoun.evaluation.scores import Scores
 from tfpronoun.inference import ensemble, ensemble_file, loading, names
 from tfpronoun.inference.asking import ask, rereadable_input
-from tfpronoun.text import storage, taskfile
+from tfpronoun.text import fit, storage, taskfile
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import Task
@@ -54,6 +54,7 @@ def calibrate(
         own = members[0].task
         lines = taskfile.read_task_file(dev, own, doc_ids=doc_ids, quiet=True)
         rows = [row for row in taskfile.with_context(lines) if row[0].classes]
+    fit.Sample.of((line for line, _ in rows), dev).confirm(own, ensemble.common_form(members))
     gold = [name for line, _ in rows for name in line.classes]
     examples, numbers = [row[1] for row in rows], [row[0].number for row in rows]
     answers = np.concatenate(

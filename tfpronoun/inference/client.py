@@ -13,10 +13,10 @@ from absl import logging
 from urllib3 import exceptions
 
 from tfpronoun.inference import exports
-from tfpronoun.inference.signature import Columns, Outputs, SignaturePredictor
+from tfpronoun.inference.signature import Columns, Outputs, SignaturePredictor, Traits
 from tfpronoun.text.errors import InputError, RunError
 from tfpronoun.text.limits import MAX_BYTES, OK
-from tfpronoun.text.tasks import Task
+from tfpronoun.text.manifests import check_version
 
 DEFAULT_NAME = "tfpronoun"
 BATCH_ROWS = 128
@@ -59,7 +59,7 @@ class ServerPredictor(SignaturePredictor):
         self._pool = urllib3.PoolManager(timeout=timeout, retries=False, maxsize=16)
         # Until the model has answered once, a failure is blamed on the URL.
         self._failure: type[InputError | RunError] = InputError
-        self.task, self.more_inputs = self._read_metadata()
+        super().__init__(self._read_metadata())
         self._failure = RunError
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
@@ -78,7 +78,7 @@ class ServerPredictor(SignaturePredictor):
                 outputs.setdefault(key, []).extend(values)
         return outputs
 
-    def _read_metadata(self) -> tuple[Task, tuple[str, ...]]:
+    def _read_metadata(self) -> Traits:
         foreign = InputError("this is not a model from `tfpronoun export`; check the URL", self.url)
         try:
             metadata = json.loads(self.run("metadata", {"request": [""]})["json"][0])
@@ -87,9 +87,7 @@ class ServerPredictor(SignaturePredictor):
             raise
         except (KeyError, TypeError, ValueError):
             raise foreign from None
-        if version > (known := exports.FORMAT_VERSION):
-            cause = f"format version {version} is newer than this tfpronoun's {known}"
-            raise InputError(f"{cause}; upgrade tfpronoun", self.url)
+        check_version(version, exports.FORMAT_VERSION, self.url)
         if not isinstance(metadata.get("task"), dict):
             raise foreign
         return exports.describe(metadata, self.url)

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from absl import logging
 
 from tfpronoun.config import Aim
 from tfpronoun.evaluation.decision import LEAST, Decision, normalise
@@ -20,7 +21,7 @@ class Ensemble(Predictor):
 
     def __init__(self, members: Sequence[Predictor], weights: Sequence[float] = ()) -> None:
         check_weights(weights := list(weights), len(members))
-        self.task = common_task(members)
+        self.task, self.lemmatised = common_task(members), common_form(members)
         pairs = zip(members, weights or [1 / len(members)] * len(members), strict=True)
         kept = [pair for pair in pairs if pair[1]]
         self._members, self._weights = [m for m, _ in kept], np.array([w for _, w in kept])
@@ -42,6 +43,7 @@ class Decided(Predictor):
     def __init__(self, predictor: Predictor, decision: Decision, aim: Aim) -> None:
         self.task, self._predictor, self._decision = predictor.task, predictor, decision
         self._aim: Aim = aim
+        self.lemmatised = predictor.lemmatised
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
         answers = self._predictor.log_probabilities(examples)
@@ -71,6 +73,14 @@ def common_task(predictors: Sequence[Predictor]) -> Task:
             cause = f"the models' tasks, {task.name} and {other.name}, differ in classes"
             raise InputError(f"{cause}; give models of one task")
     return task
+
+
+def common_form(predictors: Sequence[Predictor]) -> bool | None:
+    """`lemmatised`, if those that know it agree."""
+    known = {predictor.lemmatised for predictor in predictors} - {None}
+    if len(known) > 1:
+        logging.warning("some of the models were trained on lemmatised text, and some on inflected")
+    return known.pop() if len(known) == 1 else None
 
 
 def ask_all(

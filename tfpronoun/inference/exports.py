@@ -3,10 +3,11 @@
 import dataclasses
 import os
 
-from tfpronoun.inference.job import read_manifest
+from tfpronoun.inference.signature import Traits
 from tfpronoun.text import schema, storage
 from tfpronoun.text.errors import InputError
-from tfpronoun.text.tasks import Task, build_task
+from tfpronoun.text.manifests import read_manifest
+from tfpronoun.text.tasks import build_task
 
 FORMAT_VERSION = 1
 GRAPH = "saved_model.pb"
@@ -19,8 +20,7 @@ class Export:
     """One version."""
 
     folder: str
-    task: Task
-    more_inputs: tuple[str, ...]
+    traits: Traits
 
     @classmethod
     def find(cls, path: storage.Path) -> "Export | None":
@@ -28,7 +28,7 @@ class Export:
         numbered = (storage.join(path, name) for _, name in sorted(versions(path).items())[::-1])
         for folder in (os.fspath(path), *numbered):
             if storage.exists(storage.join(folder, GRAPH)):
-                return cls(folder, *_read_metadata(folder))
+                return cls(folder, _read_metadata(folder))
         return None
 
 
@@ -37,7 +37,7 @@ def versions(folder: storage.Path) -> dict[int, str]:
     return {int(name): name for name in names if name.isascii() and name.isdecimal()}
 
 
-def _read_metadata(folder: str) -> tuple[Task, tuple[str, ...]]:
+def _read_metadata(folder: str) -> Traits:
     path = storage.join(folder, METADATA)
     if not storage.exists(path):
         cause = f"this SavedModel has no {METADATA}; give one from `tfpronoun export`, whole"
@@ -45,9 +45,10 @@ def _read_metadata(folder: str) -> tuple[Task, tuple[str, ...]]:
     return describe(read_manifest(path, FORMAT_VERSION, "task"), path)
 
 
-def describe(metadata: dict, path: str) -> tuple[Task, tuple[str, ...]]:
-    """The model's task, and the inputs that it takes besides those of every model."""
+def describe(metadata: dict, path: str) -> Traits:
     more = metadata.get("more_inputs", [])
     if not isinstance(more, list) or any(key not in _MORE_INPUTS for key in more):
         raise InputError("the model takes inputs that are unknown here; upgrade tfpronoun", path)
-    return build_task(schema.Document(metadata["task"], path=path)), tuple(more)
+    task = build_task(schema.Document(metadata["task"], path=path))
+    lemmatised = metadata.get("lemmatised")
+    return Traits(task, tuple(more), lemmatised if isinstance(lemmatised, bool) else None)

@@ -10,10 +10,11 @@ import json
 
 import numpy as np
 
-from tfpronoun.inference.job import check_version
 from tfpronoun.text import files
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
+from tfpronoun.text.manifests import check_version
+from tfpronoun.text.markup import straightened
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import Task
 
@@ -21,7 +22,7 @@ FORMAT_VERSION = 1
 
 
 def key(example: Example) -> str:
-    text = "\t".join((example.context, example.source, example.target))
+    text = straightened("\t".join((example.context, example.source, example.target)))
     return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
@@ -48,7 +49,7 @@ class Lessons:
                 lessons.probabilities[entry["line"]] = rows
         except InputError:
             raise
-        except (KeyError, TypeError, ValueError):
+        except (KeyError, TypeError, ValueError, RecursionError):
             cause = "this is not a line that `tfpronoun teach` wrote; give its file, whole"
             raise InputError(cause, path, number) from None
         return lessons

@@ -11,8 +11,9 @@ from tfpronoun import runtime
 from tfpronoun.config import MASKED_LM, Aim
 from tfpronoun.evaluation.decision import Decision
 from tfpronoun.inference import ensemble, ensemble_file, names, pretrained
+from tfpronoun.inference.checkpoint_file import read_checkpoint, read_decision
 from tfpronoun.inference.exports import Export
-from tfpronoun.inference.job import MANIFEST, Job, read_checkpoint, read_decision
+from tfpronoun.inference.job import MANIFEST, Job
 from tfpronoun.inference.predictor import Predictor
 from tfpronoun.inference.signature import LocalPredictor
 from tfpronoun.text import storage
@@ -93,7 +94,7 @@ def _load_one(name: str, task: Task | None, options: Options) -> Predictor:
         pipeline = load_pipeline(job, options)
         from tfpronoun.inference.local import predictor_of
 
-        return predictor_of(job.task, pipeline)
+        return predictor_of(job, pipeline)
     export = None if names.is_url(name) else Export.find(name)
     if not names.is_url(name) and export is None:
         found = "not a model" if storage.exists(name) else "no such model"
@@ -111,7 +112,7 @@ def _load_one(name: str, task: Task | None, options: Options) -> Predictor:
     runtime.start_for_search()
     from tfpronoun.inference.session import SavedGraph
 
-    return LocalPredictor(export.task, SavedGraph(export.folder).function, export.more_inputs)
+    return LocalPredictor(export.traits, SavedGraph(export.folder).function)
 
 
 def _load_file(path: str, task: Task | None, options: Options) -> Predictor:
@@ -152,6 +153,8 @@ def load_pipeline(job: Job, options: Options) -> "Pipeline":
     pipeline, decision = build_pipeline(job, search), Decision()
     if path is not None:
         decision = read_decision(read_checkpoint(path, stored_weights(pipeline.model)), path)
+        if fault := decision.fault(job.task):
+            raise InputError(f"its decision rule is damaged: {fault}", path)
     if search.aim != "none" and not decision.counts:
         logging.warning("%s has no decision rule to aim with; `calibrate` fits one", job.folder)
     bias, temperature = decision.terms(search.aim, job.task)

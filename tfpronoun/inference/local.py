@@ -4,8 +4,9 @@ import tensorflow as tf
 
 from tfpronoun.config import MaskedConfig, SearchConfig
 from tfpronoun.inference import pretrained
-from tfpronoun.inference.job import WEIGHTS, Job
-from tfpronoun.inference.signature import Arrays, Function, LocalPredictor, Texts, require
+from tfpronoun.inference.checkpoint_file import WEIGHTS
+from tfpronoun.inference.job import Job
+from tfpronoun.inference.signature import Arrays, Function, LocalPredictor, Texts, Traits, require
 from tfpronoun.nn.layers import Layer
 from tfpronoun.nn.masked.model import MaskedModel
 from tfpronoun.nn.masked.pipeline import MaskedPipeline
@@ -18,7 +19,6 @@ from tfpronoun.nn.signatures import trace
 from tfpronoun.nn.tokenizer import Tokenizer
 from tfpronoun.nn.variants import VARIANTS
 from tfpronoun.text.errors import InputError
-from tfpronoun.text.tasks import Task
 
 
 def build_reader(job: Job) -> Reader:
@@ -60,7 +60,7 @@ def stored_weights(model: Layer) -> dict[str, tf.Variable]:
     return {WEIGHTS + name: weight for name, weight in model.named_weights().items()}
 
 
-def predictor_of(task: Task, pipeline: Pipeline) -> LocalPredictor:
+def predictor_of(job: Job, pipeline: Pipeline) -> LocalPredictor:
     def build(name: str) -> Function:
         require(name, pipeline.signatures)
         traced = trace(pipeline, name)
@@ -71,4 +71,4 @@ def predictor_of(task: Task, pipeline: Pipeline) -> LocalPredictor:
 
         return call
 
-    return LocalPredictor(task, build, pipeline.reader.more_inputs)
+    return LocalPredictor(Traits(job.task, pipeline.reader.more_inputs, job.lemmatised), build)

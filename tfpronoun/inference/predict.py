@@ -7,7 +7,7 @@ from typing import Literal
 
 from tfpronoun.inference.asking import BATCH_LINES, Lazy, ask, loaded, rereadable_input
 from tfpronoun.inference.predictor import Choice, Predictor
-from tfpronoun.text import files, taskfile, writing
+from tfpronoun.text import files, fit, taskfile, writing
 from tfpronoun.text.errors import InputError, suggest
 from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
@@ -32,9 +32,8 @@ def predict_file(
     if format not in _FORMATS:
         raise InputError(f"unknown format {format!r}; {suggest(format, _FORMATS)}")
     with rereadable_input(input, doc_ids, output) as (input, doc_ids):
-        for _ in taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids):
-            pass
-        predictor = loaded(predictor)
+        lines = taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids)
+        predictor = loaded(predictor, fit.Sample.of(lines, input))
         lines = taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids, quiet=True)
         with files.write_lines(output) as write:
             for line, choices in predict_lines(predictor, lines, input):

@@ -37,6 +37,8 @@ class Predictor(abc.ABC):
     """Anything that chooses pronouns. A subclass sets `task` and gives `log_probabilities`."""
 
     task: Task
+    lemmatised: bool | None = None
+    """Whether the targets that it was trained on were lemmas; None if that is not known."""
 
     @abc.abstractmethod
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:

@@ -9,8 +9,9 @@ from absl import logging
 
 from tfpronoun.config import MASKED_LM, AnyConfig, MaskedConfig, MaskedModelConfig, load_config
 from tfpronoun.inference.job import SIDES, Job
-from tfpronoun.text import extras, files, storage
+from tfpronoun.text import extras, storage
 from tfpronoun.text.errors import InputError, RunError
+from tfpronoun.text.manifests import read_json
 from tfpronoun.text.tasks import Task
 
 CONFIG, VOCABULARY, WEIGHTS = FILES = (
@@ -109,10 +110,7 @@ def _download(name: str) -> str:
 
 def _check_kind(path: str) -> None:
     """KerasHub would also take a Keras config, which can name classes to run."""
-    try:
-        described = json.loads(files.read_text(path))
-    except json.JSONDecodeError as error:
-        raise InputError(f"damaged: {error.msg}; restore the file", path, error.lineno) from None
+    described = read_json(path)
     is_ours = isinstance(described, dict) and described.get("model_type") == "xlm-roberta"
     if not is_ours or {"class_name", "registered_name"} & described.keys():
         raise InputError("this is not an XLM-RoBERTa model in Hugging Face's format", path)

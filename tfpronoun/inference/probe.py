@@ -9,7 +9,7 @@ from tfpronoun.evaluation import effects, significance
 from tfpronoun.evaluation.cases import Case, GoldSet
 from tfpronoun.evaluation.comparison import check_sampling
 from tfpronoun.inference.asking import Lazy, ask, loaded, rereadable_input
-from tfpronoun.text import taskfile
+from tfpronoun.text import fit, taskfile
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
 from tfpronoun.text.storage import Path
@@ -29,9 +29,8 @@ def probe(
     """
     check_sampling(samples, seed)
     with rereadable_input(input, doc_ids) as (input, doc_ids):
-        for _ in taskfile.read_task_file(input, doc_ids=doc_ids, quiet=True):
-            pass
-        predictor = loaded(predictor)
+        rows = taskfile.read_task_file(input, doc_ids=doc_ids, quiet=True)
+        predictor = loaded(predictor, fit.Sample.of(rows, input))
         gold = GoldSet.read(predictor.task, input, doc_ids)
     lines = [case for case in gold.cases if not case.position]
     conditions = {

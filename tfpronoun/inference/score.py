@@ -1,19 +1,17 @@
 """Scores given translations, by the protocol of contrastive test sets such as ContraPro."""
 
 import contextlib
-import re
 from collections.abc import Iterator
 
 from absl import logging
 
 from tfpronoun.inference.asking import BATCH_LINES, Lazy, loaded
 from tfpronoun.inference.predictor import Refused
-from tfpronoun.text import files, storage
+from tfpronoun.text import files, fit, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
+from tfpronoun.text.markup import has_numbered_placeholder
 from tfpronoun.text.storage import Path
-
-_NUMBERED_PLACEHOLDER = re.compile(r"\bREPLACE_[0-9]")
 
 
 def score_file(
@@ -40,8 +38,10 @@ def score_file(
     storage.refuse_overwrite(output, paths.values())
     with contextlib.ExitStack() as stack:
         paths = {field: stack.enter_context(storage.rereadable(p)) for field, p in paths.items()}
-        _check(paths)
-        predictor = loaded(predictor)
+        sample = fit.Sample.of(_read(paths), source, target)
+        if source_context is None:
+            logging.warning("no --source-context: each sentence is scored as a document's first")
+        predictor = loaded(predictor, sample)
         write = stack.enter_context(files.write_lines(output))
         for index, batch in enumerate(files.batched(_read(paths), BATCH_LINES)):
             try:
@@ -56,14 +56,9 @@ def score_file(
 
 
 def _read(paths: dict[str, Path]) -> Iterator[Example]:
-    for row in files.read_parallel(list(paths.values())):
-        yield Example(**{field: text.strip() for field, text in zip(paths, row, strict=True)})
-
-
-def _check(paths: dict[str, Path]) -> None:
-    for number, example in enumerate(_read(paths), 1):
-        if _NUMBERED_PLACEHOLDER.search(example.target):
+    for number, row in enumerate(files.read_parallel(list(paths.values())), 1):
+        example = Example(**dict(zip(paths, row, strict=True)))
+        if has_numbered_placeholder(example.target):
             cause = "the target has a placeholder; give whole sentences, or use `predict`"
             raise InputError(cause, paths["target"], number)
-    if "context" not in paths:
-        logging.warning("no --source-context: each sentence is scored as the first of a document")
+        yield example

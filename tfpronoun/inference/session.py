@@ -14,7 +14,7 @@ import tensorflow_text  # noqa: F401  It registers the text ops.
 from google.protobuf.message import DecodeError
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
-from tfpronoun.inference import exports
+from tfpronoun.inference import exports, ops
 from tfpronoun.inference.signature import Arrays, Function, Texts, require
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
@@ -32,8 +32,7 @@ class SavedGraph:
         self.signatures = sorted(set(self.definitions) - {_INITIALIZER})
 
     def nodes(self) -> list[Any]:
-        graph = self._model.graph_def
-        return [*graph.node, *(node for f in graph.library.function for node in f.node_def)]
+        return _nodes(self._model.graph_def)
 
     def function(self, name: str) -> Function:
         require(name, self.signatures)
@@ -46,8 +45,12 @@ class SavedGraph:
             (initializer,) = (x.name for x in self.definitions[_INITIALIZER].outputs.values())
             ends = [initializer, saver.restore_op_name]
             ends += [x.name for name in names for x in self.definitions[name].outputs.values()]
+            needed = _needed_for(self._model.graph_def, ends)
+            if foreign := {node.op for node in _nodes(needed)} - (ops.ALLOWED - ops.SAVING):
+                cause = f"the graph has ops that no export has ({' '.join(sorted(foreign))[:200]})"
+                raise InputError(f"{cause}, so it is not run; or upgrade tfpronoun", self._folder)
             with tf.Graph().as_default() as graph:
-                tf.graph_util.import_graph_def(_needed_for(self._model.graph_def, ends), name="")
+                tf.graph_util.import_graph_def(needed, name="")
             session = tf.compat.v1.Session(graph=graph, config=_session_config())
             variables = storage.join(self._folder, "variables", "variables")
             session.run(saver.restore_op_name, {saver.filename_tensor_name: variables})
@@ -58,10 +61,16 @@ class SavedGraph:
     def _reading(self) -> Iterator[None]:
         try:
             yield
+        except InputError:
+            raise
         except (ValueError, LookupError, DecodeError, tf.errors.OpError) as error:
             detail = " ".join(str(error).split())[:200]
             cause = f"the SavedModel is cut off or damaged ({detail}); copy it again"
             raise InputError(cause, self._folder) from None
+
+
+def _nodes(graph: Any) -> list[Any]:
+    return [*graph.node, *(node for f in graph.library.function for node in f.node_def)]
 
 
 def _session_config() -> Any:

@@ -3,7 +3,7 @@
 import abc
 import functools
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,10 +23,20 @@ Function = Callable[[Texts], Arrays]
 """A signature in this process."""
 
 
+class Traits(NamedTuple):
+    """What a caller must know of a model, wherever it runs."""
+
+    task: Task
+    more_inputs: tuple[str, ...] = ()
+    """Besides those that every model takes."""
+    lemmatised: bool | None = None
+
+
 class SignaturePredictor(Predictor):
     """A subclass gives `run`."""
 
-    more_inputs: tuple[str, ...] = ()
+    def __init__(self, traits: Traits) -> None:
+        self.task, self.more_inputs, self.lemmatised = traits
 
     @abc.abstractmethod
     def run(self, signature: str, inputs: Columns) -> Outputs:
@@ -105,10 +115,8 @@ def require(signature: str, offered: Sequence[str]) -> None:
 class LocalPredictor(SignaturePredictor):
     """Runs the signatures of a job or an export in this process. Each is built at its first use."""
 
-    def __init__(
-        self, task: Task, build: Callable[[str], Function], more_inputs: tuple[str, ...] = ()
-    ) -> None:
-        self.task, self.more_inputs = task, more_inputs
+    def __init__(self, traits: Traits, build: Callable[[str], Function]) -> None:
+        super().__init__(traits)
         self._function = functools.cache(build)
 
     def run(self, signature: str, inputs: Columns) -> Outputs:

@@ -12,7 +12,7 @@ from tfpronoun.evaluation.decision import one_hot
 from tfpronoun.inference import ensemble, lessons
 from tfpronoun.inference.asking import BATCH_LINES, Lazy, ask, loaded, rereadable_input
 from tfpronoun.inference.predictor import Predictor
-from tfpronoun.text import files, storage, taskfile
+from tfpronoun.text import files, fit, storage, taskfile
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
 from tfpronoun.text.storage import Path
@@ -42,14 +42,13 @@ def teach(
     if lines < 1 or output == "-":
         raise InputError("give --lines a number from 1, and --output a file")
     with rereadable_input(input, doc_ids, output) as (input, doc_ids):
-        for _ in taskfile.read_task_file(input, doc_ids=doc_ids):
-            pass
-        student = loaded(student)
+        sample = fit.Sample.of(taskfile.read_task_file(input, doc_ids=doc_ids), input)
+        student = loaded(student, sample)
         task = student.task
         stored = lessons.Lessons(task.classes)
         if storage.exists(output):
             stored = lessons.Lessons.read(output, task)
-        teacher = loaded(teacher)
+        teacher = loaded(teacher, sample)
         ensemble.common_task([student, teacher])
         rows = taskfile.read_task_file(input, task, doc_ids=doc_ids, quiet=True)
         weakest = heapq.nlargest(lines, _losses(student, rows, input), key=lambda row: row[0])

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterator
 
 from tfpronoun.inference.asking import Lazy, ask, loaded, rereadable_input
-from tfpronoun.text import files, taskfile
+from tfpronoun.text import cells, document_ids, files, fit, taskfile
 from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line
 
@@ -26,9 +26,7 @@ def translate_file(
         rereadable_input(input, doc_ids, output) as (input, doc_ids),
         files.write_lines(output) as write,
     ):
-        for _ in _read(input, doc_ids):
-            pass
-        predictor = loaded(predictor)
+        predictor = loaded(predictor, fit.Sample.of(_read(input, doc_ids), input))
         for batch in files.batched(taskfile.with_context(_read(input, doc_ids)), _BATCH_LINES):
             examples, lines = [pair[1] for pair in batch], [pair[0].number for pair in batch]
             for translation in ask(predictor.translate, examples, lines, input):
@@ -40,6 +38,6 @@ def _read(path: Path, doc_ids: Path | None) -> Iterator[Line]:
         read = taskfile.read_task_file(path, labels="ignored", doc_ids=doc_ids, quiet=True)
         return (dataclasses.replace(line, target="") for line in read)  # It is the answer.
     numbered = enumerate(files.read_lines(path), 1)
-    lines = (Line((), (), text.strip(), "", number=number) for number, text in numbered)
-    doc_ids = doc_ids or taskfile.ids_beside(path)
+    lines = (Line((), (), cells.sentence(text), "", number=number) for number, text in numbered)
+    doc_ids = doc_ids or document_ids.beside(path)
     return lines if doc_ids is None else taskfile.with_ids(lines, path, doc_ids)

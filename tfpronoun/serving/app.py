@@ -30,7 +30,7 @@ def create_app(model: Model, name: str) -> flask.Flask:
     functions = {key: in_turn(function) for key, function in model.functions.items()}
     functions["serving_default"] = Merger(model.functions["serving_default"])
 
-    predictor = LocalPredictor(model.export.task, _offering(functions), model.export.more_inputs)
+    predictor = LocalPredictor(model.export.traits, _offering(functions))
     app.register_blueprint(check_routes.create(predictor))
 
     def match(pattern: re.Pattern[str]) -> re.Match[str]:

@@ -12,6 +12,7 @@ from typing import IO, Any
 from absl import logging
 
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.limits import FREE_GZIP_BYTES, MAX_GZIP_RATIO
 from tfpronoun.text.storage import Path
 
 HEAD_BYTES = 1 << 16
@@ -32,6 +33,7 @@ class Peeked(io.RawIOBase):
     def __init__(self, stream: IO[bytes] | gzip.GzipFile) -> None:
         self.head = stream.read(HEAD_BYTES)
         self._streams = (io.BytesIO(self.head), stream)
+        self.bytes_read = 0
 
     def readable(self) -> bool:
         return True
@@ -39,13 +41,28 @@ class Peeked(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self._streams[0].read(len(buffer)) or self._streams[1].read(len(buffer))
         buffer[: len(data)] = data
+        self.bytes_read += len(data)
         return len(data)
 
 
-def unpack(stream: IO[bytes], path: Path) -> Peeked:
+class _Gunzipped(Peeked):
+    def __init__(self, packed: Peeked, path: Path, is_bounded: bool) -> None:
+        super().__init__(gzip.GzipFile(fileobj=io.BufferedReader(packed)))
+        self._packed, self._path, self._is_bounded = packed, path, is_bounded
+
+    def readinto(self, buffer: Any) -> int:
+        most = max(FREE_GZIP_BYTES, MAX_GZIP_RATIO * self._packed.bytes_read)
+        if self.bytes_read > most and not self._is_bounded:
+            cause = f"it unpacks to over {MAX_GZIP_RATIO} times its size, as no text does"
+            raise InputError(f"{cause}; if you trust it, unpack it first", self._path)
+        return super().readinto(buffer)
+
+
+def unpack(stream: IO[bytes], path: Path, is_bounded: bool = False) -> Peeked:
+    """`is_bounded` says that the caller stops reading by itself, however well the file packs."""
     peeked = Peeked(stream)
     if peeked.head.startswith(GZIP):
-        peeked = Peeked(gzip.GzipFile(fileobj=io.BufferedReader(peeked)))
+        peeked = _Gunzipped(peeked, path, is_bounded)
     if peeked.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"\xfd7zXZ")):
         raise InputError("this is a workbook, a PDF or an archive; save it as plain text", path)
     return peeked

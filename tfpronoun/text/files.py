@@ -14,34 +14,37 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, TypeVar
 
-from tfpronoun.text import decoding, storage
+from tfpronoun.text import cells, decoding, storage
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.limits import MAX_BLANK_CHARACTERS, MAX_LINE_CHARACTERS
 from tfpronoun.text.storage import Path
 
 T = TypeVar("T")
 
-MAX_LINE_CHARACTERS = 1_000_000
 
-
-def _open_text(stream: IO[bytes], path: Path) -> io.TextIOWrapper:
-    peeked = decoding.unpack(stream, path)
+def _open_text(stream: IO[bytes], path: Path, is_bounded: bool) -> io.TextIOWrapper:
+    peeked = decoding.unpack(stream, path, is_bounded)
     encoding = decoding.unicode_form(peeked.head)
     newline = None if decoding.line_end(peeked.head.decode(encoding, "ignore")) == "\r" else "\n"
     errors = "surrogateescape" if encoding == "utf-8" else "strict"
     return io.TextIOWrapper(io.BufferedReader(peeked), encoding, errors, newline)
 
 
-def _all_lines(path: Path) -> Iterator[str]:
-    done = 0
+def _all_lines(path: Path, is_bounded: bool = False) -> Iterator[str]:
+    done = blank = 0
     fall_back = decoding.Windows1252Fallback(path)
     with storage.open_input(path) as stream, decoding.faults(path, lambda: done + 1):
-        text = _open_text(stream, path)
+        text = _open_text(stream, path, is_bounded)
         while line := text.readline(MAX_LINE_CHARACTERS + 2):
             done += 1
             line = line.rstrip("\r\n").replace("\r", " ")
             check_line(line, path, done)
             if not line.isascii():
                 line = unicodedata.normalize("NFC", fall_back(line, done).lstrip("\ufeff"))
+            blank = 0 if line.strip() else blank + len(line) + 1
+            if blank > MAX_BLANK_CHARACTERS:
+                cause = f"over {MAX_BLANK_CHARACTERS:,} characters of blank lines; remove them"
+                raise InputError(cause, path, done)
             yield line
 
 
@@ -54,37 +57,49 @@ def check_line(line: str, path: Path, number: int) -> None:
 
 
 def _without_blank_end(items: Iterable[T], is_blank: Callable[[T], bool]) -> Iterator[T]:
-    held: list[tuple[T, int]] = []  # Runs of equal blanks, so that a flood of them stays small.
+    held: list[T] = []
     for item in items:
+        held.append(item)
         if not is_blank(item):
-            for blank, count in held:
-                yield from itertools.repeat(blank, count)
+            yield from held
             held.clear()
-            yield item
-        elif held and held[-1][0] == item:
-            held[-1] = (item, held[-1][1] + 1)
-        else:
-            held.append((item, 1))
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """Streams a file's lines in NFC, without line ends and without blank lines at the end."""
-    return _without_blank_end(_all_lines(path), lambda line: not line.strip())
+def read_lines(path: Path, *, is_bounded: bool = False) -> Iterator[str]:
+    """Streams a file's lines in NFC, without line ends and without blank lines at the end.
+
+    `is_bounded` is that of `decoding.unpack`.
+    """
+    return _without_blank_end(_all_lines(path, is_bounded), lambda line: not line.strip())
 
 
-def read_text(path: Path) -> str:
-    return "".join(line + "\n" for line in read_lines(path))
+def read_text(path: Path, most: int) -> str:
+    """A whole file of settings, of at most so many characters."""
+    lines, size = [], 0
+    for line in read_lines(path):
+        lines.append(line + "\n")
+        if (size := size + len(line) + 1) > most:
+            cause = f"the file is over {most:,} characters, too long for its kind; check the path"
+            raise InputError(cause, path, len(lines))
+    return "".join(lines)
 
 
-def read_parallel(paths: Sequence[Path]) -> Iterator[tuple[str, ...]]:
-    """Streams the rows of line-parallel files, and refuses files of unequal length."""
+def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator[tuple[str, ...]]:
+    """Streams the sentences of line-parallel files, and refuses files of unequal length.
+
+    With `blank_end`, the blank rows that all the files have at their end are given too.
+    """
+
+    def is_spare(row: tuple[str | None, ...]) -> bool:
+        is_blank = not any(line and line.strip() for line in row)
+        return is_blank and (None in row or not blank_end)
+
     rows = itertools.zip_longest(*map(_all_lines, paths))
-    filled = _without_blank_end(rows, lambda row: not any(line and line.strip() for line in row))
-    for number, row in enumerate(filled, 1):
+    for number, row in enumerate(_without_blank_end(rows, is_spare), 1):
         if None in row:
             longer = next(p for p, line in zip(paths, row, strict=True) if line is not None)
             raise ends_early(paths[row.index(None)], longer, number - 1)
-        yield row
+        yield tuple(map(cells.sentence, row))
 
 
 def ends_early(shorter: Path, longer: Path, lines: int) -> InputError:

@@ -1,5 +1,20 @@
-"""What a model reads in one row. Past a limit the row is refused; nothing is ever cut."""
+"""The limits on input, which docs/files.md lists. Past one it is refused; nothing is ever cut."""
 
+# Files.
+MAX_LINE_CHARACTERS = 1_000_000
+MAX_BLANK_CHARACTERS = 1_000_000
+"""In blank lines that follow each other, line ends included."""
+MAX_GZIP_RATIO, FREE_GZIP_BYTES = 100, 4 << 20
+"""Text packs three to ten times. The ratio counts once so many bytes are unpacked."""
+MAX_DOCUMENT_BYTES = 64 << 20
+"""For what `check` reads, after unpacking. A long novel as XLIFF has a fifth of it."""
+MAX_XML_DEPTH = 100
+MAX_JSON_CHARACTERS = 8_000_000
+MAX_YAML_CHARACTERS = 100_000
+MAX_YAML_VALUES = 100_000
+"""With every alias written out."""
+
+# What a model reads in one row.
 MAX_BYTES = 32_768
 """For each of source, context and target."""
 MAX_TOKENS = 2_048

@@ -11,6 +11,7 @@ NONE = "NONE"
 
 PLACEHOLDER_PATTERN = r"\bREPLACE(?:_[0-9]+)?\b"
 PLACEHOLDER = re.compile(PLACEHOLDER_PATTERN, re.ASCII)
+_NUMBERED = re.compile(r"\bREPLACE_[0-9]+\b", re.ASCII)
 
 TAG_PATTERN = r"([^ ])\|(?:[A-Z][A-Za-z0-9:$+_-]*|[.,:$(]+)( |$)"
 """`lemma|TAG`, split at the last bar. Replace a match with its two groups."""
@@ -19,6 +20,16 @@ _TAG = re.compile(TAG_PATTERN)
 
 def count_placeholders(target: str) -> int:
     return len(PLACEHOLDER.findall(target)) if "REPLACE" in target else 0
+
+
+def has_numbered_placeholder(text: str) -> bool:
+    """Unlike a bare REPLACE, this is no word of any language."""
+    return "REPLACE_" in text and _NUMBERED.search(text) is not None
+
+
+def straightened(text: str) -> str:
+    """For telling whether two texts are the same. Models read both apostrophes alike."""
+    return text.replace("’", "'")
 
 
 def disarm(text: str) -> str:

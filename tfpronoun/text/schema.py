@@ -6,6 +6,7 @@ metadata may hold `min`, `max` and `below`.
 
 import contextlib
 import dataclasses
+import itertools
 import math
 import re
 import types
@@ -17,6 +18,7 @@ import yaml
 
 from tfpronoun.text import files
 from tfpronoun.text.errors import InputError, suggest
+from tfpronoun.text.limits import MAX_YAML_CHARACTERS, MAX_YAML_VALUES
 from tfpronoun.text.storage import Path
 
 T = TypeVar("T")
@@ -67,6 +69,8 @@ class Document:
 
 def parse_yaml(text: str, path: Path) -> Any:
     try:
+        if not _is_small(yaml.compose(text, _Loader)):
+            raise ValueError(f"its aliases make over {MAX_YAML_VALUES:,} values")
         return yaml.load(text, _Loader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
@@ -74,8 +78,19 @@ def parse_yaml(text: str, path: Path) -> Any:
         raise InputError(cause, path, mark.line + 1 if mark else None) from None
 
 
+def _is_small(root: yaml.Node | None) -> bool:
+    waiting, count = [root], 1
+    while waiting and count <= MAX_YAML_VALUES:
+        if isinstance(node := waiting.pop(), yaml.CollectionNode):
+            is_mapping = isinstance(node, yaml.MappingNode)
+            waiting += itertools.chain(*node.value) if is_mapping else node.value
+            count += len(node.value)
+    return not waiting
+
+
 def read_document(path: Path) -> Document:
-    text = "\n".join(line.replace("\xa0", " ").rstrip() for line in files.read_lines(path))
+    lines = files.read_text(path, MAX_YAML_CHARACTERS).replace("\xa0", " ").split("\n")[:-1]
+    text = "\n".join(line.rstrip() for line in lines)
     values = parse_yaml(text, path)
     if not isinstance(values, dict):
         raise InputError("expected lines of the form `key: value`", path, 1)

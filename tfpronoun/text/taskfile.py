@@ -10,10 +10,17 @@ from typing import Literal
 
 from absl import logging
 
-from tfpronoun.text import files, storage
+from tfpronoun.text import document_ids, files
+from tfpronoun.text.cells import cell
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import MAX_CONTEXT_SENTENCES, Example
-from tfpronoun.text.markup import NONE, PLACEHOLDER_PATTERN, count_placeholders, fill
+from tfpronoun.text.markup import (
+    NONE,
+    PLACEHOLDER_PATTERN,
+    count_placeholders,
+    fill,
+    has_numbered_placeholder,
+)
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import OTHER, Task
 
@@ -21,11 +28,7 @@ Labels = Literal["required", "optional", "ignored"]
 """What a reader does with columns 1 and 2. `optional` also takes a blind file."""
 
 _ALIGNMENTS = re.compile(r"(?:[0-9]+[-?p][0-9]+(?: |$))*")
-# In tokenised text a quotation mark has a space beside it; a spreadsheet's quoting has none,
-# or else shows itself by a doubled mark.
-_QUOTED_CELL = re.compile(r'"(?:(?! )|(?=[^"]*""))((?:[^"]|"")*+)"')
 _LOWERED = re.compile(PLACEHOLDER_PATTERN.lower())
-_CONTINUATION = re.compile(r"#[0-9]+$")
 _HEADER_WORDS = {"class", "classes", "label", "labels", "source", "target", "alignments"}
 
 
@@ -83,7 +86,7 @@ def read_task_file(
         return
     lines = itertools.chain([first], lines)
     if doc_ids is None and first.document is None:
-        doc_ids = ids_beside(path)
+        doc_ids = document_ids.beside(path)
         if doc_ids is None and not quiet:
             name = "standard input" if os.fspath(path) == "-" else path
             logging.warning("%s has no document ids: it is read as one document", name)
@@ -98,6 +101,7 @@ def read_without_ids(
     for number, text, cells in _rows(path):
         try:
             _check_columns(cells, text, has_ids)
+            _check_sides(cells)
             has_ids = len(cells) == 6
             cells[3] = _raised(cells[3], 0 if labels == "ignored" else len(cells[0].split()))
             classes, removed = ((), ()) if labels == "ignored" else _labels(cells, task, labels)
@@ -113,6 +117,7 @@ def read_predictions(path: Path, task: Task) -> Iterator[Line]:
         try:
             if len(cells) < 4:
                 _check_columns(cells, text, None)
+            _check_sides(cells)
             classes = _classes(cells[0].split(), task)
         except InputError as error:
             raise InputError(error.cause, path, number) from None
@@ -131,49 +136,14 @@ def with_context(lines: Iterable[Line]) -> Iterator[tuple[Line, Example]]:
         document = line.document
 
 
-def ids_beside(path: Path) -> str | None:
-    """`NAME.doc-ids` or `NAME.doc-ids.gz`, if it stands beside `NAME.EXT` or `NAME.EXT.gz`."""
-    stem = os.path.splitext(os.fspath(path).removesuffix(".gz"))[0]
-    names = [] if stem == "-" else [f"{stem}.doc-ids", f"{stem}.doc-ids.gz"]
-    return next(filter(storage.exists, names), None)
-
-
-def document_id(line: str, path: Path, number: int) -> str:
-    """The id on one line of an ids file: its first field."""
-    if identifier := _cell(line.partition("\t")[0]):
-        return identifier
-    raise InputError("the document id is empty; give every sentence one", path, number)
-
-
-def whole_document(identifier: str) -> str:
-    """`talk#2` goes on after a gap in `talk`: a new context, but the same document."""
-    return _CONTINUATION.sub("", identifier)
-
-
-def with_ids(lines: Iterator[Line], path: Path, doc_ids: Path) -> Iterator[Line]:
-    pairs = itertools.zip_longest(lines, files.read_lines(doc_ids))
-    for number, (line, entry) in enumerate(pairs, 1):
-        if line is None or entry is None:
-            amount = "more" if line is None else "fewer"
-            cause = f"there are {amount} ids than {path} has lines; give one id per line"
-            raise InputError(cause, doc_ids, number)
-        yield dataclasses.replace(
-            line,
-            document=document_id(entry, doc_ids, number),
-            has_id_column=line.document is not None,
-        )
-
-
-def _cell(text: str) -> str:
-    text = " ".join(text.split())
-    if text.startswith('"') and (quoted := _QUOTED_CELL.fullmatch(text)):
-        return quoted[1].replace('""', '"').strip()
-    return text
+def with_ids(lines: Iterable[Line], path: Path, doc_ids: Path) -> Iterator[Line]:
+    for line, document in document_ids.attach(lines, path, doc_ids):
+        yield dataclasses.replace(line, document=document, has_id_column=line.document is not None)
 
 
 def _rows(path: Path) -> Iterator[tuple[int, str, list[str]]]:
     for number, text in enumerate(files.read_lines(path), 1):
-        cells = [_cell(cell) for cell in text.split("\t")]
+        cells = [cell(part) for part in text.split("\t")]
         while len(cells) > 5 and not cells[-1]:
             cells.pop()
         if number > 1 or not _is_header(cells):
@@ -183,9 +153,9 @@ def _rows(path: Path) -> Iterator[tuple[int, str, list[str]]]:
 def _is_header(cells: list[str]) -> bool:
     if len(cells) not in (5, 6) or not cells[0] or count_placeholders(_raised(cells[3])):
         return False
-    if any(len(cell.split()) > 3 for cell in cells):  # A sentence: a bad line, to be reported.
+    if any(len(text.split()) > 3 for text in cells):  # A sentence: a bad line, to be reported.
         return False
-    named = {cell.lower() for cell in cells} & _HEADER_WORDS
+    named = {text.lower() for text in cells} & _HEADER_WORDS
     return len(named) > 1 or not _ALIGNMENTS.fullmatch(cells[4])
 
 
@@ -221,6 +191,14 @@ def _check_columns(cells: list[str], text: str, has_ids: bool | None) -> None:
         raise InputError(
             f"{len(cells)} columns, but the lines before have {5 + has_ids}; "
             "give a document id on every line or on none"
+        )
+
+
+def _check_sides(cells: list[str]) -> None:
+    if has_numbered_placeholder(cells[2]) and not count_placeholders(_raised(cells[3])):
+        raise InputError(
+            "the placeholders are in column 3, so source and target are swapped; "
+            "put the source in column 3 and the target in column 4"
         )
 
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from tfpronoun.text import schema, storage
 from tfpronoun.text.errors import InputError, suggest
-from tfpronoun.text.markup import NONE, strip_tags
+from tfpronoun.text.markup import NONE, straightened, strip_tags
 
 OTHER = "OTHER"
 FORMAT_VERSION = 1
@@ -44,7 +44,7 @@ class Task:
 
 
 def _key(word: str) -> str:
-    return unicodedata.normalize("NFC", strip_tags(word)).replace("’", "'").lower()
+    return straightened(unicodedata.normalize("NFC", strip_tags(word))).lower()
 
 
 def built_in_tasks() -> list[str]:

@@ -5,7 +5,7 @@ import os
 import keras
 import tensorflow as tf
 
-from tfpronoun.config import MaskedModelConfig
+from tfpronoun.config import MASKED_LM, MaskedModelConfig
 from tfpronoun.nn import ids
 from tfpronoun.nn.ids import Batch
 from tfpronoun.nn.layers import Layer, read
@@ -13,6 +13,7 @@ from tfpronoun.nn.masked import windows
 from tfpronoun.nn.masked.spellings import Spellings
 from tfpronoun.nn.masked.tokenizer import PretrainedTokenizer
 from tfpronoun.nn.mode import INFERENCE, Mode
+from tfpronoun.text import extras
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.tasks import Task
 
@@ -138,7 +139,7 @@ def _load(folder: str) -> tuple[keras.Model, list[tf.Tensor]]:
     try:
         import keras_hub
     except ImportError as error:
-        advice = "run `pip install '.[masked-lm]'` in tfpronoun's folder"
+        advice = f"run `{extras.install_command(MASKED_LM)}`"
         raise InputError(f"KerasHub does not fit this Keras ({error}); {advice}") from None
     path = os.path.join(folder, "model.safetensors")
     try:

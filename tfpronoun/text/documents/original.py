@@ -13,10 +13,8 @@ from typing import NamedTuple
 
 from tfpronoun.text import decoding, files, storage
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.limits import MAX_DOCUMENT_BYTES
 from tfpronoun.text.storage import Path
-
-MAX_FILE_BYTES = 64 << 20
-"""After unpacking. A long novel as XLIFF has a fifth of it."""
 
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]{,200}?encoding\s*=\s*["']([\w.:-]+)""")
 
@@ -48,11 +46,15 @@ class Original:
     @classmethod
     def read(cls, path: Path) -> "Original":
         with storage.open_input(path) as stream, decoding.faults(path):
-            stored = stream.read(MAX_FILE_BYTES + 1)
+            stored = stream.read(MAX_DOCUMENT_BYTES + 1)
             unpacked = io.BufferedReader(decoding.unpack(io.BytesIO(stored), path))
-            data = stored if len(stored) > MAX_FILE_BYTES else unpacked.read(MAX_FILE_BYTES + 1)
-            if len(data) > MAX_FILE_BYTES:
-                raise InputError(f"the file is over {MAX_FILE_BYTES >> 20} MiB; split it", path)
+            data = (
+                stored
+                if len(stored) > MAX_DOCUMENT_BYTES
+                else unpacked.read(MAX_DOCUMENT_BYTES + 1)
+            )
+            if len(data) > MAX_DOCUMENT_BYTES:
+                raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MiB; split it", path)
             text, encoding = _decode(data, path)
         packed = stored if stored.startswith(decoding.GZIP) else b""
         original = cls(os.fspath(path), text, encoding, packed)

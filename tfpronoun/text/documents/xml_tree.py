@@ -10,10 +10,9 @@ from tfpronoun.text.documents import passage
 from tfpronoun.text.documents.original import Original
 from tfpronoun.text.documents.passage import Passage
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.limits import MAX_XML_DEPTH
 
 Element = etree._Element
-
-MAX_DEPTH = 100
 
 _HIDDEN = r"<!--.*?-->|<\?.*?\?>"
 _CDATA = r"<!\[CDATA\[.*?\]\]>"
@@ -86,8 +85,8 @@ def _spans(original: Original) -> list[Span]:
             spans.append(Span(tag.start(), tag.end(), tag.end(), tag.end()))
             if not tag[0].endswith("/>"):
                 open_ones.append(len(spans) - 1)
-            if len(open_ones) > MAX_DEPTH:
-                raise original.error(f"elements are nested over {MAX_DEPTH} deep", tag.start())
+            if len(open_ones) > MAX_XML_DEPTH:
+                raise original.error(f"elements are nested over {MAX_XML_DEPTH} deep", tag.start())
         elif tag["kind"] == "/":
             index = open_ones.pop()
             spans[index] = spans[index]._replace(content_end=tag.start(), end=tag.end())

@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tfpronoun.text import files
+from tfpronoun.text import document_ids, files
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.preparation.links import Links, parse_links
 from tfpronoun.text.storage import Path
-from tfpronoun.text.taskfile import document_id
 
 
 class Pair(NamedTuple):
@@ -37,12 +36,9 @@ class Corpus:
 
     def pairs(self) -> Iterator[Pair]:
         """Streams and checks the corpus."""
-        paths = [self.source, self.target, self.doc_ids, self.alignments]
         number = 0
-        for number, row in enumerate(files.read_parallel([p for p in paths if p is not None]), 1):
-            document, links = self.name, None
-            if self.doc_ids is not None:
-                document = self.prefix + document_id(row[2], self.doc_ids, number)
+        for number, (row, document) in enumerate(self._rows(), 1):
+            links = None
             if self.alignments is not None:
                 try:
                     links = parse_links(row[-1], len(row[0].split()), len(row[1].split()))
@@ -51,6 +47,14 @@ class Corpus:
             yield Pair(row[0], row[1], document, links)
         if not number:
             raise InputError("the file is empty; give one sentence a line", self.source)
+
+    def _rows(self) -> Iterator[tuple[tuple[str, ...], str]]:
+        paths = [path for path in (self.source, self.target, self.alignments) if path is not None]
+        rows = files.read_parallel(paths, blank_end=self.doc_ids is not None)
+        if self.doc_ids is None:
+            return ((row, self.name) for row in rows)
+        named = document_ids.attach(rows, self.source, self.doc_ids, lambda row: not any(row))
+        return ((row, self.prefix + (document or self.name)) for row, document in named)
 
 
 def corpus_names(sources: Sequence[Path]) -> list[str]:

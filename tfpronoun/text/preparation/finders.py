@@ -2,6 +2,7 @@
 
 from absl import logging
 
+from tfpronoun.text import extras
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.preparation import parsing, rules
 from tfpronoun.text.preparation.anchors import Finder, every_source_word, in_pieces
@@ -24,7 +25,7 @@ def choose_finder(task: Task, parser: str | None) -> Finder:
         logging.info("parsing with %s", name)
         return in_pieces(parse)
     advice = (
-        "for a parser, run `pip install '.[languages]'` in tfpronoun's folder and "
+        f"for a parser, run `{extras.install_command('languages')}` and "
         f"`python -m spacy download {parsing.suggested_parser(task.source_language)}`"
     )
     if (finder := rules.finder(task)) is None:

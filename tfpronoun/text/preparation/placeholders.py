@@ -22,8 +22,9 @@ def place(
 ) -> Line:
     """The task's line for an aligned pair: one placeholder for each anchor."""
     shown = [disarm(word) for word in lemmatise(target)]
+    sentence = disarm(" ".join(source))
     if not anchors:
-        return Line((), (), " ".join(source), " ".join(shown), format_links(links))
+        return Line((), (), sentence, " ".join(shown), format_links(links))
 
     find = _subjects if task.dropped_subjects else _translations
     found = find(task, anchors, target, links)
@@ -44,7 +45,7 @@ def place(
     index = {slot: j for j, slot in enumerate(sorted(slots))}
     moved = {(i, index[j, 0]) for i, j in links} | {(i, index[slot]) for slot, i in owners.items()}
     text = " ".join(slots[slot] for slot in index)
-    return Line(tuple(classes), tuple(removed), " ".join(source), text, format_links(moved))
+    return Line(tuple(classes), tuple(removed), sentence, text, format_links(moved))
 
 
 def _translations(

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from absl import logging
 
-from tfpronoun.text import files, storage
+from tfpronoun.text import files, fit, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.preparation.align import align, require_aligner
 from tfpronoun.text.preparation.corpora import Corpus, Pair, corpus_names
@@ -49,7 +49,6 @@ def prepare(
     alignments: Paths = (),
     lemmatize: bool = False,
     parser: str | None = None,
-    chunk_characters: int = CHUNK_CHARACTERS,
 ) -> Prepared:
     """Writes a six-column task file with one line for each pair of the corpora.
 
@@ -70,7 +69,7 @@ def prepare(
     with contextlib.ExitStack() as stack:
         write = stack.enter_context(files.write_lines(output))
         corpora = _open_corpora(columns, stack)
-        lines, characters = _measure(corpora)
+        lines, characters = _measure(task, corpora)
         _give_notices(corpora, lines)
         progress = stack.enter_context(contextlib.closing(Progress(lines)))
         pairs: Iterator[Pair] = itertools.chain.from_iterable(c.pairs() for c in corpora)
@@ -78,7 +77,7 @@ def prepare(
             progress.stage("placing placeholders")
             pairs = _noting_raw_text(task, pairs)
         else:
-            chunks = math.ceil(characters / chunk_characters)
+            chunks = math.ceil(characters / CHUNK_CHARACTERS)
             pairs = _aligned(task, pairs, characters, chunks, progress)
         counts = collections.Counter(dict.fromkeys(task.classes, 0))
         for batch in files.batched(pairs, 1024):
@@ -127,13 +126,16 @@ def _open_corpora(columns: list[list[Path]], stack: contextlib.ExitStack) -> lis
     return [Corpus(*row, prefix=f"{row[0]}/" if len(names) > 1 else "") for row in rows]
 
 
-def _measure(corpora: list[Corpus]) -> tuple[int, int]:
+def _measure(task: Task, corpora: list[Corpus]) -> tuple[int, int]:
     """Counts pairs and characters. Reading everything finds bad input before the long work."""
     lines = characters = 0
     for corpus in corpora:
+        sample = fit.Sample(corpus.source, corpus.target)
         for pair in corpus.pairs():
             lines += 1
             characters += pair.characters
+            sample.add(pair)
+        sample.confirm(task)
     return lines, characters
 
 

@@ -8,10 +8,10 @@ import hashlib
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from tfpronoun.text import files, storage
+from tfpronoun.text import document_ids, files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
-from tfpronoun.text.taskfile import Line, ids_beside, read_task_file, whole_document
+from tfpronoun.text.taskfile import Line, read_task_file
 
 PARTS = ("train", "dev", "test")
 DEFAULT_SHARE = 0.05
@@ -49,7 +49,7 @@ def split(
     parts = {name: Part(storage.join(output_dir, f"{name}.tsv")) for name in PARTS}
     storage.refuse_shared_pipe([input, doc_ids])
     for part in parts.values():
-        storage.refuse_overwrite(part.path, [input, doc_ids, ids_beside(input)])
+        storage.refuse_overwrite(part.path, [input, doc_ids, document_ids.beside(input)])
 
     with contextlib.ExitStack() as stack:
         data = stack.enter_context(storage.rereadable(input))
@@ -95,7 +95,7 @@ def _shares(
 def _document(line: Line) -> str:
     if line.document is None:
         raise InputError("there are no document ids to split by; give --doc-ids")
-    return whole_document(line.document)
+    return document_ids.whole_document(line.document)
 
 
 def _documents(lines: Iterable[Line]) -> list[str]:

@@ -1,7 +1,7 @@
-"""The ops that an export may hold: TensorFlow's CPU core, and the server's text ops."""
+"""The ops that an export may hold: TensorFlow's CPU core, and the server's text ops.
 
-from tfpronoun.inference.session import SavedGraph
-from tfpronoun.text.errors import RunError
+A graph with another is neither published nor run. Released exports must load, so none is removed.
+"""
 
 # No Assert: one row must not fail the others. No cuDNN, XLA or Python op: the server has none.
 _CORE = """
@@ -23,11 +23,5 @@ _CORE = """
 _MASKED_LM = "Add Any Einsum Erfc Rsqrt Square Unique "
 _TEXT = "NormalizeUTF8 SentencepieceOp SentencepieceTokenizeOp SentencepieceDetokenizeOp"
 ALLOWED = frozenset((_CORE + _MASKED_LM + _TEXT).split())
-
-
-def check_ops(folder: str) -> None:
-    """Refuses a graph that the stock server could not run, before it is ever published."""
-    if unknown := {node.op for node in SavedGraph(folder).nodes()} - ALLOWED:
-        raise RunError(
-            f"the graph has ops that are not known to be in the server: {' '.join(sorted(unknown))}"
-        )
+SAVING = frozenset({"MergeV2Checkpoints", "SaveV2"})
+"""Every SavedModel has these, but no signature may reach them: they write files."""

@@ -1,0 +1,36 @@
+"""Reads the JSON files that describe what we store, each of which has a format version."""
+
+import json
+from typing import Any
+
+from tfpronoun.text import files
+from tfpronoun.text.errors import InputError
+from tfpronoun.text.limits import MAX_JSON_CHARACTERS
+
+
+def read_json(path: str) -> Any:
+    try:
+        return json.loads(files.read_text(path, MAX_JSON_CHARACTERS))
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        detail, line = getattr(error, "msg", "it is not JSON"), getattr(error, "lineno", None)
+        raise InputError(f"damaged: {detail}; restore the file", path, line) from None
+
+
+def read_manifest(path: str, version: int, *sections: str) -> dict[str, Any]:
+    """Reads a JSON file of ours, refusing one that is damaged or from a later release."""
+    manifest = read_json(path)
+    if not isinstance(manifest, dict) or not isinstance(manifest.get("format_version"), int):
+        raise InputError("damaged: it has no format_version; restore the file", path)
+    check_version(manifest["format_version"], version, path)
+    for section in sections:
+        if not isinstance(manifest.get(section), dict):
+            raise InputError(f"damaged: it has no {section!r}; restore the file", path)
+    return manifest
+
+
+def check_version(found: int, known: int, path: str) -> None:
+    if found > known:
+        cause = f"format version {found} is newer than this tfpronoun's {known}; upgrade tfpronoun"
+        raise InputError(cause, path)
