@@ -178,7 +178,7 @@ def test_a_users_task_file(tmp_path):
         ("text.fr", ["La bouilloire chante ."], r"text.fr:2: the file ends after 1 lines"),
         ("links", ["", "", "0-3"], r"links:3: the link 0-3 is outside a pair of 3 and 3"),
         ("links", ["0:1", "", ""], r"links:1: '0:1' is not a link"),
-        ("ids", ["a", "", "b"], r"ids:2: the document id is empty"),
+        ("ids", ["", "a", "b"], r"ids:1: the document id is empty"),
     ],
 )
 def test_bad_files_leave_the_old_output(tmp_path, name, lines, message):

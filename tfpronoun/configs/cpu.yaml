@@ -10,20 +10,22 @@ model:
   context_encoder: 48
   decoder: 192
   tie_output: true
+  target_context: true
 train:
   max_length: 64
   other_lines: 0.05
   plain_share: 0.1
-  class_weight: 4.0
+  class_weight: 16.0
   batch_size: 64
   dropout: 0.1
   optimizer: adam
   learning_rate: 0.004
   warmup_steps: 150
   decay_share: 0.5
-  max_minutes: 30
-  validate_every: 1000
+  max_minutes: 45
+  validate_every: 2000
   save_every: 500
   lanes: 2
 search:
   margin: 8.0
+  aim: macro

@@ -17,7 +17,7 @@ from tfpronoun.text.tasks import Task
 LEAST = -100.0
 """Stands for the logarithm of 0, where sums and differences must stay numbers."""
 
-_POWERS = np.linspace(-0.5, 1, 31)
+_POWERS = np.linspace(-1, 1.5, 51)
 _TEMPERATURES = np.geomspace(0.25, 8, 51)
 _SOFTNESS = 0.25
 """In nats. A near tie counts for both classes, so that one lucky pronoun cannot pick the power."""
