@@ -1,14 +1,21 @@
 """The package. Vertex AI builds training jobs from this file's source distribution."""
 
+import re
 from pathlib import Path
 
 from setuptools import find_packages, setup
 
+
+def read(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+# `.ci/installs` tests the lower bounds, and the newest versions that fit.
 setup(
     name="tfpronoun",
-    version="0.1.0",
+    version=re.findall(r'__version__ = "(.+)"', read("tfpronoun/__init__.py"))[0],
     description="Choose the pronouns of a translation with larger-context neural models",
-    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description=read("README.md"),
     long_description_content_type="text/markdown",
     license="Apache-2.0",
     python_requires=">=3.11",
@@ -22,6 +29,7 @@ setup(
         "lxml>=5",
         "matplotlib>=3.8",
         "numpy>=2",
+        "protobuf>=6.31.1",
         "pysubs2>=1.8,<2",
         "pyyaml>=6",
         "sacremoses>=0.1.1",

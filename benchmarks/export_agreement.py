@@ -12,6 +12,7 @@ import sys
 import numpy as np
 
 import tfpronoun
+from tfpronoun.inference.signature import SignaturePredictor
 from tfpronoun.text.taskfile import read_task_file, with_context
 
 STRANGER = pathlib.Path(__file__).parents[1] / "tests" / "strangers" / "plain_tensorflow.py"
@@ -23,13 +24,15 @@ def main() -> None:
         parser.add_argument(name, required=True)
     flags = parser.parse_args()
     examples = [e for _, e in with_context(read_task_file(flags.input, labels="ignored"))]
-    columns = {key: [getattr(e, key) for e in examples] for key in ("source", "context", "target")}
+    model = tfpronoun.load(flags.job)
+    assert isinstance(model, SignaturePredictor)
+    columns = model.columns(examples)
     printed = subprocess.check_output(
         [sys.executable, STRANGER, flags.export], input=json.dumps(columns), text=True
     )
     outputs = {key: np.array(value) for key, value in json.loads(printed).items()}
     real = outputs["classes"] != ""
-    choices = [c for line in tfpronoun.load(flags.job).predict_batch(examples) for c in line]
+    choices = [c for line in model.predict_batch(examples) for c in line]
     same = int(np.sum(outputs["classes"][real] == [c.label for c in choices]))
     ours = [list(c.probabilities.values()) for c in choices]
     difference = np.abs(outputs["probabilities"][real] - ours).max()

@@ -22,8 +22,10 @@ from typing import Any
 import numpy as np
 import urllib3
 
+from tfpronoun.inference.exports import Export
 from tfpronoun.text import taskfile
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.example import signature_inputs
 
 TOLERANCE = 1e-4
 """For a probability: a matrix product rounds differently in a batch of another size."""
@@ -65,14 +67,13 @@ def start_server(model: str) -> Iterator[tuple[str, int]]:
             process.kill()
 
 
-def read_bodies(path: str, count: int) -> list[bytes]:
+def read_bodies(model: str, path: str, count: int) -> list[bytes]:
     """One request for each of the first lines that have a placeholder."""
+    if (export := Export.find(model)) is None:
+        raise InputError("this is not an export", model)
+    keys = signature_inputs("serving_default", export.traits.more_inputs)
     pairs = taskfile.with_context(taskfile.read_task_file(path, labels="ignored"))
-    rows = (
-        {"source": example.source, "context": example.context, "target": example.target}
-        for _, example in pairs
-        if example.placeholders
-    )
+    rows = ({key: getattr(e, key) for key in keys} for _, e in pairs if e.placeholders)
     return [json.dumps({"instances": [row]}).encode() for row in itertools.islice(rows, count)]
 
 
@@ -122,14 +123,14 @@ def resident_mib(pid: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", required=True, help="an export or a job directory")
+    parser.add_argument("--model", required=True, help="an export")
     parser.add_argument("--input", required=True, help="a task file")
     parser.add_argument("--clients", type=int, default=16)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--lines", type=int, default=500, help="how many to draw requests from")
     flags = parser.parse_args()
     try:
-        bodies = read_bodies(flags.input, flags.lines)
+        bodies = read_bodies(flags.model, flags.input, flags.lines)
     except InputError as error:
         sys.exit(str(error))
     if not bodies:

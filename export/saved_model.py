@@ -16,6 +16,7 @@ from tfpronoun.nn.recurrence import Named
 from tfpronoun.nn.signatures import trace
 from tfpronoun.text import storage
 from tfpronoun.text.errors import RunError
+from tfpronoun.text.manifests import write_json
 
 
 def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
@@ -42,8 +43,7 @@ def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
     except tf.errors.ResourceExhaustedError as error:
         raise RunError(f"{folder}: cannot be written: {error.message}") from error
     check_ops(folder)
-    text = json.dumps(metadata, indent=2, ensure_ascii=False) + "\n"
-    storage.write_bytes(storage.join(folder, exports.METADATA), text.encode())
+    write_json(storage.join(folder, exports.METADATA), metadata)
     write_warmup_requests(folder, signatures)
 
 

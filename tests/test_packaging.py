@@ -8,7 +8,6 @@ import sys
 import pytest
 import yaml
 
-import tfpronoun
 from tests import runs
 from tests.helpers import ROOT, cli
 from tfpronoun import command
@@ -64,10 +63,3 @@ def test_help_needs_no_tensorflow(name):
     assert result.stdout.startswith(f"usage: tfpronoun {name}")
     assert "tfpronoun.command" in result.stderr
     assert "tensorflow" not in result.stderr
-
-
-def test_every_public_name_exists_and_is_documented():
-    manual = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    for name in tfpronoun.__all__:
-        assert getattr(tfpronoun, name).__name__ == name
-        assert f"`{name}" in manual

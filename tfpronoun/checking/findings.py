@@ -6,6 +6,7 @@ import json
 
 from tfpronoun.text import files
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.manifests import parse_json
 from tfpronoun.text.markup import straightened
 from tfpronoun.text.storage import Path
 
@@ -89,8 +90,8 @@ def read_accepted(path: Path) -> set[str]:
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         try:
-            entry = json.loads(line)
-        except (ValueError, RecursionError):
+            entry = parse_json(line)
+        except ValueError:
             entry = None
         if not isinstance(entry, dict) or not isinstance(entry.get("id"), str):
             cause = "this is not a finding; copy whole lines from `check --format jsonl`"

@@ -3,7 +3,6 @@
 import collections
 import dataclasses
 import itertools
-import json
 import statistics
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -17,6 +16,7 @@ from tfpronoun.experiment import results
 from tfpronoun.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
 from tfpronoun.experiment.results import Result
 from tfpronoun.text import storage
+from tfpronoun.text.manifests import write_json
 from tfpronoun.text.storage import Path
 
 _SEED = 1
@@ -70,8 +70,7 @@ def write(output: Path, planned: Sequence[Run]) -> str:
     if missing:
         sections.append(f"Not yet run: {', '.join(missing)}.")
     text = "\n\n".join(sections) + "\n"
-    stored = json.dumps(report, indent=2, ensure_ascii=False) + "\n"
-    storage.write_bytes(storage.join(output, "tables.json"), stored.encode())
+    write_json(storage.join(output, "tables.json"), report)
     storage.write_bytes(storage.join(output, "tables.md"), text.encode())
     return text
 

@@ -9,7 +9,7 @@ import yaml
 from tfpronoun.config import Aim
 from tfpronoun.evaluation.decision import Decision
 from tfpronoun.inference import names
-from tfpronoun.text import schema, storage
+from tfpronoun.text import files, schema, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
 
@@ -41,7 +41,8 @@ class EnsembleFile:
         values = dataclasses.asdict(self)
         values["models"] = [names.relative_to(path, name) for name in self.models]
         values["task"] = self.task and names.relative_to(path, self.task)
-        text = yaml.safe_dump(values, allow_unicode=True, sort_keys=False, default_flow_style=None)
+        plain = files.survives_reading(" ".join([*values["models"], values["task"] or ""]))
+        text = yaml.safe_dump(values, allow_unicode=plain, sort_keys=False, default_flow_style=None)
         storage.write_bytes(path, text.encode())
 
 

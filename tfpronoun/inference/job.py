@@ -8,13 +8,12 @@ checkpoints/last.npz            weights, optimiser and progress: all that resumi
 
 import dataclasses
 import hashlib
-import json
 from typing import Any
 
 from tfpronoun.config import AnyConfig, build_config
 from tfpronoun.text import schema, storage
 from tfpronoun.text.errors import InputError
-from tfpronoun.text.manifests import read_manifest
+from tfpronoun.text.manifests import read_manifest, write_json
 from tfpronoun.text.tasks import Task, build_task
 
 FORMAT_VERSION = 1
@@ -66,8 +65,7 @@ class Job:
             "vocabulary": {side: _digest(stored) for side, stored in self.vocabularies.items()},
             "data": self.data,
         }
-        text = json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
-        storage.write_bytes(storage.join(self.folder, MANIFEST), text.encode())
+        write_json(storage.join(self.folder, MANIFEST), manifest)
 
     def checkpoint(self, which: str) -> str:
         return checkpoint_path(self.folder, which)

@@ -13,7 +13,7 @@ import numpy as np
 from tfpronoun.text import files
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.example import Example
-from tfpronoun.text.manifests import check_version
+from tfpronoun.text.manifests import check_version, parse_json
 from tfpronoun.text.markup import straightened
 from tfpronoun.text.storage import Path
 from tfpronoun.text.tasks import Task
@@ -37,19 +37,19 @@ class Lessons:
         lessons, number = cls(task.classes), 1
         lines = files.read_lines(path)
         try:
-            header = json.loads(next(lines, ""))
+            header = parse_json(next(lines, ""))
             check_version(header["format_version"], FORMAT_VERSION, str(path))
             if header["classes"] != list(task.classes):
                 raise InputError(f"its classes are not those of {task.name}; teach again", path, 1)
             for number, line in enumerate(lines, 2):  # noqa: B007  The handler names it.
-                entry = json.loads(line)
+                entry = parse_json(line)
                 rows = np.array(entry["probabilities"], np.float32)
                 if rows.shape[1:] != (len(task.classes),) or not _are_distributions(rows):
                     raise ValueError
                 lessons.probabilities[entry["line"]] = rows
         except InputError:
             raise
-        except (KeyError, TypeError, ValueError, RecursionError):
+        except (KeyError, TypeError, ValueError):
             cause = "this is not a line that `tfpronoun teach` wrote; give its file, whole"
             raise InputError(cause, path, number) from None
         return lessons

@@ -84,6 +84,11 @@ def read_text(path: Path, most: int) -> str:
     return "".join(lines)
 
 
+def survives_reading(text: str) -> bool:
+    """If not, a writer of settings must escape it: a path's accents and spaces may not change."""
+    return unicodedata.is_normalized("NFC", text) and "\xa0" not in text
+
+
 def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator[tuple[str, ...]]:
     """Streams the sentences of line-parallel files, and refuses files of unequal length.
 

@@ -1,21 +1,37 @@
-"""Reads the JSON files that describe what we store, each of which has a format version."""
+"""The JSON files that describe what we store, each of which has a format version."""
 
+import contextlib
 import json
 from typing import Any
 
-from tfpronoun.text import files
+from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.limits import MAX_JSON_CHARACTERS
 
 
+def parse_json(text: str) -> Any:
+    """A mail or a web page may have made its spaces no-break ones. Raises `ValueError`."""
+    try:
+        with contextlib.suppress(ValueError):
+            return json.loads(text)
+        return json.loads(text.replace("\xa0", " "))
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
 def read_json(path: str) -> Any:
     try:
-        return json.loads(files.read_text(path, MAX_JSON_CHARACTERS))
+        return parse_json(files.read_text(path, MAX_JSON_CHARACTERS))
     except InputError:
         raise
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         detail, line = getattr(error, "msg", "it is not JSON"), getattr(error, "lineno", None)
         raise InputError(f"damaged: {detail}; restore the file", path, line) from None
+
+
+def write_json(path: str, values: Any) -> None:
+    plain = files.survives_reading(json.dumps(values, ensure_ascii=False))
+    storage.write_bytes(path, json.dumps(values, indent=2, ensure_ascii=not plain).encode() + b"\n")
 
 
 def read_manifest(path: str, version: int, *sections: str) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from tfpronoun.text.limits import MAX_XML_DEPTH
 
 Element = etree._Element
 
+_TOO_DEEP = f"elements are nested over {MAX_XML_DEPTH} deep"
 _HIDDEN = r"<!--.*?-->|<\?.*?\?>"
 _CDATA = r"<!\[CDATA\[.*?\]\]>"
 _MARKUP = re.compile(
@@ -74,7 +75,7 @@ def _parse(original: Original) -> Element:
         detail = re.sub(r",? (use XML_PARSE_HUGE|line \d+, column).*", "", str(error.msg))
         line = (error.lineno or 1) + skipped.count("\n")
         cause = f"not well-formed XML ({detail.strip()}); mend it, or export it again"
-        raise InputError(cause, original.name, line) from None
+        raise InputError(_TOO_DEEP if "depth" in detail else cause, original.name, line) from None
 
 
 def _spans(original: Original) -> list[Span]:
@@ -86,7 +87,7 @@ def _spans(original: Original) -> list[Span]:
             if not tag[0].endswith("/>"):
                 open_ones.append(len(spans) - 1)
             if len(open_ones) > MAX_XML_DEPTH:
-                raise original.error(f"elements are nested over {MAX_XML_DEPTH} deep", tag.start())
+                raise original.error(_TOO_DEEP, tag.start())
         elif tag["kind"] == "/":
             index = open_ones.pop()
             spans[index] = spans[index]._replace(content_end=tag.start(), end=tag.end())

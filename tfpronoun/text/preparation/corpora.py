@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tfpronoun.text import document_ids, files
+from tfpronoun.text.cells import cell
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.preparation.links import Links, parse_links
 from tfpronoun.text.storage import Path
@@ -41,7 +42,7 @@ class Corpus:
             links = None
             if self.alignments is not None:
                 try:
-                    links = parse_links(row[-1], len(row[0].split()), len(row[1].split()))
+                    links = parse_links(cell(row[-1]), *(len(side.split()) for side in row[:2]))
                 except InputError as error:
                     raise InputError(error.cause, self.alignments, number) from None
             yield Pair(row[0], row[1], document, links)

@@ -1,0 +1,86 @@
+"""Stores one of each format, with the answers that it gives: `python -m tests.released.make`.
+
+Run it for a release that changes a format. It never replaces an earlier release's files.
+"""
+
+import contextlib
+import json
+import pathlib
+import shutil
+import tarfile
+import tempfile
+
+import tfpronoun
+from tests import pretrained
+from tfpronoun.demo.corpus import write_corpus
+from tfpronoun.text.taskfile import read_task_file, with_context
+
+HERE = pathlib.Path(__file__).parent
+FILES = {
+    "task.yaml": "name: mine\nsource_language: en\ntarget_language: fr\nsource_words: [it, they]\n"
+    'classes: [ce, elle, elles, il, ils, cela, on, OTHER]\nfolds: {"c\'": ce, ça: cela}\n',
+    "config.yaml": "extends: tiny\ntext: {vocabulary_size: 120}\n"
+    "model: {embedding: 4, encoder: 3, context_encoder: 2, decoder: 5}\n"
+    "train: {max_steps: 30, warmup_steps: 0, learning_rate: 0.05, batch_size: 8}\n",
+    "plan.yaml": "config: config.yaml\ntasks: [task.yaml]\nvariants: [scm, ccm]\n"
+    "train: [train.tsv]\ndev: dev.tsv\ntest: dev.tsv\n",
+    "text.en": "The lamps are new.\nThey are here.\nThey are old.\nIt is late.\n",
+    "text.fr": "Les lampes sont neuves.\nIls sont ici.\nElles sont là.\nIl est tard.\n",
+}
+DATA = {"task": "task.yaml", "train": ["train.tsv"], "dev": ["dev.tsv"]}
+JOBS = {
+    "baseline": ["model.variant=baseline", "text.units=words", "model.tie_output=false"],
+    "dgcm": ["model.context_sentences=2", "model.target_context=true", "search.aim=macro"],
+}
+TUNING = ["model.pretrained=pretrained", "model.tuned_layers=1", "train.max_steps=3"]
+TUNING += ["train.learning_rate=0.05", "train.warmup_steps=0", "train.max_length=200"]
+
+
+def examples():
+    found = [example for _, example in with_context(read_task_file("dev.tsv"))]
+    raw = tfpronoun.Example("It’s odd, isn't it?", "REPLACE est drôle, n'est-REPLACE pas ?", "Ça!")
+    return [*(example for example in found[:8] if example.placeholders), raw]
+
+
+def answers(model):
+    return [rows.astype(float).round(5).tolist() for rows in model.log_probabilities(examples())]
+
+
+def fill():
+    for name, text in FILES.items():
+        pathlib.Path(name).write_text(text, encoding="utf-8")
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = write_corpus(folder)
+        for name, path in (("train.tsv", corpus.train), ("dev.tsv", corpus.dev)):
+            lines = pathlib.Path(path).read_bytes().splitlines(keepends=True)
+            pathlib.Path(name).write_bytes(b"".join(lines[:60]))
+        pathlib.Path("pretrained").mkdir()
+        pretrained.write(pathlib.Path("pretrained"), corpus)
+    for name, settings in JOBS.items():
+        tfpronoun.train(config="config.yaml", settings=settings, job_dir=name, **DATA)
+    tfpronoun.train(config="masked-lm", settings=TUNING, job_dir="tuned", **DATA)
+    manifest = pathlib.Path("tuned/job.json")  # It names the folder by its full path.
+    manifest.write_text(manifest.read_text().replace(f"{pathlib.Path.cwd()}/", ""))
+    tfpronoun.run_experiment(plan="plan.yaml", data=".", output="runs")
+    tfpronoun.export("dgcm", "export")
+    tfpronoun.calibrate(["export", "baseline"], "dev.tsv", "ensemble.yaml")
+    model = tfpronoun.load("export")
+    tfpronoun.teach(model, model, "train.tsv", "taught.jsonl", lines=5)
+    review = tfpronoun.check(model, "text.en", "text.fr", threshold=1e-6)
+    pathlib.Path("accepted.jsonl").write_text("".join(f"{f.to_json()}\n" for f in review.findings))
+    models = [*JOBS, "runs/mine/scm-1", "runs/mine/ccm-1", "tuned", "export", "ensemble.yaml"]
+    expected = {name: answers(tfpronoun.load(name)) for name in models}
+    pathlib.Path("answers.json").write_text(json.dumps(expected))
+    for cache in [*pathlib.Path().rglob("tensorboard"), *pathlib.Path().rglob("shards")]:
+        shutil.rmtree(cache)
+
+
+def anonymous(member):
+    return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        fill()
+        with tarfile.open(HERE / f"{tfpronoun.__version__}.tar.xz", "x:xz") as archive:
+            archive.add(".", filter=anonymous)
