@@ -47,7 +47,7 @@ def demo(once):
     """The demo's folder, with what it printed in stdout.txt and stderr.txt."""
 
     def run(folder):
-        result = cli("demo", "--output", folder)
+        result = cli("demo", "--output", folder, cwd=folder)
         assert result.returncode == 0, result.stderr
         (folder / "stdout.txt").write_text(result.stdout, encoding="utf-8")
         (folder / "stderr.txt").write_text(result.stderr, encoding="utf-8")

@@ -13,6 +13,7 @@ from tfpronoun.text import schema, storage
 from tfpronoun.text.errors import InputError, suggest
 from tfpronoun.text.example import MAX_CONTEXT_SENTENCES
 
+FORMAT_VERSION = 1
 _BUILT_IN = pathlib.Path(__file__).parent / "configs"
 
 MASKED_LM = "masked-lm"
@@ -173,6 +174,8 @@ def _read(name: str) -> schema.Document:
     if not storage.exists(name):
         raise InputError(f"no such config or file; {suggest(name, built_in_configs())}", name)
     own = schema.read_document(name)
+    own.check_version(FORMAT_VERSION, "a config")
+    own.values.pop("format_version", None)
     base = str(own.values.pop("extends", "cpu"))
     if base not in built_in_configs():
         raise own.error(

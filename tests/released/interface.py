@@ -67,11 +67,9 @@ def flags():
 
 def settings():
     yield from (f"task {name}" for name in built_in_tasks())
-    yield from (f"config {name}" for name in config.built_in_configs())
-    keys = (
-        key for name in ("cpu", "masked-lm") for key in schema.flatten(config.load_config(name))
-    )
-    yield from (f"key {key}" for key in sorted(set(keys)))
+    for name in config.built_in_configs():  # Users' configs and stopped runs rest on the values.
+        for key, value in schema.flatten(config.load_config(name)).items():
+            yield f"config {name} {key} {value}"
 
 
 def describe():

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Trains one recipe of docs/accuracy.md, and first what it builds on:
+#   benchmarks/recipes.sh CORPORA OUT small|tuned|taught|best
+# The same command goes on after a break. Every choice is made on the corpora's held-out talks.
+set -euo pipefail
+here=$(dirname "$0") corpora=$1 out=$2
+data=$out/data
+
+train() {
+  local name=$1
+  shift
+  tfpronoun train --config "$here/../configs/recipes/$name.yaml" --task en-fr-2015 \
+    --dev "$data/dev.tsv" --job-dir "$out/$name" "$@"
+}
+
+select_lines() {
+  awk -F'\t' -v ids="$1" '$6 ~ ids' "$data/train.tsv" >"$data/$2"
+}
+
+small() {
+  train small --train "$data/train.tsv"
+}
+
+tuned() {
+  select_lines '^(ted|diabla|news)' talks.tsv
+  train tuned --train "$data/talks.tsv"
+}
+
+taught() {
+  small
+  tuned
+  tfpronoun teach --model "$out/tuned" --student "$out/small" --input "$data/talks.tsv" \
+    --lines 3000 --output "$out/taught.jsonl"
+  select_lines '^(ted|diabla|news|opensubs)' no-europarl.tsv
+  train taught --train "$data/no-europarl.tsv" --init-from "$out/small" --teacher "$out/taught.jsonl"
+}
+
+best() {
+  small
+  tuned
+  tfpronoun calibrate --model "$out/tuned" --model "$out/small" --dev "$data/dev.tsv" \
+    --output "$out/best.yaml"
+}
+
+case $3 in
+  small | tuned | taught | best) "$here/recipe_data.sh" "$corpora" "$data" && "$3" ;;
+  *) echo "no recipe is named $3; choose small, tuned, taught or best" >&2 && exit 2 ;;
+esac
