@@ -29,7 +29,7 @@ setup(
         "lxml>=5",
         "matplotlib>=3.8.4",
         "numpy>=2",
-        "protobuf>=6.31.1",
+        "protobuf>=6.33.6",
         "pysubs2>=1.8,<2",
         "pyyaml>=6",
         "sacremoses>=0.1.1",

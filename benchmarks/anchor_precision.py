@@ -22,8 +22,9 @@ from tfpronoun import command
 from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.preparation import parsing
-from tfpronoun.text.preparation.anchors import ALWAYS_SUBJECTS, Finder
+from tfpronoun.text.preparation.anchors import Finder
 from tfpronoun.text.preparation.finders import RULE, choose_finder
+from tfpronoun.text.preparation.rules import always_subjects
 from tfpronoun.text.preparation.tokenise import Tokeniser
 from tfpronoun.text.taskfile import read_task_file
 from tfpronoun.text.tasks import OTHER, Task, load_task
@@ -54,7 +55,7 @@ class Talks:
         pair, ids = HELD_OUT[task.name]
         names = (f"text.{task.source_language}.gz", f"text.{task.target_language}.gz", "doc-ids.gz")
         rows = files.read_parallel([storage.join(corpora, pair, "ted-iwslt", n) for n in names])
-        kept = {n: row for n, row in enumerate(rows, 1) if re.match(ids, row[2])}
+        kept = {n: row for n, row in rows if re.match(ids, row[2])}
         tokenise = Tokeniser(task.source_language)
         self.sources = {n: tokenise(row[0]) for n, row in kept.items()}
         self.targets = {n: row[1] for n, row in kept.items()}
@@ -137,7 +138,7 @@ def run(flags: argparse.Namespace) -> None:
         ruled = talks.cases(choose_finder(task, RULE))
         labels = labels_of(language, draw(ruled))
         print(f"{language} rule, precision: {share(x.is_anchor for x in labels.values())}")
-        if sure := ALWAYS_SUBJECTS.get(language):
+        if sure := always_subjects(language):
             doubtful = [(n, i) for n, i in labels if talks.sources[n][i].lower() not in sure]
             right = share(labels[case].is_anchor for case in doubtful)
             print(f"  without {' and '.join(sorted(sure))}: {right}")

@@ -29,7 +29,7 @@ def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
         "search": dataclasses.asdict(pipeline.search),
         "decision": {"bias": pipeline.bias, "temperature": pipeline.temperature},
         "more_inputs": pipeline.reader.more_inputs,
-        "lemmatised": job.lemmatised,
+        "lemmatized": job.lemmatized,
     }
     signatures = {name: trace(pipeline, name) for name in pipeline.signatures}
     signatures["metadata"] = _trace_metadata(metadata)

@@ -17,6 +17,7 @@ from tfpronoun import Example, InputError, RunError, load, load_task
 from tfpronoun.inference import client
 from tfpronoun.inference.client import ServerPredictor
 from tfpronoun.inference.predictor import Refused
+from tfpronoun.text import limits
 from tfpronoun.text.limits import MAX_BYTES
 
 TASK = load_task("en-fr")
@@ -140,12 +141,11 @@ def test_batches_by_bytes(server):
 
 
 def test_the_limits_fit_the_batching_config():
-    from tfpronoun.serving import codec
 
     config = (ROOT / "configs/serving/batching.config").read_text()
     most = int(re.search(r"^max_batch_size { value: (\d+) }", config, re.M)[1])
-    assert client.BATCH_ROWS <= most == codec.MAX_ROWS
-    assert client.BATCH_BYTES < codec.MAX_REQUEST_BYTES
+    assert client.BATCH_ROWS <= most == limits.MAX_ROWS
+    assert client.BATCH_BYTES < limits.MAX_REQUEST_BYTES
 
 
 @pytest.mark.parametrize("source", ["a\ud800", "a" * 5_000_000], ids=["surrogate", "huge"])

@@ -77,7 +77,7 @@ def test_settings_lie_over_the_file_and_the_last_one_wins(write):
         ("trian:\n  seed: 2\n", 2, "did you mean 'train.seed'?"),
         ("train:\n  seed: 2\n  seed: 3\n", 3, "train.seed is set twice"),
         ("model:\n  decoder: big\n", 2, "model.decoder must be a whole number, not 'big'"),
-        ("train: {novel: 1}\nformat_version: 2\n", 2, "a config in a newer format"),
+        ("train: {novel: 1}\nformat_version: 2\n", 2, "format version 2 is newer"),
         ("model: 3\n", 1, "model is a section"),
         ("\nextends: papre\n", 2, "did you mean 'paper'?"),
         ("train:\n\tseed: 2\n", 2, "not valid YAML"),

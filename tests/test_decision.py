@@ -136,7 +136,7 @@ def test_a_calibrated_file_moves_with_its_models_and_serves_both_aims(folder):
         ("\nmodels: [models/absent]", "e.yaml:2: .*absent: no such model"),
         ("models: []", "e.yaml:1: an ensemble needs at least one model"),
         ("models: [models/good]\ndecision: {macro: {power: 1}}", "e.yaml:2: give one count"),
-        ("models: [models/good]\nformat_version: 2", "e.yaml:2: .* newer format"),
+        ("models: [models/good]\nformat_version: 2", "e.yaml:2: format version 2 is newer"),
     ],
 )
 def test_a_bad_file_is_named(folder, text, message):

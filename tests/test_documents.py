@@ -212,7 +212,7 @@ LAUGHS = '<?xml version="1.0"?>\n<!DOCTYPE xliff [<!ENTITY a "aa">]>\n<xliff>&a;
         (['<?xml version="1.0"?>\n<tmx/>'], "source:2: this is <tmx>"),
         ([LAUGHS], "source:2: it declares entities"),
         (["<xliff>" + "<g>" * 150 + "</g>" * 150 + "</xliff>"], "nested over 100 deep"),
-        (["<xliff>" + "<g>" * 100_000], "not well-formed XML"),
+        (["<xliff>" + "<g>" * 100_000], "nested over 100 deep"),
         (["a\n", "é\n".encode() + b"\xe9"], "target:2: bytes that are not valid UTF-8"),
         (["a\n", b"a\nb\0\nccc"], "target:2: a NUL byte"),
         (["a\n", gzip.compress(b"a" * 99)[:-9]], "target: the gzip data is cut off"),

@@ -31,6 +31,10 @@ def test_a_closed_pipe(evaluate):
         assert all(line.startswith(b"warning: ") for line in result.stderr.splitlines())
 
 
+def test_a_closed_output(evaluate):
+    assert run(*evaluate, stdout=None, preexec_fn=lambda: os.close(1)).returncode == 0
+
+
 def test_a_full_disk(evaluate):
     with open("/dev/full", "wb") as full:
         result = run(*evaluate, stdout=full)

@@ -121,7 +121,7 @@ def test_results_from_other_data_and_damaged_ones_are_refused(experiment, tmp_pa
         (PLAN.replace("/baseline", "/basline"), r"plan.yaml:4: 'en-de/basline' is no TASK/VARIANT"),
         (PLAN + "seeds: [1, 1]", r"plan.yaml:5: seeds must list at least one, and each only once"),
         (PLAN + "settings: [train.steps=3]", r"plan.yaml:5: .*unknown key 'train.steps'"),
-        (PLAN + "format_version: 2", r"plan.yaml:5: an experiment in a newer format"),
+        (PLAN + "format_version: 2", r"plan.yaml:5: format version 2 is newer"),
         (PLAN.replace("dgcm", "dgmc"), r"plan.yaml:3: unknown variant 'dgmc'; did you mean"),
         (PLAN.replace("[en-de]", "[ende]"), r"plan.yaml:2: .*no such task"),
         (PLAN + "settings: [train.seed=3]", r"plan.yaml:5: train.seed=3 has no effect"),

@@ -40,6 +40,13 @@ def test_file_ends_and_composition(read, text):
     assert read(text.encode()) == LINES
 
 
+@pytest.mark.parametrize(
+    "text", ["Dit «\xa0liberté\xa0».", "„Spaß“.", "Ich weiß…", "CAFÉ’S\nété x", "Spaß“ x\nÄpfel"]
+)
+def test_windows_1252_that_is_valid_utf_8_by_chance(read, text):
+    assert read(text.encode("cp1252")) == read(text.encode()) == text.split("\n")
+
+
 def test_only_a_line_end_ends_a_line(read):
     assert read("a\u2028b\fc\x85d\re\nf\n".encode()) == ["a\u2028b\fc\x85d e", "f"]
 
@@ -89,7 +96,7 @@ def test_parallel_files(tmp_path):
     a, b = tmp_path / "a", tmp_path / "b"
     a.write_text("1\n2\n\n")
     b.write_text("x\n\n")
-    assert list(files.read_parallel([a, b])) == [("1", "x"), ("2", "")]
+    assert list(files.read_parallel([a, b])) == [(1, ("1", "x")), (2, ("2", ""))]
     b.write_text("x\n")
     with pytest.raises(InputError, match=r"b:2: the file ends after 1 lines but .*a goes on"):
         list(files.read_parallel([a, b]))

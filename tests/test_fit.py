@@ -38,6 +38,15 @@ def test_lemmas_are_told_from_inflected_words(language):
     assert languages.are_lemmas(["Oui ."], language) is None
 
 
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("fr", "Il y doit être. Il y peut avoir un nom."), ("en", "It must be. It cannot be empty.")],
+)
+def test_instructions_are_not_lemmas_nor_another_language(language, text):
+    assert not languages.are_lemmas([text] * 5, language)
+    assert languages.guess([text] * 5) in (None, language)
+
+
 def test_swapped_columns_are_named_by_their_line(tmp_path):
     path = write(tmp_path / "f", "\t\tNo .\tNon .\t", "il\til\tREPLACE_0 dort .\tIt sleeps .\t")
     for run in (
@@ -77,7 +86,7 @@ def test_another_language_is_a_warning(tmp_path, caplog):
 
 
 @pytest.mark.parametrize(
-    ("lemmatised", "target", "notice"),
+    ("lemmatized", "target", "notice"),
     [
         (False, TAGGED, "is lemmatised, but the model was trained on inflected"),
         (True, FRENCH, "is inflected, but the model was trained on lemmatised"),
@@ -86,17 +95,17 @@ def test_another_language_is_a_warning(tmp_path, caplog):
     ],
 )
 def test_the_other_form_is_a_warning_in_an_ensemble_too(
-    tmp_path, caplog, lemmatised, target, notice
+    tmp_path, caplog, lemmatized, target, notice
 ):
     model = Sure("il")
-    model.lemmatised = lemmatised
+    model.lemmatized = lemmatized
     both = tfpronoun.Ensemble([Sure("il"), model])
     tfpronoun.predict_file(both, task_file(tmp_path / "f", target=target), "-")
     assert [notice in message for message in caplog.messages] == ([True] if notice else [])
 
 
 def test_a_job_and_its_export_know_what_they_learnt_from(trained, exported):
-    assert loaded(trained("dgcm")).lemmatised is loaded(exported("dgcm")).lemmatised is False
+    assert loaded(trained("dgcm")).lemmatized is loaded(exported("dgcm")).lemmatized is False
 
 
 def test_training_notices_a_dev_set_of_the_other_form(tmp_path, corpus, caplog):

@@ -53,6 +53,11 @@ def edit(path, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
+def link(path, target):
+    os.remove(path)
+    os.symlink(target, path)
+
+
 BIAS, DAMAGED = "model/output_bias.npy", "best.npz: cut off, damaged or from another model"
 JOBS = {
     "a pickled array": (lambda: with_member(BIAS, array_file(np.array([Code()]))), DAMAGED),
@@ -69,6 +74,10 @@ JOBS = {
     "a newer job": (
         lambda: edit("baseline/job.json", format_version=2, config=None),
         "job.json: format version 2 is newer",
+    ),
+    "an endless file": (
+        lambda: link("baseline/vocabulary/source", "/dev/zero"),
+        "not a plain file",
     ),
     "damaged data": (lambda: edit("baseline/job.json", data={"train": 3}), "job.json: damaged"),
 }

@@ -1,12 +1,15 @@
 """Past a limit, a command refuses with one line, within a cap on its memory and processor time."""
 
 import gzip
+import os
 import resource
+import subprocess
+import sys
 
 import pytest
 
 from tests.checking import xliff1
-from tests.helpers import cli
+from tests.helpers import ROOT, cli
 
 LINE = b"il\til\tIt sleeps .\tREPLACE_0 dort .\t\ttalk\n"
 MEMORY, SECONDS = 1 << 30, 30
@@ -35,6 +38,17 @@ CASES = {
     "a bomb of blank ids": (SPLIT, lambda: bomb(b" \n"), ":500001: over 1,000,000 char"),
     "a bomb to check": (CHECK, lambda: bomb(b"They ran.\n"), ": it unpacks to over 100 times"),
     "a large document": (CHECK, lambda: b"They ran.\n" * 7_000_000, ": the file is over 64 MiB"),
+    "many lines": (
+        (*CHECK, "--target", "good"),
+        lambda: "\n" * 4_000_000 + "It is.",
+        ": the file has over 500,000 lines",
+    ),
+    "a hidden DTD": (
+        CHECK,
+        lambda: '<?xml version="1.0"?><!-- <a -->\n<!DOCTYPE xliff [<!-- > <b> -->]><xliff/>',
+        ":2: it declares entities",
+    ),
+    "a YAML tag": (TASK, lambda: "name: !!bool x", ": not valid YAML"),
     "entities": (CHECK, lambda: f"{ENTITIES}]><xliff>&e40;</xliff>", ":1: it declares entities"),
     "an outer entity": (
         CHECK,
@@ -76,6 +90,38 @@ def test_refusal(tmp_path, case):
     (tmp_path / "file").unlink()
     assert result.stderr.startswith(f"file{message}") and result.stderr.count("\n") == 1
     assert result.returncode == 2
+
+
+PROGRAM = """
+import tfpronoun
+from tests.checking import Sure
+try:
+    print(%s)
+except tfpronoun.InputError as error:
+    print(error)
+"""
+CHECKED = "tfpronoun.check(Sure('es', 'en-de'), 'source', 'target').pronouns"
+NEAR = {
+    "blank lines": ("\n" * 499_000 + "It is.", "\n" * 499_000 + "Es ist.", CHECKED, "1"),
+    "pronouns": ("it", "es " * 10_000, CHECKED, "1"),
+    "a long sentence": ("it", "es " * 300_000, CHECKED, "target:1: a sentence or its source is"),
+    "quotes": (
+        "",
+        "\t\ta\t" + '" a ' * 249_000 + "\t\tid",
+        "tfpronoun.predict_file(Sure('il'), 'target', 'out', format='text')",
+        "None",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", NEAR)
+def test_input_near_a_limit_stays_within_the_cap(tmp_path, case):
+    source, target, call, printed = NEAR[case]
+    (tmp_path / "source").write_text(source)
+    (tmp_path / "target").write_text(target)
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(ROOT)}, "preexec_fn": cap}
+    command = [sys.executable, "-c", PROGRAM % call]
+    assert subprocess.check_output(command, text=True, **options).startswith(printed)
 
 
 def test_ids_may_pack_better_than_text_does(tmp_path):

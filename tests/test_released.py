@@ -2,6 +2,7 @@
 
 import json
 import pathlib
+import re
 import tarfile
 
 import numpy as np
@@ -26,7 +27,8 @@ def test_the_manual_has_every_public_name_flag_and_key():
     assert [name for name in tfpronoun.__all__ if f"`{name}" not in pages["python.md"]] == []
     facts = (line.split() for line in interface.describe() if not line.startswith("python"))
     names = {words[:3][-1].rpartition(".")[2] for words in facts}
-    assert {name for name in names if name not in "".join(pages.values())} == set()
+    code = " ".join(re.findall(r"`+([^`]+)`+", "".join(pages.values())))
+    assert names - set(re.findall(r"[\w-]+", code)) == set()
 
 
 @pytest.fixture(params=RELEASES)

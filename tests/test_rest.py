@@ -20,11 +20,11 @@ import urllib3
 import tfpronoun
 from tests.helpers import ROOT, cli, loaded
 from tfpronoun.inference.exports import Export
-from tfpronoun.serving import codec
 from tfpronoun.serving.app import create_app
 from tfpronoun.serving.merging import Merger
 from tfpronoun.serving.model import Model
 from tfpronoun.serving.server import serve
+from tfpronoun.text import limits
 
 MODEL = "/v1/models/tfpronoun"
 ROWS = [
@@ -273,9 +273,9 @@ def test_serve_answers_an_empty_batch(served):
 
 def test_serve_limits_the_bytes(served):
     url, body = f"{served}{MODEL}:predict", json.dumps({"inputs": ONE}).encode()
-    assert ask(url, body.ljust(codec.MAX_REQUEST_BYTES))[0] == 200
+    assert ask(url, body.ljust(limits.MAX_REQUEST_BYTES))[0] == 200
     refusal = (413, {"error": "The request is over 4194304 bytes; send fewer rows"})
-    assert ask(url, body.ljust(codec.MAX_REQUEST_BYTES + 1)) == refusal
+    assert ask(url, body.ljust(limits.MAX_REQUEST_BYTES + 1)) == refusal
     unsent = urllib3.request("POST", url, headers={"Content-Length": str(10**12)}, timeout=120)
     assert (unsent.status, unsent.json()) == refusal
 
@@ -313,7 +313,7 @@ def test_waiting_requests_share_a_call_and_keep_their_own_padding():
         classes = np.array([[x] * len(x) + [b""] * (most - len(x)) for x in columns["source"]])
         return {"classes": classes, "probabilities": np.ones((*classes.shape, 8))}
 
-    merger, sources = Merger(model), [[b"a"], [b"bbb"], [b"c", b"dd"], [b"e"] * codec.MAX_ROWS]
+    merger, sources = Merger(model), [[b"a"], [b"bbb"], [b"c", b"dd"], [b"e"] * limits.MAX_ROWS]
     with ThreadPoolExecutor(4) as threads:
         answers = []
         for waiting, source in enumerate(sources):
@@ -321,7 +321,7 @@ def test_waiting_requests_share_a_call_and_keep_their_own_padding():
             while not running.is_set() or len(merger._waiting) < waiting:
                 time.sleep(0.001)
         go.set()
-    assert calls == [1, 3, codec.MAX_ROWS]
+    assert calls == [1, 3, limits.MAX_ROWS]
     assert answers[2].result()["classes"].tolist() == [[b"c", b""], [b"dd", b"dd"]]
     assert answers[2].result()["probabilities"].shape == (2, 2, 8)
 
@@ -343,7 +343,7 @@ def test_a_failing_model_and_a_huge_answer_are_errors():
     def fail(_):
         raise MemoryError("no room")
 
-    huge = {"source_attention": np.broadcast_to(np.float32(0), (1, codec.MAX_ANSWER_VALUES + 1))}
+    huge = {"source_attention": np.broadcast_to(np.float32(0), (1, limits.MAX_ANSWER_VALUES + 1))}
     functions = {"serving_default": fail, "explain": lambda _: huge}
     model = Model(
         7,

@@ -197,6 +197,17 @@ def test_a_task_file_with_commas_is_refused_with_the_cause(tmp_path, mark):
         predict("file")
 
 
+def test_parallel_files_may_have_a_header_row(tmp_path):
+    def results():
+        found = [finding[1:] for finding in findings(doc_ids="ids")]
+        return prepare(), found, written(tfpronoun.score_file, Hashing(), "source", "target")
+
+    clean = results()
+    for name in ("source", "target", "links", "ids"):
+        (tmp_path / name).write_text(f"{name}\n{(tmp_path / name).read_text()}")
+    assert results() == clean
+
+
 def test_a_quotation_is_not_taken_for_a_spreadsheets_quoting(tmp_path):
     (tmp_path / "file").write_text('"Stop, please."\n"He said ""no""."\n')
     lines = written(tfpronoun.translate_file, Hashing(), "file").splitlines()

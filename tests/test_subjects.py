@@ -143,7 +143,7 @@ def test_without_spacy_the_rule_stands_in_and_says_so(monkeypatch, warnings):
     assert not warnings
     assert marked(choose_finder(task, None), "It likes it") == "*It likes it"
     assert len(warnings) == 1 and "a rule stands in" in warnings[0]
-    with pytest.raises(InputError, match=r"\[languages\].*--parser rule"):
+    with pytest.raises(InputError, match=r"pip install .spacy.*--parser rule"):
         choose_finder(task, "en_core_web_sm")
 
 

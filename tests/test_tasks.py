@@ -78,7 +78,7 @@ def test_a_users_task_in_which_no_and_on_are_words(load):
         (GOOD + "folds: {On: den}", ":5: 'On' is a class itself"),
         (GOOD + "coarse: {den: on, on: OTHER}", ":5: 'on' is itself merged"),
         (GOOD + "score: bleu", ":5: score must be one of macro_recall, macro_f1"),
-        (GOOD + "format_version: 2", ":5: a task in a newer format"),
+        (GOOD + "format_version: 2", ":5: format version 2 is newer"),
     ],
 )
 def test_bad_task_files(load, text, message):

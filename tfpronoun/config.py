@@ -14,6 +14,7 @@ from tfpronoun.text.errors import InputError, suggest
 from tfpronoun.text.example import MAX_CONTEXT_SENTENCES
 
 FORMAT_VERSION = 1
+_WIDEST = 8192
 _BUILT_IN = pathlib.Path(__file__).parent / "configs"
 
 MASKED_LM = "masked-lm"
@@ -35,10 +36,10 @@ class TextConfig:
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class ModelConfig:
     variant: str
-    embedding: int = _field(min=1)
-    encoder: int = _field(min=1)
-    context_encoder: int = _field(min=1)
-    decoder: int = _field(min=1)
+    embedding: int = _field(min=1, max=_WIDEST)
+    encoder: int = _field(min=1, max=_WIDEST)
+    context_encoder: int = _field(min=1, max=_WIDEST)
+    decoder: int = _field(min=1, max=_WIDEST)
     tie_output: bool
     context_sentences: int = _field(1, min=1, max=MAX_CONTEXT_SENTENCES)
     target_context: bool = False
@@ -144,6 +145,8 @@ def load_config(
         raise document.error("model.variant", f"unknown variant {variant!r}; {advice}")
     for key, cause in _faults(result):
         raise document.error(f"train.{key}", cause)
+    if isinstance(result, MaskedConfig) and result.search != SearchConfig(aim=result.search.aim):
+        raise document.error("search", f"{MASKED_LM} has no search; set only search.aim")
     return result
 
 
@@ -154,8 +157,9 @@ def _faults(config: AnyConfig) -> Iterator[tuple[str, str]]:
         advice = "set train.max_steps or train.max_minutes"
         if not train.patience:
             yield "max_steps", f"training would never end; {advice} or train.patience"
-        if train.final_weights:
-            yield "final_weights", f"train.final_weights needs to know when the run ends; {advice}"
+        for key in ("final_weights", "decay_share"):
+            if getattr(train, key):
+                yield key, f"train.{key} needs to know when the run ends; {advice}"
     for key in ("weights", "final_weights"):
         if not all(0 <= weight <= 100 for weight in getattr(train, key).values()):
             yield key, f"each weight in train.{key} must be from 0 to 100"
@@ -174,7 +178,7 @@ def _read(name: str) -> schema.Document:
     if not storage.exists(name):
         raise InputError(f"no such config or file; {suggest(name, built_in_configs())}", name)
     own = schema.read_document(name)
-    own.check_version(FORMAT_VERSION, "a config")
+    own.check_version(FORMAT_VERSION)
     own.values.pop("format_version", None)
     base = str(own.values.pop("extends", "cpu"))
     if base not in built_in_configs():

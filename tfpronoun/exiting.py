@@ -15,6 +15,8 @@ _INTERRUPTED = 128 + signal.SIGINT
 
 @contextlib.contextmanager
 def ending_cleanly() -> Iterator[None]:
+    if sys.stdout is None:  # It was closed, as by `>&-`.
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     try:
         with _interruptible():
             try:

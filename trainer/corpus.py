@@ -15,6 +15,8 @@ from tfpronoun.text.storage import Path
 from tfpronoun.text.taskfile import Line, read_task_file, with_context
 from tfpronoun.text.tasks import Task
 
+_FACTS = {"content", "ids", "lines", "placeholders", "lemmatized"}
+
 
 @dataclasses.dataclass(frozen=True)
 class Corpus:
@@ -34,7 +36,7 @@ class Corpus:
         what only weights read. A file whose bytes are those of a `known` one is not parsed again,
         which keeps resuming quick.
         """
-        by_bytes = {entry["bytes"]: entry for entry in known}
+        by_bytes = {entry.get("bytes"): entry for entry in known if entry.keys() >= _FACTS}
         entries = []
         for path in self.paths:
             digest = _digest_bytes(path)
@@ -61,7 +63,7 @@ class Corpus:
         digests = {"content": digest.hexdigest(), "ids": ids.hexdigest()}
         sample.confirm(self.task)
         counts = {"lines": lines, "placeholders": placeholders}
-        return digests | counts | {"lemmatised": sample.is_lemmatised(self.task)}
+        return digests | counts | {"lemmatized": sample.is_lemmatized(self.task)}
 
 
 def _digest_bytes(path: Path) -> str:

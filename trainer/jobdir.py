@@ -49,7 +49,7 @@ def plan(
         changes = [f"task.{change}" for change in schema.changes(old.task, task)]
         changes += schema.changes(old.config, config, _MAY_CHANGE)
         _refuse_changes(changes, folder)
-    data = {name: c.survey(old.data[name] if old else ()) for name, c in corpora.items()}
+    data = {name: c.survey(old.data.get(name, ()) if old else ()) for name, c in corpora.items()}
     _notice_mixed_forms([*data["train"], *data["dev"]])
     if isinstance(config, MaskedConfig):
         data["pretrained"] = [pretrained.describe(config.model)]
@@ -68,7 +68,7 @@ def plan(
 
 
 def _notice_mixed_forms(entries: list[dict[str, Any]]) -> None:
-    names = {entry["lemmatised"]: entry["name"] for entry in entries}
+    names = {entry["lemmatized"]: entry["name"] for entry in entries}
     if True in names and False in names:
         logging.warning(
             "%s is lemmatised, but %s is inflected; a model should learn and be judged on one kind",

@@ -49,7 +49,9 @@ def train(
         if chief:
             stack.enter_context(jobdir.claim(folder))
         corpora = {
-            name: Corpus(task, [stack.enter_context(storage.rereadable(p)) for p in _list(paths)])
+            name: Corpus(
+                task, [stack.enter_context(storage.rereadable(p)) for p in storage.listed(paths)]
+            )
             for name, paths in (("train", train), ("dev", dev))
         }
         if teacher is not None:
@@ -77,7 +79,3 @@ def train(
             if chief and export_dir is not None and not outcome.signal:
                 logging.info("exported %s", export(names.as_path(folder), export_dir))
         return outcome
-
-
-def _list(paths: Sequence[Path] | Path) -> Sequence[Path]:
-    return [paths] if isinstance(paths, str | os.PathLike) else paths

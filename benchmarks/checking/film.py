@@ -24,7 +24,7 @@ _WORDS = 10
 
 
 def cues(source: str, target: str) -> Iterator[tuple[str, ...]]:
-    for pair in files.read_parallel([source, target]):
+    for _, pair in files.read_parallel([source, target]):
         sides = [text.split() for text in pair]
         parts = math.ceil(max(map(len, sides)) / _WORDS)
         for k in range(parts):

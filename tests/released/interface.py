@@ -60,7 +60,9 @@ def flags():
         yield f"command {name}"
         for action in parser._actions:
             facts = {"nargs": action.nargs, "choices": action.choices, "default": action.default}
+            facts["type"] = {int: "int", float: "float"}.get(action.type)
             told = [f"{key}={x}" for key, x in facts.items() if x not in (None, False, [], ())]
+            told += ["repeatable"] * isinstance(action, argparse._AppendAction)
             for flag in action.option_strings:
                 yield " ".join([f"command {name} {flag}", *told, *["required"] * action.required])
 

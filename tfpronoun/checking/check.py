@@ -55,7 +55,7 @@ def check_bitext(
 ) -> Review:
     _check_threshold(threshold)
     task = predictor.task
-    _sample(bitext).confirm(task, predictor.lemmatised)
+    _sample(bitext).confirm(task, predictor.lemmatized)
     found = list(sentences.of(bitext, task))
 
     def ask(

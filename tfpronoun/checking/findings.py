@@ -6,7 +6,7 @@ import json
 
 from tfpronoun.text import files
 from tfpronoun.text.errors import InputError
-from tfpronoun.text.manifests import parse_json
+from tfpronoun.text.manifests import check_version, parse_json
 from tfpronoun.text.markup import straightened
 from tfpronoun.text.storage import Path
 
@@ -96,7 +96,7 @@ def read_accepted(path: Path) -> set[str]:
         if not isinstance(entry, dict) or not isinstance(entry.get("id"), str):
             cause = "this is not a finding; copy whole lines from `check --format jsonl`"
             raise InputError(cause, path, number)
-        if str(entry.get("format_version", FORMAT_VERSION)) != str(FORMAT_VERSION):
-            raise InputError("this finding is in a newer format; upgrade tfpronoun", path, number)
+        if isinstance(version := entry.get("format_version"), int):
+            check_version(version, FORMAT_VERSION, path, number)
         ids.add(entry["id"])
     return ids

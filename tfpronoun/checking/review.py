@@ -16,6 +16,8 @@ from tfpronoun.text.tasks import Task
 class Review:
     """A checked translation."""
 
+    task: Task
+
     def __init__(
         self,
         task: Task,

@@ -1,6 +1,7 @@
 """A translated sentence, with the pronouns in it that `check` may judge."""
 
 import dataclasses
+import itertools
 from collections.abc import Iterable, Iterator
 
 from tfpronoun.checking.grammar import grammar_of
@@ -8,7 +9,7 @@ from tfpronoun.checking.grammar.base import Anchor, Words
 from tfpronoun.text.documents.bitext import Bitext
 from tfpronoun.text.documents.original import Edit, apply
 from tfpronoun.text.documents.passage import Passage
-from tfpronoun.text.limits import MAX_PLACEHOLDERS
+from tfpronoun.text.limits import MAX_BYTES, MAX_PLACEHOLDERS
 from tfpronoun.text.markup import disarm
 from tfpronoun.text.tasks import OTHER, Task
 
@@ -44,14 +45,18 @@ def of(bitext: Bitext, task: Task) -> Iterator[Sentence]:
     source, target = grammar_of(task.source_language), grammar_of(task.target_language)
     for document in bitext.documents:
         for earlier, pair in enumerate(document):
+            if max(len(pair.source), len(pair.target.text)) > MAX_BYTES:
+                cause = f"a sentence or its source is over {MAX_BYTES} bytes; split it"
+                raise bitext.target.error(cause, pair.target.starts[0] if pair.target.text else 0)
             words = target.split(pair.target.text)
             is_translated = pair.source != pair.target.text  # CAT tools fill in the source.
-            pronouns = tuple(
+            found = (
                 Pronoun(index, label)
                 for index, form in enumerate(words.forms if is_translated else ())
                 if (label := task.class_of(form) or OTHER) != OTHER
                 and target.is_choice(words, index)
             )
+            pronouns = tuple(itertools.islice(found, MAX_PLACEHOLDERS + 1))
             if len(pronouns) > MAX_PLACEHOLDERS:
                 cause = f"a sentence has over {MAX_PLACEHOLDERS} pronouns; split it"
                 raise bitext.target.error(cause, pair.target.starts[0])

@@ -37,6 +37,7 @@ def run(flags: argparse.Namespace) -> None:
     from tfpronoun.evaluation.comparison import compare
     from tfpronoun.inference.explain import write_comparison_page
 
+    model_flags.refuse_options_without_model(flags)
     if flags.model and not flags.html:
         raise InputError("--model serves only the page; add --html FILE")
     if flags.html == "-" and flags.json:

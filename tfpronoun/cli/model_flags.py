@@ -7,10 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from tfpronoun.config import Aim
 from tfpronoun.text import storage
+from tfpronoun.text.errors import InputError
 from tfpronoun.text.tasks import Task
 
 if TYPE_CHECKING:
     from tfpronoun.inference.predictor import Predictor
+
+
+_DEFAULTS = {"weights": (), "checkpoint": "best", "beam_width": None, "exact": False, "aim": None}
 
 
 def add_models(parser: argparse.ArgumentParser, purpose: str = "") -> Any:
@@ -29,29 +33,18 @@ def add_models(parser: argparse.ArgumentParser, purpose: str = "") -> Any:
 
 
 def add_flags(parser: argparse.ArgumentParser, search: bool = True, purpose: str = "") -> None:
+    """For a command that chooses pronouns."""
+    parser.set_defaults(**_DEFAULTS)
     group = add_models(parser, purpose)
-    group.add_argument(
-        "--weights",
-        nargs="+",
-        type=float,
-        default=(),
-        metavar="W",
-        help="one for each model of an ensemble (default: equal)",
-    )
+    _add_weights(group)
     group.add_argument(
         "--aim",
         choices=typing.get_args(Aim),
         help="choose for the task's macro score, for accuracy, or with no decision rule "
         "(default: the model's own setting)",
     )
-    group.add_argument(
-        "--checkpoint",
-        choices=("best", "last"),
-        default="best",
-        help="which of the job's checkpoints to use (default: best)",
-    )
+    _add_checkpoint(group)
     if not search:
-        parser.set_defaults(beam_width=None, exact=False)
         return
     choice = group.add_mutually_exclusive_group()
     choice.add_argument(
@@ -65,6 +58,44 @@ def add_flags(parser: argparse.ArgumentParser, search: bool = True, purpose: str
     )
 
 
+def add_sentence_flags(parser: argparse.ArgumentParser, ensembles: bool) -> None:
+    """For a command on whole sentences, which only a recurrent model can serve."""
+    parser.set_defaults(task=None, **_DEFAULTS)
+    group = parser.add_argument_group("model")
+    kinds = "a recurrent model's job directory, export or TensorFlow Serving URL"
+    if ensembles:
+        kinds += ", or an ensemble's file; given twice or more, an ensemble"
+        group.add_argument("--model", action="append", required=True, help=kinds)
+        _add_weights(group)
+    else:
+        group.add_argument("--model", nargs=1, required=True, help=kinds)
+    _add_checkpoint(group)
+
+
+def _add_weights(group: Any) -> None:
+    group.add_argument(
+        "--weights",
+        nargs="+",
+        type=float,
+        metavar="W",
+        help="one for each model of an ensemble (default: equal)",
+    )
+
+
+def _add_checkpoint(group: Any) -> None:
+    group.add_argument(
+        "--checkpoint",
+        choices=("best", "last"),
+        help="which of the job's checkpoints to use (default: best)",
+    )
+
+
+def refuse_options_without_model(flags: argparse.Namespace) -> None:
+    for key, default in _DEFAULTS.items():
+        if not flags.model and getattr(flags, key) != default:
+            raise InputError(f"--{key.replace('_', '-')} is for a model; add --model, or drop it")
+
+
 def name(flags: argparse.Namespace) -> str:
     """What a page calls the model. A page is passed on, so this leaves out the folders above."""
     return " + ".join(os.path.basename(os.path.normpath(model)) for model in flags.model or ())
@@ -74,8 +105,8 @@ def load(flags: argparse.Namespace, task: Task | None = None) -> "Predictor":
     # Late, so that `--help` and bad input are quick.
     from tfpronoun.inference.loading import load as load_model
 
-    keys = ("weights", "checkpoint", "beam_width", "exact", "aim")
-    return load_model(flags.model, task=task or flags.task, **{k: getattr(flags, k) for k in keys})
+    options = {key: getattr(flags, key) for key in _DEFAULTS}
+    return load_model(flags.model, task=task or flags.task, **options)
 
 
 def protect_model(flags: argparse.Namespace, output: storage.Path, *others: str) -> None:

@@ -9,7 +9,7 @@ from tfpronoun.cli import file_flags, model_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    model_flags.add_flags(parser, search=False)
+    model_flags.add_sentence_flags(parser, ensembles=True)
     parser.add_argument("--source", required=True, metavar="FILE", help="sentences, one a line")
     parser.add_argument(
         "--target", required=True, metavar="FILE", help="their translations, with real pronouns"

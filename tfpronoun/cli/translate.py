@@ -6,7 +6,7 @@ from tfpronoun.cli import file_flags, model_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    model_flags.add_flags(parser, search=False)
+    model_flags.add_sentence_flags(parser, ensembles=False)
     parser.add_argument(
         "--input", required=True, metavar="FILE", help="text or a task file; - is standard input"
     )

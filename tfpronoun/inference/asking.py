@@ -22,7 +22,7 @@ BATCH_LINES = 1024
 def loaded(predictor: Lazy, sample: fit.Sample) -> Predictor:
     """Loads it if need be, and says so if the sample's text does not fit it."""
     predictor = predictor if isinstance(predictor, Predictor) else predictor()
-    sample.confirm(predictor.task, predictor.lemmatised)
+    sample.confirm(predictor.task, predictor.lemmatized)
     return predictor
 
 

@@ -14,7 +14,7 @@ from tfpronoun.inference.asking import ask, rereadable_input
 from tfpronoun.text import fit, storage, taskfile
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.storage import Path
-from tfpronoun.text.tasks import Task
+from tfpronoun.text.tasks import Task, built_in_tasks, load_task
 
 _STEPS = 300
 
@@ -35,7 +35,7 @@ def calibrate(
     dev: Path,
     output: Path,
     *,
-    task: Path | None = None,
+    task: Task | Path | None = None,
     doc_ids: Path | None = None,
 ) -> Calibration:
     """Writes an ensemble file, which `load` takes. One model makes an ensemble too."""
@@ -44,7 +44,9 @@ def calibrate(
     if not names.is_ensemble_file(os.fspath(output)):
         raise InputError("an ensemble's file must be named NAME.yaml", output)
     if isinstance(task, Task):
-        raise InputError("the file must be able to name the task; give its name or its file")
+        if task.name not in built_in_tasks() or task != load_task(task.name):
+            raise InputError("the file must be able to name the task; give the task's own file")
+        task = task.name
     storage.refuse_overwrite(output, [task])
     ensemble_file.protect(listed, output)
     with rereadable_input(dev, doc_ids, output) as (dev, doc_ids):

@@ -21,7 +21,7 @@ class Ensemble(Predictor):
 
     def __init__(self, members: Sequence[Predictor], weights: Sequence[float] = ()) -> None:
         check_weights(weights := list(weights), len(members))
-        self.task, self.lemmatised = common_task(members), common_form(members)
+        self.task, self.lemmatized = common_task(members), common_form(members)
         pairs = zip(members, weights or [1 / len(members)] * len(members), strict=True)
         kept = [pair for pair in pairs if pair[1]]
         self._members, self._weights = [m for m, _ in kept], np.array([w for _, w in kept])
@@ -43,7 +43,7 @@ class Decided(Predictor):
     def __init__(self, predictor: Predictor, decision: Decision, aim: Aim) -> None:
         self.task, self._predictor, self._decision = predictor.task, predictor, decision
         self._aim: Aim = aim
-        self.lemmatised = predictor.lemmatised
+        self.lemmatized = predictor.lemmatized
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
         answers = self._predictor.log_probabilities(examples)
@@ -76,8 +76,8 @@ def common_task(predictors: Sequence[Predictor]) -> Task:
 
 
 def common_form(predictors: Sequence[Predictor]) -> bool | None:
-    """`lemmatised`, if those that know it agree."""
-    known = {predictor.lemmatised for predictor in predictors} - {None}
+    """`lemmatized`, if those that know it agree."""
+    known = {predictor.lemmatized for predictor in predictors} - {None}
     if len(known) > 1:
         logging.warning("some of the models were trained on lemmatised text, and some on inflected")
     return known.pop() if len(known) == 1 else None

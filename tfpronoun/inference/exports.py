@@ -50,5 +50,5 @@ def describe(metadata: dict, path: str) -> Traits:
     if not isinstance(more, list) or any(key not in _MORE_INPUTS for key in more):
         raise InputError("the model takes inputs that are unknown here; upgrade tfpronoun", path)
     task = build_task(schema.Document(metadata["task"], path=path))
-    lemmatised = metadata.get("lemmatised")
-    return Traits(task, tuple(more), lemmatised if isinstance(lemmatised, bool) else None)
+    lemmatized = metadata.get("lemmatized")
+    return Traits(task, tuple(more), lemmatized if isinstance(lemmatized, bool) else None)

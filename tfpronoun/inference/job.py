@@ -33,9 +33,9 @@ class Job:
     """False for the untuned `masked-lm`, which has no folder."""
 
     @property
-    def lemmatised(self) -> bool | None:
+    def lemmatized(self) -> bool | None:
         """Whether it learnt from lemmas, if its files agree. Pretraining is on inflected text."""
-        known = {entry.get("lemmatised") for entry in self.data.get("train", ())} - {None}
+        known = {entry.get("lemmatized") for entry in self.data.get("train", ())} - {None}
         return known.pop() if len(known) == 1 else None if self.is_stored else False
 
     @classmethod

@@ -41,6 +41,8 @@ class Options:
             raise InputError(f"unknown checkpoint {self.checkpoint!r}; choose best or last")
         if self.aim not in (None, *typing.get_args(Aim)):
             raise InputError(f"unknown aim {self.aim!r}; choose macro, accuracy or none")
+        if self.beam_width is not None and self.exact:
+            raise InputError("the exact search has a width of its own; leave out the beam's")
         if self.beam_width is not None and self.beam_width < 1:
             raise InputError(f"the beam's width must be at least 1, not {self.beam_width}")
 
@@ -63,6 +65,8 @@ def load(
     """
     models, options = names.listed(model), Options(checkpoint, beam_width, exact, aim)
     ensemble.check_weights(weights, len(models))
+    if len(weights) == 1:
+        raise InputError("weights are for two models or more; an ensemble's file has its own")
     members = load_members(models, task, options)
     return members[0] if len(members) == 1 else ensemble.Ensemble(members, weights)
 
@@ -76,12 +80,12 @@ def load_members(
     members: dict[int, Predictor] = {}
     for index, name in sorted(enumerate(models), key=lambda pair: names.is_masked_lm(pair[1])):
         members[index] = member = _load_one(name, wanted, options)
-        _check_task(member.task, wanted, name)
+        check_task(member.task, wanted, name)
         wanted = wanted or member.task
     return [members[index] for index in range(len(models))]
 
 
-def _check_task(task: Task, wanted: Task | None, name: str) -> None:
+def check_task(task: Task, wanted: Task | None, name: str) -> None:
     if wanted and set(wanted.classes) != set(task.classes):
         cause = f"its task, {task.name}, has other classes than {wanted.name}"
         raise InputError(f"{cause}; give a model for that task", name)
@@ -118,6 +122,8 @@ def _load_one(name: str, task: Task | None, options: Options) -> Predictor:
 def _load_file(path: str, task: Task | None, options: Options) -> Predictor:
     """Each member keeps its own aim, under which the file's rule was fitted."""
     file, document = ensemble_file.EnsembleFile.read(path)
+    for url in filter(names.is_url, file.models):
+        logging.warning("%s names a server, and the text is sent there: %s", path, url)
     try:
         ensemble.check_weights(file.weights, len(file.models))
         members = load_members(
@@ -138,7 +144,7 @@ def find_job(name: str, task: Task | None = None) -> Job | None:
     if names.is_url(name) or not storage.exists(storage.join(name, MANIFEST)):
         return None
     job = Job.open(name)
-    _check_task(job.task, task, name)
+    check_task(job.task, task, name)
     return job
 
 

@@ -71,4 +71,4 @@ def predictor_of(job: Job, pipeline: Pipeline) -> LocalPredictor:
 
         return call
 
-    return LocalPredictor(Traits(job.task, pipeline.reader.more_inputs, job.lemmatised), build)
+    return LocalPredictor(Traits(job.task, pipeline.reader.more_inputs, job.lemmatized), build)

@@ -13,7 +13,7 @@ _LOCAL_COPY = f"{MASKED_LM}:"
 
 def listed(model: Path | Sequence[Path]) -> list[str]:
     """A `pathlib.Path` is always a path, though it drops the `./` of `./masked-lm`."""
-    models = [model] if isinstance(model, str | os.PathLike) else model
+    models = storage.listed(model)
     return [name if isinstance(name, str) else as_path(os.fspath(name)) for name in models]
 
 

@@ -37,12 +37,12 @@ class Predictor(abc.ABC):
     """Anything that chooses pronouns. A subclass sets `task` and gives `log_probabilities`."""
 
     task: Task
-    lemmatised: bool | None = None
+    lemmatized: bool | None = None
     """Whether the targets that it was trained on were lemmas; None if that is not known."""
 
     @abc.abstractmethod
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
-        """One array `[placeholders, classes]` per example. Raises `Refused`."""
+        """One array `[placeholders, classes]` per example. May raise `InputError`."""
 
     def predict_batch(self, examples: Sequence[Example]) -> list[list[Choice]]:
         """One choice per placeholder, for each example."""
@@ -56,15 +56,15 @@ class Predictor(abc.ABC):
 
     def translate(self, examples: Sequence[Example]) -> list[str]:
         """A free translation of each source, whose target is not read. Not every model has one."""
-        raise Unable(f"{type(self).__name__} cannot translate; use a trained model")
+        raise Unable("this model cannot translate; use a single recurrent one")
 
     def score(self, examples: Sequence[Example]) -> list[float]:
         """−log p of each whole target, which has no placeholders. Not every model has one."""
-        raise Unable(f"{type(self).__name__} cannot score sentences; use a trained model")
+        raise Unable("this model cannot score sentences; use a recurrent one")
 
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
         """The attention and gates behind each choice. Not every model has them."""
-        raise Unable(f"{type(self).__name__} has no attention to show; use a trained model")
+        raise Unable("this model has no attention to show; use a recurrent one")
 
     def _choose(self, log_probabilities: np.ndarray) -> Choice:
         classes = self.task.classes

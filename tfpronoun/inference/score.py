@@ -38,27 +38,26 @@ def score_file(
     storage.refuse_overwrite(output, paths.values())
     with contextlib.ExitStack() as stack:
         paths = {field: stack.enter_context(storage.rereadable(p)) for field, p in paths.items()}
-        sample = fit.Sample.of(_read(paths), source, target)
+        sample = fit.Sample.of((example for _, example in _read(paths)), source, target)
         if source_context is None:
             logging.warning("no --source-context: each sentence is scored as a document's first")
         predictor = loaded(predictor, sample)
         write = stack.enter_context(files.write_lines(output))
-        for index, batch in enumerate(files.batched(_read(paths), BATCH_LINES)):
+        for batch in files.batched(_read(paths), BATCH_LINES):
             try:
-                scores = predictor.score(batch)
+                scores = predictor.score([example for _, example in batch])
             except Refused as refusal:
                 # The cause begins with the name of the input that is at fault, if one is.
                 path = paths.get(refusal.cause.split()[0], target)
-                line = index * BATCH_LINES + refusal.index + 1
-                raise InputError(refusal.cause, path, line) from None
+                raise InputError(refusal.cause, path, batch[refusal.index][0]) from None
             for score in scores:
                 write(f"{score:.4f}")  # Further digits are noise, which must not break a tie.
 
 
-def _read(paths: dict[str, Path]) -> Iterator[Example]:
-    for number, row in enumerate(files.read_parallel(list(paths.values())), 1):
+def _read(paths: dict[str, Path]) -> Iterator[tuple[int, Example]]:
+    for number, row in files.read_parallel(list(paths.values())):
         example = Example(**dict(zip(paths, row, strict=True)))
         if has_numbered_placeholder(example.target):
             cause = "the target has a placeholder; give whole sentences, or use `predict`"
             raise InputError(cause, paths["target"], number)
-        yield example
+        yield number, example

@@ -55,7 +55,16 @@ class SavedGraph:
             variables = storage.join(self._folder, "variables", "variables")
             session.run(saver.restore_op_name, {saver.filename_tensor_name: variables})
             session.run(initializer)
-        return {name: functools.partial(_call, session, self.definitions[name]) for name in names}
+        return {
+            name: functools.partial(self._call, session, self.definitions[name]) for name in names
+        }
+
+    def _call(self, session: Any, definition: Any, columns: Texts) -> Arrays:
+        if set(columns) != set(definition.inputs):
+            cause = f"the graph's inputs are not those in {exports.METADATA}; copy it again"
+            raise InputError(cause, self._folder)
+        fetches = {key: definition.outputs[key].name for key in sorted(definition.outputs)}
+        return session.run(fetches, {definition.inputs[key].name: x for key, x in columns.items()})
 
     @contextlib.contextmanager
     def _reading(self) -> Iterator[None]:
@@ -81,11 +90,6 @@ def _session_config() -> Any:
     passes.meta_optimizer_iterations = passes.ONE
     passes.constant_folding = passes.arithmetic_optimization = passes.OFF
     return config
-
-
-def _call(session: Any, definition: Any, columns: Texts) -> Arrays:
-    fetches = {key: definition.outputs[key].name for key in sorted(definition.outputs)}
-    return session.run(fetches, {definition.inputs[key].name: x for key, x in columns.items()})
 
 
 def _needed_for(graph: Any, tensors: Sequence[str]) -> Any:

@@ -29,14 +29,14 @@ class Traits(NamedTuple):
     task: Task
     more_inputs: tuple[str, ...] = ()
     """Besides those that every model takes."""
-    lemmatised: bool | None = None
+    lemmatized: bool | None = None
 
 
 class SignaturePredictor(Predictor):
     """A subclass gives `run`."""
 
     def __init__(self, traits: Traits) -> None:
-        self.task, self.more_inputs, self.lemmatised = traits
+        self.task, self.more_inputs, self.lemmatized = traits
 
     @abc.abstractmethod
     def run(self, signature: str, inputs: Columns) -> Outputs:

@@ -13,8 +13,9 @@ from tfpronoun.inference.signature import Function, LocalPredictor, require
 from tfpronoun.serving import check_routes, codec
 from tfpronoun.serving.merging import Merger, in_turn
 from tfpronoun.serving.model import Model
+from tfpronoun.text import limits
 
-TOO_LARGE = f"The request is over {codec.MAX_REQUEST_BYTES} bytes; send fewer rows"
+TOO_LARGE = f"The request is over {limits.MAX_REQUEST_BYTES} bytes; send fewer rows"
 
 # Patterns and not Flask's rules: any other path or method under /v1/ must be a 400.
 _MODEL = (
@@ -26,7 +27,7 @@ _POST = re.compile(_MODEL + r":(?P<verb>predict|classify|regress)", re.IGNORECAS
 
 def create_app(model: Model, name: str) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = codec.MAX_REQUEST_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
     functions = {key: in_turn(function) for key, function in model.functions.items()}
     functions["serving_default"] = Merger(model.functions["serving_default"])
 

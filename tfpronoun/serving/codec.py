@@ -9,11 +9,7 @@ from typing import Any
 import numpy as np
 from werkzeug.exceptions import BadRequest
 
-MAX_REQUEST_BYTES = 4 << 20
-MAX_ROWS = 256
-"""The `max_batch_size` of configs/serving/batching.config."""
-MAX_ANSWER_VALUES = 4_000_000
-"""Padding lets one long row swell the attention of a whole batch."""
+from tfpronoun.text.limits import MAX_ANSWER_VALUES, MAX_ROWS
 
 
 @dataclasses.dataclass(frozen=True)

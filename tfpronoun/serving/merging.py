@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from tfpronoun.inference.signature import Arrays, Function
-from tfpronoun.serving.codec import MAX_ROWS
+from tfpronoun.text.limits import MAX_ROWS
 
 
 class _Waiting(NamedTuple):

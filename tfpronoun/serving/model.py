@@ -13,9 +13,11 @@ from export.versions import export
 from tfpronoun import runtime
 from tfpronoun.inference import exports, names
 from tfpronoun.inference.job import MANIFEST
+from tfpronoun.inference.loading import check_task
 from tfpronoun.inference.signature import Function
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.tasks import load_task
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,7 +39,7 @@ def load_model(path: storage.Path, task: str | None = None) -> Model:
     if names.is_url(name):
         raise InputError("this is a server already; give an export or a job directory", path)
     if not (names.is_masked_lm(name) or storage.exists(storage.join(path, MANIFEST))):
-        return _load_export(path)
+        return _load_export(path, task)
     if task is None and names.is_masked_lm(name):
         raise InputError("it needs to be told the task; add --task", name)
     logging.info("exporting %s to a temporary folder", path)
@@ -45,11 +47,12 @@ def load_model(path: storage.Path, task: str | None = None) -> Model:
         return _load_export(export(name, folder, task=task))
 
 
-def _load_export(path: storage.Path) -> Model:
+def _load_export(path: storage.Path, task: str | None = None) -> Model:
     found = exports.Export.find(path)
     if found is None:
         cause = "not a model" if storage.exists(path) else "no such model"
         raise InputError(f"{cause}; give an export or a job directory", path)
+    check_task(found.traits.task, None if task is None else load_task(task), os.fspath(path))
     runtime.start_for_search()
     from export.warmup import read_warmup_requests
     from tfpronoun.inference.session import SavedGraph

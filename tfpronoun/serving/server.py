@@ -13,10 +13,10 @@ from waitress.task import ErrorTask
 
 from tfpronoun.inference.client import DEFAULT_NAME
 from tfpronoun.serving.app import TOO_LARGE, create_app
-from tfpronoun.serving.codec import MAX_REQUEST_BYTES
 from tfpronoun.serving.model import load_model
 from tfpronoun.text import storage
 from tfpronoun.text.errors import InputError
+from tfpronoun.text.limits import MAX_REQUEST_BYTES
 
 _THREADS = 32
 """They mostly wait for the model, so this is how many requests can share a batch."""

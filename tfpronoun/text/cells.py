@@ -1,10 +1,20 @@
-"""Undoes the quoting that a spreadsheet puts around a cell when it saves text."""
+"""What a spreadsheet adds when it saves text: quoting around a cell, and a header row."""
 
 import re
 
 # In tokenised text a quotation mark has a space beside it; a spreadsheet's quoting has none,
 # or else shows itself by a doubled mark.
 _QUOTED = re.compile(r'"(?:(?! )|(?=[^"]*""))((?:[^"]|"")*+)"')
+_SIDE = re.compile(
+    r"(?:source|src|original|target|tgt|trg|translation|english|french|german|spanish)"
+    r"(?:[ _-]?(?:text|sentence)s?)?",
+    re.IGNORECASE,
+)
+
+
+def is_header(source: str, target: str) -> bool:
+    """Two different names of a side are not a sentence and its translation."""
+    return source.lower() != target.lower() and all(map(_SIDE.fullmatch, (source, target)))
 
 
 def cell(text: str) -> str:

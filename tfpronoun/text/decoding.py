@@ -17,8 +17,10 @@ from tfpronoun.text.storage import Path
 
 HEAD_BYTES = 1 << 16
 GZIP = b"\x1f\x8b"
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_DECODED = re.compile("[^\x00-\x7f\udc80-\udcff]")
+# Windows-1252's `ß“` is valid UTF-8 by chance, for a letter of N'Ko, and so is `é »` for one of
+# Chinese. Latin letters, common marks and runs of other letters do not come about that way.
+_NOT_UTF8 = re.compile("[\udc80-\udcff]|(?<=[a-zA-Z])[\u07c0-\u07ff]")
+_SURELY_UTF8 = re.compile("[\xa0-\xff\u0152\u0153\u2000-\u20ff\ufeff]|[^\x00-\x7f\udc80-\udcff]{2}")
 _BYTE_ORDER_MARKS = (  # UTF-32's little-endian mark begins with UTF-16's.
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -87,8 +89,10 @@ def line_end(head: str) -> str:
 class Windows1252Fallback:
     """Reads a file that is not UTF-8 as Windows-1252, and refuses one that mixes the two."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, head: bytes) -> None:
         self._path = path
+        text = head[:HEAD_BYTES].rpartition(b" ")[0].decode("utf-8", "surrogateescape")
+        self._is_expected = bool(_NOT_UTF8.search(text)) and not _SURELY_UTF8.search(text)
         self._first_utf8 = self._first_legacy = 0
 
     @property
@@ -97,15 +101,19 @@ class Windows1252Fallback:
 
     def __call__(self, line: str, number: int) -> str:
         """`line` was decoded with `surrogateescape`."""
-        if not self._first_utf8 and _DECODED.search(line):
-            self._first_utf8 = number
-        if not self._first_legacy and _UNDECODED.search(line):
+        if line.isascii():
+            return line
+        is_sure, is_faulty = bool(_SURELY_UTF8.search(line)), bool(_NOT_UTF8.search(line))
+        is_legacy = is_faulty or (not is_sure and (self._is_expected or self.is_used))
+        if is_sure or not is_legacy:
+            self._first_utf8 = self._first_utf8 or number
+        if is_legacy and not self.is_used:
             self._first_legacy = number
             if not self._first_utf8:
                 logging.log_first_n(
                     logging.WARNING, "%s is not UTF-8: reading it as Windows-1252", 3, self._path
                 )
-        if not self._first_legacy:
+        if not self.is_used:
             return line
         if not self._first_utf8:
             with contextlib.suppress(UnicodeDecodeError):

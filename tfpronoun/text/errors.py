@@ -8,6 +8,10 @@ from collections.abc import Iterable
 class InputError(ValueError):
     """Bad input or flags, as `FILE:LINE: what is wrong; what to do`. Exit status 2."""
 
+    cause: str
+    path: str | None
+    line: int | None
+
     def __init__(
         self, cause: str, path: str | os.PathLike[str] | None = None, line: int | None = None
     ) -> None:

@@ -12,7 +12,7 @@ import itertools
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import IO, TypeVar
+from typing import IO, NamedTuple, TypeVar
 
 from tfpronoun.text import cells, decoding, storage
 from tfpronoun.text.errors import InputError
@@ -22,8 +22,13 @@ from tfpronoun.text.storage import Path
 T = TypeVar("T")
 
 
-def _open_text(stream: IO[bytes], path: Path, is_bounded: bool) -> io.TextIOWrapper:
-    peeked = decoding.unpack(stream, path, is_bounded)
+class Row(NamedTuple):
+    number: int
+    """Its line in the files, from 1."""
+    texts: tuple[str, ...]
+
+
+def _open_text(peeked: decoding.Peeked) -> io.TextIOWrapper:
     encoding = decoding.unicode_form(peeked.head)
     newline = None if decoding.line_end(peeked.head.decode(encoding, "ignore")) == "\r" else "\n"
     errors = "surrogateescape" if encoding == "utf-8" else "strict"
@@ -32,15 +37,16 @@ def _open_text(stream: IO[bytes], path: Path, is_bounded: bool) -> io.TextIOWrap
 
 def _all_lines(path: Path, is_bounded: bool = False) -> Iterator[str]:
     done = blank = 0
-    fall_back = decoding.Windows1252Fallback(path)
     with storage.open_input(path) as stream, decoding.faults(path, lambda: done + 1):
-        text = _open_text(stream, path, is_bounded)
+        peeked = decoding.unpack(stream, path, is_bounded)
+        text, fall_back = _open_text(peeked), decoding.Windows1252Fallback(path, peeked.head)
         while line := text.readline(MAX_LINE_CHARACTERS + 2):
             done += 1
             line = line.rstrip("\r\n").replace("\r", " ")
             check_line(line, path, done)
             if not line.isascii():
-                line = unicodedata.normalize("NFC", fall_back(line, done).lstrip("\ufeff"))
+                line = fall_back(line, done) if text.encoding == "utf-8" else line
+                line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
             blank = 0 if line.strip() else blank + len(line) + 1
             if blank > MAX_BLANK_CHARACTERS:
                 cause = f"over {MAX_BLANK_CHARACTERS:,} characters of blank lines; remove them"
@@ -89,8 +95,8 @@ def survives_reading(text: str) -> bool:
     return unicodedata.is_normalized("NFC", text) and "\xa0" not in text
 
 
-def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator[tuple[str, ...]]:
-    """Streams the sentences of line-parallel files, and refuses files of unequal length.
+def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator[Row]:
+    """Streams a source, its target and any further files. Refuses files of unequal length.
 
     With `blank_end`, the blank rows that all the files have at their end are given too.
     """
@@ -104,7 +110,9 @@ def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator
         if None in row:
             longer = next(p for p, line in zip(paths, row, strict=True) if line is not None)
             raise ends_early(paths[row.index(None)], longer, number - 1)
-        yield tuple(map(cells.sentence, row))
+        texts = tuple(map(cells.sentence, row))
+        if number > 1 or not cells.is_header(*texts[:2]):
+            yield Row(number, texts)
 
 
 def ends_early(shorter: Path, longer: Path, lines: int) -> InputError:

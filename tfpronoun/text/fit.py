@@ -58,13 +58,13 @@ class Sample:
         )
         return source, target
 
-    def is_lemmatised(self, task: Task) -> bool | None:
+    def is_lemmatized(self, task: Task) -> bool | None:
         return languages.are_lemmas(self.targets, task.target_language)
 
-    def confirm(self, task: Task, lemmatised: bool | None = None) -> None:
+    def confirm(self, task: Task, lemmatized: bool | None = None) -> None:
         """A stated language must be the task's. A guess stops nothing but a swap.
 
-        `lemmatised` tells what a model was trained on, if that is known.
+        `lemmatized` tells what a model was trained on, if that is known.
         """
         found = self.languages()
         wanted = (base_language(task.source_language), base_language(task.target_language))
@@ -81,9 +81,9 @@ class Sample:
                 is_swap = found[side] == wanted[1 - side]
                 question = "; are the sides swapped?" if is_swap else ""
                 logging.warning("%s: the %s seems to be %s%s", path, role, cause, question)
-        if lemmatised is not None and self.is_lemmatised(task) == (not lemmatised):
+        if lemmatized is not None and self.is_lemmatized(task) == (not lemmatized):
             logging.warning(
                 "%s: the translation is %s, but the model was trained on %s text; "
                 "its answers will be poor",
-                *(self.target_path, FORMS[not lemmatised], FORMS[lemmatised]),
+                *(self.target_path, FORMS[not lemmatized], FORMS[lemmatized]),
             )

@@ -8,6 +8,7 @@ MAX_GZIP_RATIO, FREE_GZIP_BYTES = 100, 4 << 20
 """Text packs three to ten times. The ratio counts once so many bytes are unpacked."""
 MAX_DOCUMENT_BYTES = 64 << 20
 """For what `check` reads, after unpacking. A long novel as XLIFF has a fifth of it."""
+MAX_DOCUMENT_LINES = 500_000
 MAX_XML_DEPTH = 100
 MAX_JSON_CHARACTERS = 8_000_000
 MAX_YAML_CHARACTERS = 100_000
@@ -22,6 +23,13 @@ MAX_TOKENS = 2_048
 MAX_PLACEHOLDERS = 100
 MAX_WORK = 40_000
 """Placeholders × the tokens of the row's longest sentence, which the search's memory grows with."""
+
+# A request to `serve`.
+MAX_REQUEST_BYTES = 4 << 20
+MAX_ROWS = 256
+"""The `max_batch_size` of configs/serving/batching.config."""
+MAX_ANSWER_VALUES = 4_000_000
+"""Padding lets one long row swell the attention of a whole batch."""
 
 OK = "ok"
 """The status of a row that was answered."""

@@ -7,6 +7,7 @@ from typing import Any
 from tfpronoun.text import files, storage
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.limits import MAX_JSON_CHARACTERS
+from tfpronoun.text.storage import Path
 
 
 def parse_json(text: str) -> Any:
@@ -46,7 +47,7 @@ def read_manifest(path: str, version: int, *sections: str) -> dict[str, Any]:
     return manifest
 
 
-def check_version(found: int, known: int, path: str) -> None:
+def check_version(found: int, known: int, path: Path | None, line: int | None = None) -> None:
     if found > known:
         cause = f"format version {found} is newer than this tfpronoun's {known}; upgrade tfpronoun"
-        raise InputError(cause, path)
+        raise InputError(cause, path, line)

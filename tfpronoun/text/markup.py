@@ -1,4 +1,4 @@
-"""What a target sentence holds besides words: placeholders and part-of-speech tags.
+"""What a target sentence holds besides words: placeholders, part-of-speech tags and escapes.
 
 The patterns are valid in both Python and RE2, so the reader and the graph agree on them.
 """
@@ -16,6 +16,10 @@ _NUMBERED = re.compile(r"\bREPLACE_[0-9]+\b", re.ASCII)
 TAG_PATTERN = r"([^ ])\|(?:[A-Z][A-Za-z0-9:$+_-]*|[.,:$(]+)( |$)"
 """`lemma|TAG`, split at the last bar. Replace a match with its two groups."""
 _TAG = re.compile(TAG_PATTERN)
+
+_ESCAPES = {"&apos;": "'", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
+_ESCAPES |= {"&#91;": "[", "&#93;": "]", "&#124;": "|"}
+_ESCAPE = re.compile("|".join(_ESCAPES))
 
 
 def count_placeholders(target: str) -> int:
@@ -35,6 +39,11 @@ def straightened(text: str) -> str:
 def disarm(text: str) -> str:
     """A sentence's own REPLACE is only a word, and there is no way to quote it."""
     return PLACEHOLDER.sub(lambda match: match[0].capitalize(), text) if "REPLACE" in text else text
+
+
+def unescape(text: str) -> str:
+    """Undoes the Moses tokeniser's escapes."""
+    return _ESCAPE.sub(lambda match: _ESCAPES[match[0]], text) if "&" in text else text
 
 
 def strip_tags(text: str) -> str:

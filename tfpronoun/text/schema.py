@@ -16,7 +16,7 @@ from typing import Any, Literal, TypeVar
 
 import yaml
 
-from tfpronoun.text import files
+from tfpronoun.text import files, manifests
 from tfpronoun.text.errors import InputError, suggest
 from tfpronoun.text.limits import MAX_YAML_CHARACTERS, MAX_YAML_VALUES
 from tfpronoun.text.storage import Path
@@ -52,10 +52,12 @@ class Document:
             key = key.rpartition(".")[0]
         return InputError(cause, *self.places.get(key, (self.path, None)))
 
-    def check_version(self, known: int, kind: str) -> None:
+    def check_version(self, known: int) -> None:
         """Before anything else is checked: a later format may have other keys."""
-        if isinstance(found := self.values.get("format_version"), int) and found > known:
-            raise self.error("format_version", f"{kind} in a newer format; upgrade tfpronoun")
+        if isinstance(found := self.values.get("format_version"), int):
+            manifests.check_version(
+                found, known, *self.places.get("format_version", (self.path, None))
+            )
 
     def update(self, other: "Document") -> None:
         """Lays another document over this one."""
@@ -72,7 +74,7 @@ def parse_yaml(text: str, path: Path) -> Any:
         if not _is_small(yaml.compose(text, _Loader)):
             raise ValueError(f"its aliases make over {MAX_YAML_VALUES:,} values")
         return yaml.load(text, _Loader)
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+    except Exception as error:  # For a value that does not fit its tag, PyYAML lets any through.
         mark = getattr(error, "problem_mark", None)
         cause = f"not valid YAML: {getattr(error, 'problem', None) or error}"
         raise InputError(cause, path, mark.line + 1 if mark else None) from None

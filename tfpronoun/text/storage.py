@@ -13,7 +13,7 @@ import shutil
 import sys
 import tempfile
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from tfpronoun import runtime
@@ -22,6 +22,11 @@ from tfpronoun.text.errors import InputError, RunError
 Path = str | os.PathLike[str]
 
 _PARTIAL = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
+
+
+def listed(paths: Path | Sequence[Path]) -> list[Path]:
+    """One path may stand for a list of one."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def is_remote(path: Path) -> bool:
@@ -147,6 +152,9 @@ def open_input(path: Path) -> Iterator[IO[bytes]]:
 
 
 def read_bytes(path: Path) -> bytes:
+    """For a model's files, none of which is a device or a pipe that never ends."""
+    if not is_remote(path) and os.path.exists(path) and not os.path.isfile(path):
+        raise InputError("this is not a plain file; copy the folder again", path)
     with open_input(path) as stream:
         return stream.read()
 

@@ -64,7 +64,7 @@ def load_task(task: Task | storage.Path) -> Task:
 
 
 def build_task(document: schema.Document) -> Task:
-    document.check_version(FORMAT_VERSION, "a task")
+    document.check_version(FORMAT_VERSION)
     task = schema.build(Task, document)
     for key in ("source_language", "target_language"):
         if not re.fullmatch(r"[a-z][\w-]*", getattr(task, key), re.ASCII):

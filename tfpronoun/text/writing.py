@@ -3,25 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from tfpronoun.text.markup import PLACEHOLDER, count_placeholders, strip_tags
+from tfpronoun.text.markup import PLACEHOLDER, count_placeholders, strip_tags, unescape
 from tfpronoun.text.orthography import PRONOUN, Orthography, Rules, orthography
 from tfpronoun.text.tasks import OTHER
 
 OTHER_MARK = f"[{OTHER}]"
 """Stands where the translation needs some other word, or none."""
 
-# What the Moses tokeniser escapes. `&amp;` comes last, so that nothing is unescaped twice.
-_ESCAPES = {
-    " @-@ ": "-",
-    "&apos;": "'",
-    "&quot;": '"',
-    "&lt;": "<",
-    "&gt;": ">",
-    "&#91;": "[",
-    "&#93;": "]",
-    "&#124;": "|",
-    "&amp;": "&",
-}
 _SPLIT_WORDS = (
     (r"(?<=-) (?=-)", ""),
     (r"(?<=\w) ([-/]) (?=\w)", r"\1"),
@@ -40,6 +28,7 @@ _NOT_AN_END = re.compile(r"(?:\.\.|\b(?:etc|cf|vs|ex|e\.g|i\.e|z\. ?b|bzw))\. $"
 # `"Why?" she asked`: a question inside quotation marks need not end the sentence around it.
 _QUOTED_QUESTION = re.compile(r"""[?!] ?["»«”“] $""")
 _LOOK_BACK = 24
+_LONGEST_QUOTATION = 200
 
 
 def finish(target: str, classes: Sequence[str], language: str) -> str:
@@ -116,8 +105,7 @@ def rewrite(rules: Rules, text: str) -> str:
 
 
 def _join(text: str, rules: Orthography) -> str:
-    for escape, character in _ESCAPES.items():
-        text = text.replace(escape, character)
+    text = unescape(text.replace(" @-@ ", "-"))
     tokens = rewrite(rules.joins, " ".join(text.split())).split()
     pieces: list[str] = []
     open_quotes: set[str] = set()
@@ -141,7 +129,7 @@ def _join(text: str, rules: Orthography) -> str:
 
 def _closes_unopened(tokens: list[str], index: int) -> bool:
     """Whether a straight quote ends a quotation from an earlier line, or is that of `dogs '`."""
-    quote, rest = tokens[index], tokens[index + 1 :]
+    quote, rest = tokens[index], tokens[index + 1 : index + _LONGEST_QUOTATION]
     if quote == "'" and quote not in rest:
         return index > 0
     return index > 0 and (not rest or rest[0] in (".", ",", "?", "!", ")"))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tfpronoun.text import decoding, files, storage
 from tfpronoun.text.errors import InputError
-from tfpronoun.text.limits import MAX_DOCUMENT_BYTES
+from tfpronoun.text.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_LINES
 from tfpronoun.text.storage import Path
 
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]{,200}?encoding\s*=\s*["']([\w.:-]+)""")
@@ -66,6 +66,8 @@ class Original:
     def lines(self) -> list[tuple[int, int]]:
         """Where each line starts and ends, without its line end."""
         end = decoding.line_end(self.text[: decoding.HEAD_BYTES])
+        if self.text.count(end) > MAX_DOCUMENT_LINES:
+            raise InputError(f"the file has over {MAX_DOCUMENT_LINES:,} lines; split it", self.name)
         breaks = re.finditer(r"\r\n?|\n" if end == "\r" else r"\r?\n", self.text)
         bounds = [0, *(at for found in breaks for at in found.span()), len(self.text)]
         spans = list(zip(bounds[0::2], bounds[1::2], strict=True))
@@ -104,9 +106,13 @@ def _decode(data: bytes, path: Path) -> tuple[str, str]:
         return data.decode(encoding), encoding
     if declared := _declared_encoding(data, path):
         return data.decode(declared), declared
-    text, fall_back = data.decode(encoding, "surrogateescape"), decoding.Windows1252Fallback(path)
+    text, fall_back = (
+        data.decode(encoding, "surrogateescape"),
+        decoding.Windows1252Fallback(path, data),
+    )
     end = decoding.line_end(text[: decoding.HEAD_BYTES])
-    text = end.join(fall_back(line, number) for number, line in enumerate(text.split(end), 1))
+    lines = text.split(end, MAX_DOCUMENT_LINES + 1)
+    text = end.join(fall_back(line, number) for number, line in enumerate(lines, 1))
     return text, "cp1252" if fall_back.is_used else encoding
 
 

@@ -22,24 +22,30 @@ def read(source: Original, target: Original, doc_ids: Path | None) -> Bitext:
         if len(original.lines) < length:
             raise files.ends_early(original.name, other.name, len(original.lines))
     rows = list(zip(sides[0], sides[1], strict=False))
-    named: Iterable[tuple[tuple[Passage, Passage], str]] = ((row, "") for row in rows[:length])
+    if rows and cells.is_header(rows[0][0].text, rows[0][1].text):
+        del rows[0]
+    named: Iterable[tuple[tuple[Passage, Passage], str]] = ((row, "") for row in rows)
     if doc_ids is not None:
         named = document_ids.attach(rows, source.name, doc_ids, _is_blank)
     groups = itertools.groupby(named, key=lambda entry: entry[1])
-    documents = [sentence_pairs(row for row, _ in group) for _, group in groups]
+    documents = [
+        sentence_pairs(row for row, _ in group if not _is_blank(row)) for _, group in groups
+    ]
     return Bitext(source.name, target, documents)
 
 
 def _lines(original: Original) -> list[Passage]:
-    lines = []
-    for number, (start, end) in enumerate(original.lines, 1):
-        files.check_line(original.text[start:end], original.name, number)
-        line = Passage.of(original, start, end) if start < end else _BLANK
-        line = line.sub(_APOSTROPHE, "'").cleaned()
-        if cells.is_quoted_sentence(line.text):
-            line = line[1:-1].sub(_DOUBLED_QUOTE, '"').cleaned()
-        lines.append(line)
-    return lines
+    return [_line(original, number, *span) for number, span in enumerate(original.lines, 1)]
+
+
+def _line(original: Original, number: int, start: int, end: int) -> Passage:
+    files.check_line(text := original.text[start:end], original.name, number)
+    if not text.strip():
+        return _BLANK
+    line = Passage.of(original, start, end).sub(_APOSTROPHE, "'").cleaned()
+    if cells.is_quoted_sentence(line.text):
+        return line[1:-1].sub(_DOUBLED_QUOTE, '"').cleaned()
+    return line
 
 
 def _is_blank(row: tuple[Passage, Passage]) -> bool:

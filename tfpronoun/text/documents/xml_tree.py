@@ -21,7 +21,9 @@ _MARKUP = re.compile(
     rf"""{_HIDDEN}|{_CDATA}|<(?P<kind>[/!]?)(?:[^"'>]++|"[^"]*"|'[^']*')*+>""", re.DOTALL
 )
 _NOT_TEXT = re.compile(rf"{_HIDDEN}|{_CDATA}|&#?\w+;", re.DOTALL)
-_OWN_DTD = re.compile(r"<!DOCTYPE[^>\[]{,1000}\[|<!ENTITY")
+_OWN_DTD = re.compile(
+    rf"""(?:[\s\ufeff]|{_HIDDEN})*+(<!DOCTYPE)(?:[^"'>\[]|"[^"]*"|'[^']*')*+\[""", re.DOTALL
+)
 
 
 class Span(NamedTuple):
@@ -62,10 +64,9 @@ def name(element: Element) -> str:
 
 
 def _parse(original: Original) -> Element:
-    first_element = re.search(r"<\w", original.text)
-    if own := _OWN_DTD.search(original.text, 0, first_element.start() if first_element else 0):
+    if own := _OWN_DTD.match(original.text):
         cause = "it declares entities of its own, which are not read; remove its DOCTYPE"
-        raise original.error(cause, own.start())
+        raise original.error(cause, own.start(1))
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
     text = "\n".join(original.text[start:end] for start, end in original.lines).lstrip("\ufeff")
     skipped = text[: len(text) - len(text.lstrip())]  # A declaration must come first.

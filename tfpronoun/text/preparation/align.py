@@ -41,7 +41,7 @@ def align(sources: Sequence[str], targets: Sequence[str]) -> Iterator[Links]:
         except (subprocess.CalledProcessError, OSError) as error:
             cause = f"eflomal failed ({error}); check the free memory and the space in {folder}"
             raise RunError(cause) from error
-        rows = files.read_parallel(paths)
+        rows = (row.texts for row in files.read_parallel(paths))
         for _ in sources:  # The reader leaves out the last pairs if they have no links.
             forward, reverse = next(rows, ("", ""))
             yield symmetrise(_read(forward), _read(reverse))

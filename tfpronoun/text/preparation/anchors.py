@@ -17,9 +17,6 @@ class Anchor(NamedTuple):
 Finder = Callable[[Sequence[Sequence[str]]], list[list[Anchor]]]
 """Gives the anchors of each tokenised sentence."""
 
-ALWAYS_SUBJECTS = {"en": {"they"}, "de": {"er"}, "fr": {"il", "ils"}}
-"""Forms on which a parser could only go wrong."""
-
 _PIECE = 1024
 """More tokens than any sentence has, or than eflomal aligns."""
 

@@ -38,7 +38,7 @@ class Corpus:
     def pairs(self) -> Iterator[Pair]:
         """Streams and checks the corpus."""
         number = 0
-        for number, (row, document) in enumerate(self._rows(), 1):
+        for (number, row), document in self._rows():
             links = None
             if self.alignments is not None:
                 try:
@@ -49,12 +49,12 @@ class Corpus:
         if not number:
             raise InputError("the file is empty; give one sentence a line", self.source)
 
-    def _rows(self) -> Iterator[tuple[tuple[str, ...], str]]:
+    def _rows(self) -> Iterator[tuple[files.Row, str]]:
         paths = [path for path in (self.source, self.target, self.alignments) if path is not None]
         rows = files.read_parallel(paths, blank_end=self.doc_ids is not None)
         if self.doc_ids is None:
             return ((row, self.name) for row in rows)
-        named = document_ids.attach(rows, self.source, self.doc_ids, lambda row: not any(row))
+        named = document_ids.attach(rows, self.source, self.doc_ids, lambda row: not any(row.texts))
         return ((row, self.prefix + (document or self.name)) for row, document in named)
 
 

@@ -7,7 +7,8 @@ from tfpronoun.text import extras
 from tfpronoun.text.errors import InputError
 from tfpronoun.text.languages import base_language
 from tfpronoun.text.preparation import rules
-from tfpronoun.text.preparation.anchors import ALWAYS_SUBJECTS, Anchor, source_words
+from tfpronoun.text.preparation.anchors import Anchor, source_words
+from tfpronoun.text.preparation.rules import always_subjects
 from tfpronoun.text.tasks import Task
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class Parser:
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[list[Anchor]]:
         if self._task.dropped_subjects:
             return [self._verbs(parse) for parse in self._parse(sentences)]
-        sure = ALWAYS_SUBJECTS.get(self._language, set())
+        sure = always_subjects(self._language)
         found = [source_words(self._task, sentence) for sentence in sentences]
         doubtful = [
             n for n, words in enumerate(sentences) if {words[i].lower() for i in found[n]} - sure

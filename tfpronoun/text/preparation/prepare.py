@@ -5,7 +5,6 @@ import contextlib
 import dataclasses
 import itertools
 import math
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -56,7 +55,7 @@ def prepare(
     `alignments` the text is taken as tokenised; without, it is tokenised and eflomal aligns it.
     `parser` finds the subjects: a spaCy pipeline's name or folder, or `rule`.
     """
-    columns = [_listed(paths) for paths in (source, target, doc_ids, alignments)]
+    columns = [storage.listed(paths) for paths in (source, target, doc_ids, alignments)]
     _check_files(columns)
     task_file = None if isinstance(task, Task) else task
     storage.refuse_overwrite(output, [task_file, *itertools.chain(*columns)])
@@ -96,10 +95,6 @@ def prepare(
             "no source has %s, so there is no placeholder; are the sides swapped?", sought
         )
     return Prepared(lines, dict(counts))
-
-
-def _listed(paths: Paths) -> list[Path]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def _check_files(columns: list[list[Path]]) -> None:

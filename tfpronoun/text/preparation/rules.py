@@ -14,6 +14,11 @@ from tfpronoun.text.preparation.anchors import Anchor, Finder, source_words
 from tfpronoun.text.tasks import Task
 
 
+def always_subjects(language: str) -> frozenset[str]:
+    """Forms on which a parser could only go wrong."""
+    return _RULES[language].always if language in _RULES else frozenset()
+
+
 def finder(task: Task) -> Finder | None:
     """None if no rule knows the task's language and all of its source words."""
     language = base_language(task.source_language)

@@ -4,11 +4,9 @@ import functools
 import re
 
 from tfpronoun.text.languages import base_language
+from tfpronoun.text.markup import unescape
 
 _APOSTROPHES = re.compile("[’‘ʼ]")
-_ESCAPES = {"&apos;": "'", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
-_ESCAPES |= {"&#91;": "[", "&#93;": "]", "&#124;": "|"}
-_ESCAPE = re.compile("|".join(_ESCAPES))
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
 
 # Moses is not idempotent: it would take the apostrophe off its own `'t` and `qu'`. For each
@@ -40,9 +38,7 @@ class Tokeniser:
         self._split = functools.lru_cache(1 << 18)(self._split_word)
 
     def __call__(self, sentence: str) -> list[str]:
-        if "&" in sentence:
-            sentence = _ESCAPE.sub(lambda match: _ESCAPES[match[0]], sentence)
-        words = _APOSTROPHES.sub("'", _INVISIBLE.sub("", sentence)).split()
+        words = _APOSTROPHES.sub("'", _INVISIBLE.sub("", unescape(sentence))).split()
         tokens: list[str] = []
         is_raw = False
         for index, word in enumerate(words):
