@@ -138,7 +138,7 @@ def run(flags: argparse.Namespace) -> None:
         ruled = talks.cases(choose_finder(task, RULE))
         labels = labels_of(language, draw(ruled))
         print(f"{language} rule, precision: {share(x.is_anchor for x in labels.values())}")
-        if sure := always_subjects(language):
+        if sure := always_subjects(language) & set(task.source_words):
             doubtful = [(n, i) for n, i in labels if talks.sources[n][i].lower() not in sure]
             right = share(labels[case].is_anchor for case in doubtful)
             print(f"  without {' and '.join(sorted(sure))}: {right}")

@@ -90,6 +90,8 @@ def _english(words: Sequence[str], i: int) -> bool:
 
 _DE_PREPOSITIONS = word_set("an auf durch für gegen in ohne über um unter")
 _DE_NOMINATIVES = word_set("du er ich man wir")
+_DE_CLAUSE = 60
+"""The most words that are looked back over."""
 
 
 def _german(words: Sequence[str], i: int) -> bool:
@@ -97,7 +99,7 @@ def _german(words: Sequence[str], i: int) -> bool:
     if _at(words, i - 1) in _DE_PREPOSITIONS | {"zu"}:
         return False
     start = i
-    while _at(words, start - 1) not in ("", "aber", "oder", "und"):
+    while _at(words, start - 1) not in ("", "aber", "oder", "und") and i - start < _DE_CLAUSE:
         start -= 1
     earlier = set(words[start:i])
     if earlier & (_DE_NOMINATIVES | {"es", "sie"}) or _at(words, i + 1) in _DE_NOMINATIVES:
