@@ -7,8 +7,6 @@ import pytest
 import tfpronoun
 from tests.checking import Sure, fixed, save, srt, vtt, xliff1
 from tests.helpers import cli
-from tfpronoun.checking import languages
-from tfpronoun.text.documents import reading
 from tfpronoun.text.taskfile import read_task_file
 from tfpronoun.text.writing import finish
 
@@ -120,8 +118,14 @@ def test_an_accepted_finding_stays_away_when_lines_move_and_hides_no_other(tmp_p
 
 def test_the_task_follows_from_the_languages(tmp_path):
     def task(*contents):
-        found = languages.task_for(languages.of(reading.read(*save(tmp_path, *contents))))
-        return found and found.name
+        seen = []
+
+        def load(found):
+            seen.append(found and found.name)
+            return Sure("OTHER", found or "en-fr")
+
+        tfpronoun.check(load, *save(tmp_path, *contents))
+        return seen[0]
 
     assert task(xliff1([("a", "b")], "de-AT")) == "en-de"
     assert task(vtt(["a"], "Language: es\n"), vtt(["b"], "Language: en-GB\n")) == "es-en"
@@ -129,7 +133,7 @@ def test_the_task_follows_from_the_languages(tmp_path):
     assert task(SOURCE, "Le mucche sono uscite.\nSe ne sono andate.") is None
     with pytest.raises(tfpronoun.InputError, match="translation is in de, but the task en-fr"):
         tfpronoun.check(Sure("il"), *save(tmp_path, xliff1([("a", "b")], "de")))
-    with pytest.raises(tfpronoun.InputError, match="swap --source and --target"):
+    with pytest.raises(tfpronoun.InputError, match="swap the two"):
         tfpronoun.check(Sure("il"), *save(tmp_path, TARGET, SOURCE))
 
 

@@ -20,6 +20,7 @@ import urllib3
 import tfpronoun
 from tests.helpers import ROOT, cli, loaded
 from tfpronoun.inference.exports import Export
+from tfpronoun.inference.signature import Traits
 from tfpronoun.serving.app import create_app
 from tfpronoun.serving.merging import Merger
 from tfpronoun.serving.model import Model
@@ -347,7 +348,7 @@ def test_a_failing_model_and_a_huge_answer_are_errors():
     functions = {"serving_default": fail, "explain": lambda _: huge}
     model = Model(
         7,
-        Export("", tfpronoun.load_task("en-fr"), ()),
+        Export("", Traits(tfpronoun.load_task("en-fr"))),
         functions,
         {name: {"inputs": ONE} for name in functions},
     )
