@@ -78,7 +78,7 @@ def main() -> None:
         train(flags.data, flags.output / name, REFERENCE | length | changes)
     models = {name: tfpronoun.load(flags.output / name) for name in RUNS}
     models["decision rule"] = tfpronoun.load(flags.output / "reference", aim="macro")
-    models["ensemble of the runs"] = tfpronoun.Ensemble([models[name] for name in RUNS])
+    models["ensemble of four"] = tfpronoun.Ensemble(list(models.values())[:4])
     report(GoldSet.read(tfpronoun.load_task(TASK), flags.data / "test.tsv"), models)
 
 

@@ -30,7 +30,7 @@ taught() {
   small
   tuned
   tfpronoun teach --model "$out/tuned" --student "$out/small" --input "$data/talks.tsv" \
-    --lines 3000 --output "$out/taught.jsonl"
+    --lines 2048 --output "$out/taught.jsonl"
   select_lines '^(ted|diabla|news|opensubs)' no-europarl.tsv
   train taught --train "$data/no-europarl.tsv" --init-from "$out/small" --teacher "$out/taught.jsonl"
 }
