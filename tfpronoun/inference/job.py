@@ -35,8 +35,10 @@ class Job:
     @property
     def lemmatized(self) -> bool | None:
         """Whether it learnt from lemmas, if its files agree. Pretraining is on inflected text."""
+        if not self.is_stored:
+            return False
         known = {entry.get("lemmatized") for entry in self.data.get("train", ())} - {None}
-        return known.pop() if len(known) == 1 else None if self.is_stored else False
+        return known.pop() if len(known) == 1 else None
 
     @classmethod
     def open(cls, folder: storage.Path) -> "Job":

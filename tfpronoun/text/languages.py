@@ -7,6 +7,11 @@ from collections.abc import Iterable, Sequence
 
 from tfpronoun.text.markup import strip_tags
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 # Frequent in one of these languages, and no common word in the others or in their neighbours.
 _COMMON = {
     "en": "the and of that it they is are you this with have what not were there we he she",
@@ -22,22 +27,7 @@ _FORMS_AND_LEMMAS = {
     "de": ("ist sind war hat hatte wird wurde muss kann darf soll", "sein"),
     "es": ("es son era fue ha han está debe puede", "ser haber estar"),
 }
-_MODALS = [
-    "can",
-    "cannot",
-    "could",
-    "ll",
-    "may",
-    "might",
-    "must",
-    "not",
-    "shall",
-    "should",
-    "t",
-    "to",
-    "will",
-    "would",
-]
+_MODALS = word_set("can cannot could ll may might must not shall should t to will would")
 """After these, `be` is at home in inflected English too."""
 _LONG_CODES = {"eng": "en", "fra": "fr", "fre": "fr", "deu": "de", "ger": "de", "spa": "es"}
 _ENOUGH_WORDS = 5_000
@@ -47,10 +37,6 @@ def base_language(language: str) -> str:
     """`en` for `en-GB` and for `eng`."""
     code = re.split("[-_]", language.lower())[0]
     return _LONG_CODES.get(code, code)
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 def guess(sentences: Iterable[str]) -> str | None:

@@ -106,10 +106,8 @@ def _decode(data: bytes, path: Path) -> tuple[str, str]:
         return data.decode(encoding), encoding
     if declared := _declared_encoding(data, path):
         return data.decode(declared), declared
-    text, fall_back = (
-        data.decode(encoding, "surrogateescape"),
-        decoding.Windows1252Fallback(path, data),
-    )
+    text = data.decode(encoding, "surrogateescape")
+    fall_back = decoding.Windows1252Fallback(path, data)
     end = decoding.line_end(text[: decoding.HEAD_BYTES])
     lines = text.split(end, MAX_DOCUMENT_LINES + 1)
     text = end.join(fall_back(line, number) for number, line in enumerate(lines, 1))
