@@ -210,6 +210,7 @@ LAUGHS = '<?xml version="1.0"?>\n<!DOCTYPE xliff [<!ENTITY a "aa">]>\n<xliff>&a;
         ([xliff2(PAIRS).replace("</target>", "", 1)], "source:3: not well-formed XML"),
         ([xliff2([("a", "")])], "no unit has a <target>"),
         (['<?xml version="1.0"?>\n<tmx/>'], "source:2: this is <tmx>"),
+        (["<xliff><depth></xliff>"], "source:1: not well-formed XML"),
         ([LAUGHS], "source:2: it declares entities"),
         (["<xliff>" + "<g>" * 150 + "</g>" * 150 + "</xliff>"], "nested over 100 deep"),
         (["<xliff>" + "<g>" * 100_000], "nested over 100 deep"),

@@ -76,7 +76,8 @@ def _parse(original: Original) -> Element:
         detail = re.sub(r",? (use XML_PARSE_HUGE|line \d+, column).*", "", str(error.msg))
         line = (error.lineno or 1) + skipped.count("\n")
         cause = f"not well-formed XML ({detail.strip()}); mend it, or export it again"
-        raise InputError(_TOO_DEEP if "depth" in detail else cause, original.name, line) from None
+        is_deep = detail.startswith("Excessive depth")
+        raise InputError(_TOO_DEEP if is_deep else cause, original.name, line) from None
 
 
 def _spans(original: Original) -> list[Span]:
