@@ -13,7 +13,7 @@ def read(name: str) -> str:
 # `.ci/installs` tests the lower bounds, and the newest versions that fit.
 setup(
     name="tfpronoun",
-    version=re.findall(r'__version__ = "(.+)"', read("tfpronoun/__init__.py"))[0],
+    version=re.findall(r'__version__ = "(.+)"', read("tfpronoun/core/version.py"))[0],
     description="Choose the pronouns of a translation with larger-context neural models",
     long_description=read("README.md"),
     long_description_content_type="text/markdown",
@@ -23,6 +23,7 @@ setup(
     package_data={"tfpronoun": ["py.typed", "configs/*.yaml", "tasks/*.yaml", "pages/*"]},
     install_requires=[
         "absl-py>=2.1",
+        "charset-normalizer>=3.4",
         "flask>=3.1",
         "jinja2>=3.1.2",
         "keras>=3.15.1,<4",
@@ -30,6 +31,7 @@ setup(
         "matplotlib>=3.8.4",
         "numpy>=2",
         "protobuf>=6.33.6",
+        "pydantic>=2.9,<3",
         "pysubs2>=1.8,<2",
         "pyyaml>=6",
         "sacremoses>=0.1.1",

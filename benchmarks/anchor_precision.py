@@ -18,16 +18,17 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tfpronoun import command
-from tfpronoun.text import files, storage
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.preparation import parsing
-from tfpronoun.text.preparation.anchors import Finder
-from tfpronoun.text.preparation.finders import RULE, choose_finder
-from tfpronoun.text.preparation.rules import always_subjects
-from tfpronoun.text.preparation.tokenise import Tokeniser
-from tfpronoun.text.taskfile import read_task_file
-from tfpronoun.text.tasks import OTHER, Task, load_task
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import OTHER, Task
+from tfpronoun.data.preparation import parsing
+from tfpronoun.data.preparation.anchors import Finder
+from tfpronoun.data.preparation.finders import RULE, choose_finder
+from tfpronoun.data.preparation.rules import always_subjects
+from tfpronoun.data.preparation.tokenise import Tokeniser
+from tfpronoun.data.taskfile import read_task_file
+from tfpronoun.data.tasks import load_task
+from tfpronoun.io import files, storage
+from tfpronoun.process import command
 
 SIZE, SEED = 100, 1
 LABELS = pathlib.Path(__file__).with_name("anchor_labels.tsv")

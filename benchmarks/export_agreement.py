@@ -12,10 +12,10 @@ import sys
 import numpy as np
 
 import tfpronoun
-from tfpronoun.inference.signature import SignaturePredictor
-from tfpronoun.text.taskfile import read_task_file, with_context
+from tfpronoun.data.taskfile import read_task_file, with_context
+from tfpronoun.predictors.signature import SignaturePredictor
 
-STRANGER = pathlib.Path(__file__).parents[1] / "tests" / "strangers" / "plain_tensorflow.py"
+CONSUMER = pathlib.Path(__file__).parents[1] / "tests" / "consumers" / "plain_tensorflow.py"
 
 
 def main() -> None:
@@ -28,7 +28,7 @@ def main() -> None:
     assert isinstance(model, SignaturePredictor)
     columns = model.columns(examples)
     printed = subprocess.check_output(
-        [sys.executable, STRANGER, flags.export], input=json.dumps(columns), text=True
+        [sys.executable, CONSUMER, flags.export], input=json.dumps(columns), text=True
     )
     outputs = {key: np.array(value) for key, value in json.loads(printed).items()}
     real = outputs["classes"] != ""

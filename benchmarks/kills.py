@@ -14,7 +14,7 @@ import time
 
 import numpy as np
 
-from tfpronoun.demo.corpus import TASK, write_corpus
+from tfpronoun.workflows.demo.corpus import TASK, write_corpus
 
 
 def start(command: list[str], job: pathlib.Path) -> subprocess.Popen[str]:

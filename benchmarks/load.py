@@ -22,10 +22,10 @@ from typing import Any
 import numpy as np
 import urllib3
 
-from tfpronoun.inference.exports import Export
-from tfpronoun.text import taskfile
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.example import signature_inputs
+from tfpronoun.artifacts.exports import Export
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.example import signature_inputs
+from tfpronoun.data import taskfile
 
 TOLERANCE = 1e-4
 """For a probability: a matrix product rounds differently in a batch of another size."""

@@ -10,12 +10,12 @@ import itertools
 import re
 import tempfile
 
-from tfpronoun import command
-from tfpronoun.text import files, storage
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.preparation.prepare import prepare
-from tfpronoun.text.taskfile import Line, read_task_file
-from tfpronoun.text.tasks import load_task
+from tfpronoun.core.errors import InputError
+from tfpronoun.data.preparation.prepare import prepare
+from tfpronoun.data.taskfile import Line, read_task_file
+from tfpronoun.data.tasks import load_task
+from tfpronoun.io import files, storage
+from tfpronoun.process import command
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

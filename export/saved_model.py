@@ -6,24 +6,24 @@ from typing import Any
 
 import tensorflow as tf
 
-import tfpronoun
 from export.warmup import write_warmup_requests
-from tfpronoun.inference import exports, ops
-from tfpronoun.inference.job import Job
-from tfpronoun.inference.session import SavedGraph
-from tfpronoun.nn.pipeline import Pipeline
-from tfpronoun.nn.recurrence import Named
-from tfpronoun.nn.signatures import trace
-from tfpronoun.text import storage
-from tfpronoun.text.errors import RunError
-from tfpronoun.text.manifests import write_json
+from tfpronoun.artifacts import exports, ops
+from tfpronoun.artifacts.job import Job
+from tfpronoun.core.errors import RunError
+from tfpronoun.core.version import __version__
+from tfpronoun.graph.recurrence import Named
+from tfpronoun.io import storage
+from tfpronoun.io.manifests import write_json
+from tfpronoun.models.pipeline import Pipeline
+from tfpronoun.models.signatures import trace
+from tfpronoun.predictors.session import SavedGraph
 
 
 def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
     """The graph is traced in inference mode, which has no cuDNN op even on a GPU machine."""
     metadata = {
         "format_version": exports.FORMAT_VERSION,
-        "tfpronoun_version": tfpronoun.__version__,
+        "tfpronoun_version": __version__,
         "task": dataclasses.asdict(job.task),
         "variant": job.config.model.variant,
         "search": dataclasses.asdict(pipeline.search),

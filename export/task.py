@@ -3,8 +3,8 @@
 import argparse
 import typing
 
-from tfpronoun import command
-from tfpronoun.config import Aim
+from tfpronoun.core.config import Aim
+from tfpronoun.process import command
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

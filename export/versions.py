@@ -3,13 +3,14 @@
 import os
 import tempfile
 
-from tfpronoun.config import Aim
-from tfpronoun.inference import exports, names
-from tfpronoun.inference.job import Job
-from tfpronoun.inference.loading import Checkpoint, Options, find_job, load_pipeline
-from tfpronoun.text import storage
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.tasks import Task, load_task
+from tfpronoun.artifacts import exports, names
+from tfpronoun.artifacts.job import Job
+from tfpronoun.core.config import Aim
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.tasks import load_task
+from tfpronoun.io import storage
+from tfpronoun.predictors.loading import Checkpoint, Options, find_job, load_pipeline
 
 
 def export(

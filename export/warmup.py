@@ -6,9 +6,9 @@ from typing import Any
 import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
-from tfpronoun.inference.signature import Texts
-from tfpronoun.text import storage
-from tfpronoun.text.errors import InputError
+from tfpronoun.core.errors import InputError
+from tfpronoun.io import storage
+from tfpronoun.predictors.signature import Texts
 
 _FILE = "assets.extra/tf_serving_warmup_requests"
 

@@ -6,15 +6,13 @@ import pytest
 
 import tfpronoun
 from tests.helpers import cli
-from tfpronoun import runtime
-from tfpronoun.demo.corpus import CorpusPaths, write_corpus
+from tfpronoun.process import runtime
+from tfpronoun.workflows.demo.corpus import CorpusPaths, write_corpus
 
 # The models here are so small that splitting an op between cores only makes the workers wait.
 os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 runtime.collect_garbage_rarely()
-runtime.start_tensorflow()
-del os.environ["TF_CPP_MIN_LOG_LEVEL"]  # The commands under test must be quiet by themselves.
 
 
 def pytest_collection_modifyitems(items):
@@ -66,7 +64,7 @@ def corpus(once):
 @pytest.fixture(scope="session")
 def trained(once, corpus, request):
     """`trained(variant)` is a job directory of the `tiny` config on the synthetic corpus."""
-    from tfpronoun.demo.run import try_variant
+    from tfpronoun.workflows.demo.run import try_variant
 
     def job(variant):
         if variant in ("baseline", "dgcm"):

@@ -7,15 +7,16 @@ import numpy as np
 import tensorflow as tf
 
 from tests.reference import Reference
-from tfpronoun.config import ModelConfig, SearchConfig, TextConfig
-from tfpronoun.nn import ids, signatures
-from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.layers import named_weights
-from tfpronoun.nn.mode import INFERENCE
-from tfpronoun.nn.model import Model
-from tfpronoun.nn.reader import Reader
-from tfpronoun.nn.recurrent_pipeline import RecurrentPipeline
-from tfpronoun.nn.tokenizer import Tokenizer
+from tfpronoun.core.config import ModelConfig, SearchConfig, TextConfig
+from tfpronoun.graph import ids
+from tfpronoun.graph.ids import Batch
+from tfpronoun.graph.mode import INFERENCE
+from tfpronoun.layers.base import named_weights
+from tfpronoun.models import signatures
+from tfpronoun.models.reader import Reader
+from tfpronoun.models.recurrent.model import Model
+from tfpronoun.models.recurrent.pipeline import RecurrentPipeline
+from tfpronoun.models.tokenizer import Tokenizer
 
 VARIANTS = ("baseline", "scm", "dgcm", "ccm")
 CLASSES = ("il", "elle", "OTHER")

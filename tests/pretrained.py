@@ -7,7 +7,7 @@ import math
 import numpy as np
 import sentencepiece
 
-from tfpronoun.text.taskfile import read_task_file
+from tfpronoun.data.taskfile import read_task_file
 
 WIDTH, HEADS, LAYERS = 8, 2, 2
 PRONOUNS = ("ce", "c", "elle", "elles", "il", "ils", "cela", "on")

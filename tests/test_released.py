@@ -11,7 +11,7 @@ import pytest
 import tfpronoun
 from tests.helpers import ROOT
 from tests.released import interface, make
-from tfpronoun.text import extras
+from tfpronoun.process import extras
 
 RELEASES = ("0.1.0.tar.xz",)
 MODELS = ("baseline", "dgcm", "runs/mine/scm-1", "runs/mine/ccm-1", "tuned", "ensemble.yaml")

@@ -7,71 +7,71 @@ first use, so that `import tfpronoun` does not load TensorFlow.
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from tfpronoun.core.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from export.versions import export as export
     from tfpronoun.checking.check import check as check
     from tfpronoun.checking.findings import Finding as Finding
     from tfpronoun.checking.review import Review as Review
+    from tfpronoun.core.errors import InputError as InputError
+    from tfpronoun.core.errors import RunError as RunError
+    from tfpronoun.core.example import Example as Example
+    from tfpronoun.core.explanation import Explanation as Explanation
+    from tfpronoun.core.tasks import Task as Task
+    from tfpronoun.data.preparation.prepare import prepare as prepare
+    from tfpronoun.data.split import split as split
+    from tfpronoun.data.tasks import load_task as load_task
     from tfpronoun.evaluation.comparison import Comparison as Comparison
     from tfpronoun.evaluation.comparison import compare as compare
     from tfpronoun.evaluation.effects import Probe as Probe
     from tfpronoun.evaluation.evaluate import evaluate as evaluate
     from tfpronoun.evaluation.scores import Scores as Scores
-    from tfpronoun.experiment.run import run_experiment as run_experiment
-    from tfpronoun.inference.calibrate import calibrate as calibrate
-    from tfpronoun.inference.ensemble import Ensemble as Ensemble
-    from tfpronoun.inference.explain import write_comparison_page as write_comparison_page
-    from tfpronoun.inference.loading import load as load
-    from tfpronoun.inference.predict import predict_file as predict_file
-    from tfpronoun.inference.predictor import Choice as Choice
-    from tfpronoun.inference.predictor import Predictor as Predictor
-    from tfpronoun.inference.probe import probe as probe
-    from tfpronoun.inference.score import score_file as score_file
-    from tfpronoun.inference.teach import teach as teach
-    from tfpronoun.inference.translate import translate_file as translate_file
-    from tfpronoun.text.errors import InputError as InputError
-    from tfpronoun.text.errors import RunError as RunError
-    from tfpronoun.text.example import Example as Example
-    from tfpronoun.text.explanation import Explanation as Explanation
-    from tfpronoun.text.preparation.prepare import prepare as prepare
-    from tfpronoun.text.preparation.split import split as split
-    from tfpronoun.text.tasks import Task as Task
-    from tfpronoun.text.tasks import load_task as load_task
+    from tfpronoun.predictors.ensemble import Ensemble as Ensemble
+    from tfpronoun.predictors.loading import load as load
+    from tfpronoun.predictors.predictor import Choice as Choice
+    from tfpronoun.predictors.predictor import Predictor as Predictor
+    from tfpronoun.workflows.calibrate import calibrate as calibrate
+    from tfpronoun.workflows.comparison_page import write_comparison_page as write_comparison_page
+    from tfpronoun.workflows.distil import teach as teach
+    from tfpronoun.workflows.experiment.run import run_experiment as run_experiment
+    from tfpronoun.workflows.predict import predict_file as predict_file
+    from tfpronoun.workflows.probe import probe as probe
+    from tfpronoun.workflows.score import score_file as score_file
+    from tfpronoun.workflows.translate import translate_file as translate_file
     from trainer.run import train as train
 
-__version__ = "0.1.0"
-
 _HOMES = {
-    "Choice": "tfpronoun.inference.predictor",
+    "Choice": "tfpronoun.predictors.predictor",
     "Comparison": "tfpronoun.evaluation.comparison",
-    "Ensemble": "tfpronoun.inference.ensemble",
-    "Example": "tfpronoun.text.example",
-    "Explanation": "tfpronoun.text.explanation",
+    "Ensemble": "tfpronoun.predictors.ensemble",
+    "Example": "tfpronoun.core.example",
+    "Explanation": "tfpronoun.core.explanation",
     "Finding": "tfpronoun.checking.findings",
-    "InputError": "tfpronoun.text.errors",
-    "Predictor": "tfpronoun.inference.predictor",
+    "InputError": "tfpronoun.core.errors",
+    "Predictor": "tfpronoun.predictors.predictor",
     "Probe": "tfpronoun.evaluation.effects",
     "Review": "tfpronoun.checking.review",
-    "RunError": "tfpronoun.text.errors",
+    "RunError": "tfpronoun.core.errors",
     "Scores": "tfpronoun.evaluation.scores",
-    "Task": "tfpronoun.text.tasks",
-    "calibrate": "tfpronoun.inference.calibrate",
+    "Task": "tfpronoun.core.tasks",
+    "calibrate": "tfpronoun.workflows.calibrate",
     "check": "tfpronoun.checking.check",
     "compare": "tfpronoun.evaluation.comparison",
     "evaluate": "tfpronoun.evaluation.evaluate",
     "export": "export.versions",
-    "load": "tfpronoun.inference.loading",
-    "load_task": "tfpronoun.text.tasks",
-    "predict_file": "tfpronoun.inference.predict",
-    "prepare": "tfpronoun.text.preparation.prepare",
-    "probe": "tfpronoun.inference.probe",
-    "run_experiment": "tfpronoun.experiment.run",
-    "score_file": "tfpronoun.inference.score",
-    "split": "tfpronoun.text.preparation.split",
-    "teach": "tfpronoun.inference.teach",
+    "load": "tfpronoun.predictors.loading",
+    "load_task": "tfpronoun.data.tasks",
+    "predict_file": "tfpronoun.workflows.predict",
+    "prepare": "tfpronoun.data.preparation.prepare",
+    "probe": "tfpronoun.workflows.probe",
+    "run_experiment": "tfpronoun.workflows.experiment.run",
+    "score_file": "tfpronoun.workflows.score",
+    "split": "tfpronoun.data.split",
+    "teach": "tfpronoun.workflows.distil",
     "train": "trainer.run",
-    "translate_file": "tfpronoun.inference.translate",
-    "write_comparison_page": "tfpronoun.inference.explain",
+    "translate_file": "tfpronoun.workflows.translate",
+    "write_comparison_page": "tfpronoun.workflows.comparison_page",
 }
 __all__ = list(_HOMES)
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
-from tfpronoun.config import TrainConfig
-from tfpronoun.inference.job import Job
-from tfpronoun.nn import ids
-from tfpronoun.nn.ids import Batch
+from tfpronoun.artifacts.job import Job
+from tfpronoun.core.config import TrainConfig
+from tfpronoun.graph import ids
+from tfpronoun.graph.ids import Batch
 from trainer import shards
 from trainer.mixture import Mixture
 from trainer.progress import Position

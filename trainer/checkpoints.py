@@ -6,14 +6,14 @@ import numpy as np
 import tensorflow as tf
 from absl import logging
 
-from tfpronoun.inference.checkpoint_file import read_checkpoint, write_checkpoint
-from tfpronoun.inference.job import Job
-from tfpronoun.inference.loading import Options, load_pipeline
-from tfpronoun.inference.local import stored_weights
-from tfpronoun.nn.layers import Layer, Projection
-from tfpronoun.nn.model import Model
-from tfpronoun.text import storage
-from tfpronoun.text.errors import InputError, RunError
+from tfpronoun.artifacts.checkpoint_file import read_checkpoint, write_checkpoint
+from tfpronoun.artifacts.job import Job
+from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.io import storage
+from tfpronoun.layers.base import Layer, Projection
+from tfpronoun.models.recurrent.model import Model
+from tfpronoun.predictors.loading import Options, load_pipeline
+from tfpronoun.predictors.local import stored_weights
 from trainer.optimizers import Optimizer
 from trainer.progress import Progress
 

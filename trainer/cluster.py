@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import tensorflow as tf
 from absl import logging
 
-from tfpronoun.text.errors import RunError
+from tfpronoun.core.errors import RunError
 from trainer.roles import is_chief, read_cluster
 
 _LOST_PEER = (

@@ -6,14 +6,15 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tfpronoun.inference.lessons import Lessons
-from tfpronoun.text import document_ids, fit, storage
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.example import Example
-from tfpronoun.text.markup import straightened
-from tfpronoun.text.storage import Path
-from tfpronoun.text.taskfile import Line, read_task_file, with_context
-from tfpronoun.text.tasks import Task
+from tfpronoun.artifacts.teacher_scores import Lessons
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.example import Example
+from tfpronoun.core.markup import straightened
+from tfpronoun.core.tasks import Task
+from tfpronoun.data import mismatch
+from tfpronoun.data.taskfile import Line, read_task_file, with_context
+from tfpronoun.io import document_ids, storage
+from tfpronoun.io.storage import Path
 
 _FACTS = {"content", "ids", "lines", "placeholders", "lemmatized"}
 
@@ -50,7 +51,7 @@ class Corpus:
 
     def _describe(self, path: Path) -> dict[str, Any]:
         digest, ids, lines, placeholders = hashlib.sha256(), hashlib.sha256(), 0, 0
-        sample = fit.Sample(path, path)
+        sample = mismatch.Sample(path, path)
         for line, example in with_context(read_task_file(path, self.task)):
             sample.add(line)
             read = (*line.classes, *line.removed, line.source, line.target, example.context[:1])

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import tqdm
 from absl import logging
 
-from tfpronoun.config import TrainConfig
+from tfpronoun.core.config import TrainConfig
 from trainer.progress import Progress
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.inference.signature import Outputs
+from tfpronoun.predictors.signature import Outputs
 
 _PRONOUNS = 4
 _MOST_TOKENS = 28

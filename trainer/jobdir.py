@@ -8,14 +8,14 @@ from typing import Any
 
 from absl import logging
 
-from tfpronoun.config import AnyConfig, Config, MaskedConfig
-from tfpronoun.inference import pretrained
-from tfpronoun.inference.job import Job, checkpoint_path
-from tfpronoun.inference.loading import find_checkpoint
-from tfpronoun.text import schema, storage
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.storage import Path
-from tfpronoun.text.tasks import Task
+from tfpronoun.artifacts.job import Job, checkpoint_path
+from tfpronoun.core.config import AnyConfig, Config, MaskedConfig
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.io import schema, storage
+from tfpronoun.io.storage import Path
+from tfpronoun.predictors import pretrained
+from tfpronoun.predictors.loading import find_checkpoint
 from trainer.corpus import Corpus
 
 # Limits, cadences and hardware. Any other change would make it another run.

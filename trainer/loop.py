@@ -9,9 +9,9 @@ from collections.abc import Callable
 import keras
 from absl import logging
 
-from tfpronoun.inference.job import Job
-from tfpronoun.inference.local import build_pipeline
-from tfpronoun.text.storage import Path
+from tfpronoun.artifacts.job import Job
+from tfpronoun.io.storage import Path
+from tfpronoun.predictors.local import build_pipeline
 from trainer import batches
 from trainer.checkpoints import Checkpoints, diverged, start_from
 from trainer.cluster import Cluster

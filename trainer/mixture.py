@@ -5,8 +5,8 @@ import functools
 
 import numpy as np
 
-from tfpronoun.config import TrainConfig
-from tfpronoun.text.document_ids import whole_document
+from tfpronoun.core.config import TrainConfig
+from tfpronoun.io.document_ids import whole_document
 
 
 class Mixture:

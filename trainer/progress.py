@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from tfpronoun.config import TrainConfig
+from tfpronoun.core.config import TrainConfig
 
 Position = tuple[int, int, int]
 """The next batch: (epoch, the shard's turn in that epoch, batch in that shard)."""

@@ -3,7 +3,7 @@
 import json
 import os
 
-from tfpronoun.text.errors import InputError
+from tfpronoun.core.errors import InputError
 
 
 def read_cluster() -> tuple[dict[str, list[str]], str, int] | None:

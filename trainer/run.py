@@ -8,14 +8,16 @@ from collections.abc import Sequence
 from absl import logging
 
 from export.versions import check_destination, export
-from tfpronoun import runtime
-from tfpronoun.config import load_config
-from tfpronoun.inference import names, pretrained
-from tfpronoun.inference.job import Job
-from tfpronoun.inference.lessons import Lessons
-from tfpronoun.text import storage
-from tfpronoun.text.storage import Path
-from tfpronoun.text.tasks import Task, load_task
+from tfpronoun.artifacts import names
+from tfpronoun.artifacts.config_file import load_config
+from tfpronoun.artifacts.job import Job
+from tfpronoun.artifacts.teacher_scores import Lessons
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.tasks import load_task
+from tfpronoun.io import storage
+from tfpronoun.io.storage import Path
+from tfpronoun.predictors import pretrained
+from tfpronoun.process import runtime
 from trainer import jobdir
 from trainer.corpus import Corpus
 from trainer.progress import Outcome
@@ -61,7 +63,7 @@ def train(
 
         runtime.start_tensorflow()
         runtime.divide_cores(wanted.train.lanes)
-        from tfpronoun.nn.variants import VARIANTS
+        from tfpronoun.layers.variants import VARIANTS
         from trainer.cluster import Cluster
         from trainer.loop import Trainer
         from trainer.staging import set_up

@@ -17,15 +17,15 @@ import numpy as np
 import tensorflow as tf
 from absl import logging
 
-from tfpronoun.inference import lessons
-from tfpronoun.inference.job import Job
-from tfpronoun.inference.local import build_reader
-from tfpronoun.nn import ids
-from tfpronoun.nn.reader import EARLIER, Reader
-from tfpronoun.text import files, storage
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.example import Example
-from tfpronoun.text.taskfile import Line
+from tfpronoun.artifacts import teacher_scores
+from tfpronoun.artifacts.job import Job
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.example import Example
+from tfpronoun.data.taskfile import Line
+from tfpronoun.graph import ids
+from tfpronoun.io import files, storage
+from tfpronoun.models.reader import EARLIER, Reader
+from tfpronoun.predictors.local import build_reader
 from trainer.corpus import Corpus
 from trainer.mixture import Mixture
 
@@ -113,7 +113,7 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
 
 
 def _encode(
-    job: Job, rows: Iterable[tuple[int, Line, Example]], taught: lessons.Lessons | None
+    job: Job, rows: Iterable[tuple[int, Line, Example]], taught: teacher_scores.Lessons | None
 ) -> Iterator[tuple[int, Record]]:
     reader, mixture = build_reader(job), Mixture(job.config.train)
     class_ids = {name: ids.FIRST_CLASS + k for k, name in enumerate(job.task.classes)}
@@ -137,7 +137,7 @@ def _encode(
             if fits and len(plain) <= longest and places.sum() == len(line.classes):
                 target[places] = [class_ids[name] for name in line.classes]
                 parts = [encoded[n][getattr(example, n)][-kept[n] :] for n in reader.context_inputs]
-                soft = taught.probabilities.get(lessons.key(example), ()) if taught else ()
+                soft = taught.probabilities.get(teacher_scores.key(example), ()) if taught else ()
                 soft = np.ravel(soft) * 1e6 if len(soft) == len(line.classes) else np.zeros(0)
                 arrays = (source, np.concatenate(parts), target, plain, soft)
                 yield shard, Record(*arrays, len(line.classes), mixture.group(line.document))

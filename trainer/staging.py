@@ -2,9 +2,9 @@
 
 import dataclasses
 
-from tfpronoun.config import MaskedConfig
-from tfpronoun.inference import pretrained
-from tfpronoun.inference.job import Job
+from tfpronoun.artifacts.job import Job
+from tfpronoun.core.config import MaskedConfig
+from tfpronoun.predictors import pretrained
 from trainer import shards
 from trainer.corpus import Corpus
 from trainer.vocabulary import learn_vocabularies

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from tfpronoun.config import TrainConfig
-from tfpronoun.nn import ids, shapes
-from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.mode import Mode
-from tfpronoun.nn.model import Model
-from tfpronoun.nn.recurrence import Named
+from tfpronoun.core.config import TrainConfig
+from tfpronoun.graph import ids, shapes
+from tfpronoun.graph.ids import Batch
+from tfpronoun.graph.mode import Mode
+from tfpronoun.graph.recurrence import Named
+from tfpronoun.models.recurrent.model import Model
 from trainer.batches import BATCH_SPEC, GlobalBatch
 from trainer.optimizers import OPTIMIZERS
 from trainer.precision import compute_dtype

@@ -16,10 +16,10 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.plugins.hparams.summary_v2 import hparams_pb
 from tensorboard.plugins.scalar.summary_v2 import scalar_pb
 
+from tfpronoun.artifacts.job import Job
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.inference.job import Job
-from tfpronoun.inference.signature import Outputs
-from tfpronoun.text import schema, storage
+from tfpronoun.io import schema, storage
+from tfpronoun.predictors.signature import Outputs
 
 
 class Summaries:

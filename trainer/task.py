@@ -5,8 +5,8 @@ import os
 import signal
 import sys
 
-from tfpronoun import command
-from tfpronoun.text.errors import InputError
+from tfpronoun.core.errors import InputError
+from tfpronoun.process import command
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

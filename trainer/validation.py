@@ -3,17 +3,17 @@
 import numpy as np
 import tensorflow as tf
 
+from tfpronoun.artifacts.job import Job
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.example import Example
+from tfpronoun.core.limits import OK
 from tfpronoun.evaluation import decision
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.inference.job import Job
-from tfpronoun.inference.local import predictor_of
-from tfpronoun.inference.signature import Outputs, decoded
-from tfpronoun.nn.ids import Batch
-from tfpronoun.nn.pipeline import Pipeline
-from tfpronoun.text import files
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.example import Example
-from tfpronoun.text.limits import OK
+from tfpronoun.graph.ids import Batch
+from tfpronoun.io import files
+from tfpronoun.models.pipeline import Pipeline
+from tfpronoun.predictors.local import predictor_of
+from tfpronoun.predictors.signature import Outputs, decoded
 from trainer.batches import BATCH_SPEC
 from trainer.corpus import Corpus
 

@@ -8,11 +8,11 @@ import sentencepiece
 import tensorflow as tf
 from absl import logging
 
-from tfpronoun.config import TextConfig
-from tfpronoun.inference.job import SIDES
-from tfpronoun.nn.tokenizer import normalize
-from tfpronoun.text import files
-from tfpronoun.text.errors import InputError
+from tfpronoun.artifacts.job import SIDES
+from tfpronoun.core.config import TextConfig
+from tfpronoun.core.errors import InputError
+from tfpronoun.io import files
+from tfpronoun.models.tokenizer import normalize
 from trainer.corpus import Corpus
 
 # Counts of words are all that is kept of the text, and only the commonest: memory is bounded.

@@ -17,9 +17,9 @@ from benchmarks.checking import planting
 from benchmarks.checking.planting import Error, Planted
 from tfpronoun.checking import THRESHOLD
 from tfpronoun.checking.grammar import grammar_of
-from tfpronoun.text.taskfile import Line, read_task_file
-from tfpronoun.text.tasks import OTHER
-from tfpronoun.text.writing import finish
+from tfpronoun.core.tasks import OTHER
+from tfpronoun.data.taskfile import Line, read_task_file
+from tfpronoun.languages.writing import finish
 
 CURVE = (0.5, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99)
 

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 
 import pysubs2
 
-from tfpronoun.text import files
+from tfpronoun.io import files
 
 CUES = 1_500
 _WORDS = 10

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from tfpronoun.checking.grammar import grammar_of
 from tfpronoun.checking.grammar.french_inflection import genders
-from tfpronoun.text.markup import NONE, PLACEHOLDER
-from tfpronoun.text.taskfile import Line
-from tfpronoun.text.tasks import OTHER, Task
-from tfpronoun.text.writing import finish
+from tfpronoun.core.markup import NONE, PLACEHOLDER
+from tfpronoun.core.tasks import OTHER, Task
+from tfpronoun.data.taskfile import Line
+from tfpronoun.languages.writing import finish
 
 
 class Error(NamedTuple):

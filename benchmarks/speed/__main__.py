@@ -16,9 +16,9 @@ import tfpronoun
 from benchmarks.speed import commands, contest
 from benchmarks.speed.contest import ratios, spread
 from benchmarks.speed.protocol import in_round
-from tfpronoun import runtime
-from tfpronoun.inference.job import Job
-from tfpronoun.text.taskfile import read_task_file, with_context
+from tfpronoun.artifacts.job import Job
+from tfpronoun.data.taskfile import read_task_file, with_context
+from tfpronoun.process import runtime
 
 PARTS = ("cpu", "paper", "search", "commands")
 PEERS = ("peer", "narrowed peer")

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from benchmarks.speed.protocol import Arrays
-from tfpronoun.nn.layers import named_weights
-from tfpronoun.nn.model import Model
+from tfpronoun.layers.base import named_weights
+from tfpronoun.models.recurrent.model import Model
 
 
 def useful_operations(model: Model, batch: Arrays) -> int:

@@ -8,9 +8,10 @@ import numpy as np
 
 import tfpronoun
 from benchmarks.speed import protocol
-from tfpronoun import runtime
-from tfpronoun.config import Config, load_config
-from tfpronoun.text.taskfile import read_task_file, with_context
+from tfpronoun.artifacts.config_file import load_config
+from tfpronoun.core.config import Config
+from tfpronoun.data.taskfile import read_task_file, with_context
+from tfpronoun.process import runtime
 
 CEILING_SIZE, CEILING_PRODUCTS = 3072, 4
 
@@ -20,8 +21,8 @@ def train(spec: dict[str, Any]) -> None:
     import tensorflow as tf
 
     from benchmarks.speed.operations import useful_operations
-    from tfpronoun.nn import ids
-    from tfpronoun.nn.model import Model
+    from tfpronoun.graph import ids
+    from tfpronoun.models.recurrent.model import Model
     from trainer.batches import GlobalBatch
     from trainer.progress import Progress
     from trainer.step import TrainStep

@@ -9,13 +9,13 @@ import numpy as np
 import tensorflow as tf
 
 from benchmarks.speed import protocol
-from tfpronoun.config import load_config
-from tfpronoun.inference.job import Job
-from tfpronoun.inference.local import build_reader
-from tfpronoun.nn import ids
-from tfpronoun.text import files
-from tfpronoun.text.taskfile import read_task_file, with_context
-from tfpronoun.text.tasks import Task
+from tfpronoun.artifacts.config_file import load_config
+from tfpronoun.artifacts.job import Job
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.taskfile import read_task_file, with_context
+from tfpronoun.graph import ids
+from tfpronoun.io import files
+from tfpronoun.predictors.local import build_reader
 from trainer import batches, staging
 from trainer.corpus import Corpus
 

@@ -7,11 +7,11 @@ import inspect
 import typing
 
 import tfpronoun
-from tfpronoun import config
+from tfpronoun.artifacts import config_file
 from tfpronoun.cli.main import COMMANDS
+from tfpronoun.data.tasks import built_in_tasks
 from tfpronoun.evaluation import comparison, effects
-from tfpronoun.text import schema
-from tfpronoun.text.tasks import built_in_tasks
+from tfpronoun.io import schema
 
 MADE_BY_USERS = ("Ensemble", "Example", "InputError", "Task")
 NOT_PUBLIC = ("Comparison.gold",)
@@ -69,8 +69,10 @@ def flags():
 
 def settings():
     yield from (f"task {name}" for name in built_in_tasks())
-    for name in config.built_in_configs():  # Users' configs and stopped runs rest on the values.
-        for key, value in schema.flatten(config.load_config(name)).items():
+    for (
+        name
+    ) in config_file.built_in_configs():  # Users' configs and stopped runs rest on the values.
+        for key, value in schema.flatten(config_file.load_config(name)).items():
             yield f"config {name} {key} {value}"
 
 

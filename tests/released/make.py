@@ -12,8 +12,8 @@ import tempfile
 
 import tfpronoun
 from tests import pretrained
-from tfpronoun.demo.corpus import write_corpus
-from tfpronoun.text.taskfile import read_task_file, with_context
+from tfpronoun.data.taskfile import read_task_file, with_context
+from tfpronoun.workflows.demo.corpus import write_corpus
 
 HERE = pathlib.Path(__file__).parent
 FILES = {

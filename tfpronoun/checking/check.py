@@ -8,16 +8,18 @@ from typing import TypeVar
 from tfpronoun.checking import THRESHOLD, findings, judging, linking, sentences
 from tfpronoun.checking.reporting import Reporter
 from tfpronoun.checking.review import Review
-from tfpronoun.inference import asking
-from tfpronoun.inference.predictor import Predictor, Unable
-from tfpronoun.text import fit, storage
-from tfpronoun.text.documents import reading
-from tfpronoun.text.documents.bitext import Bitext
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.example import Example
-from tfpronoun.text.explanation import Explanation
-from tfpronoun.text.storage import Path
-from tfpronoun.text.tasks import Task, built_in_tasks, load_task
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.example import Example
+from tfpronoun.core.explanation import Explanation
+from tfpronoun.core.tasks import Task
+from tfpronoun.data import mismatch
+from tfpronoun.data.tasks import built_in_tasks, load_task
+from tfpronoun.formats import reading
+from tfpronoun.formats.bitext import Bitext
+from tfpronoun.io import storage
+from tfpronoun.io.storage import Path
+from tfpronoun.predictors import batching
+from tfpronoun.predictors.predictor import Predictor, Unable
 
 T = TypeVar("T")
 
@@ -64,7 +66,7 @@ def check_bitext(
         numbers: Sequence[int],
     ) -> list[T]:
         lines = [bitext.target.line(found[n].passage.starts[0]) for n in numbers]
-        return asking.ask(method, examples, lines, bitext.target.name)
+        return batching.ask(method, examples, lines, bitext.target.name)
 
     def explain(
         examples: Sequence[Example], numbers: Sequence[int]
@@ -80,8 +82,8 @@ def check_bitext(
     return Review(task, bitext.target, checked, threshold, inputs)
 
 
-def _sample(bitext: Bitext) -> fit.Sample:
-    sample = fit.Sample(bitext.source_name, bitext.target.name, bitext.languages)
+def _sample(bitext: Bitext) -> mismatch.Sample:
+    sample = mismatch.Sample(bitext.source_name, bitext.target.name, bitext.languages)
     for pair in itertools.chain(*bitext.documents):
         sample.add(Example(pair.source, pair.target.text))
     return sample

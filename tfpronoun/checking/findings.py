@@ -4,11 +4,11 @@ import dataclasses
 import hashlib
 import json
 
-from tfpronoun.text import files
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.manifests import check_version, parse_json
-from tfpronoun.text.markup import straightened
-from tfpronoun.text.storage import Path
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.markup import straightened
+from tfpronoun.io import files
+from tfpronoun.io.manifests import check_version, parse_json
+from tfpronoun.io.storage import Path
 
 FORMAT_VERSION = 1
 OBSTACLES = {

@@ -8,9 +8,9 @@ import numpy as np
 from tfpronoun.checking.grammar import grammar_of
 from tfpronoun.checking.grammar.base import Grammar
 from tfpronoun.checking.sentences import Sentence
-from tfpronoun.text.documents.original import Edit
-from tfpronoun.text.example import MAX_CONTEXT_SENTENCES, Example
-from tfpronoun.text.tasks import OTHER, Task
+from tfpronoun.core.example import MAX_CONTEXT_SENTENCES, Example
+from tfpronoun.core.tasks import OTHER, Task
+from tfpronoun.formats.original import Edit
 
 Ask = Callable[[Sequence[Example], Sequence[int]], list[np.ndarray]]
 """Log-probabilities for examples that come from the sentences of these numbers."""

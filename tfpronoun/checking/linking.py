@@ -14,11 +14,11 @@ from tfpronoun.checking import rivals
 from tfpronoun.checking.grammar import grammar_of
 from tfpronoun.checking.grammar.base import Anchor, Words
 from tfpronoun.checking.sentences import Pronoun, Sentence
-from tfpronoun.text.example import Example
-from tfpronoun.text.explanation import Explanation
-from tfpronoun.text.languages import base_language
-from tfpronoun.text.preparation import rules
-from tfpronoun.text.tasks import Task
+from tfpronoun.core.example import Example
+from tfpronoun.core.explanation import Explanation
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.preparation import rules
+from tfpronoun.languages.identify import base_language
 
 Explain = Callable[[Sequence[Example], Sequence[int]], list[list[Explanation]] | None]
 """Explains examples that come from the sentences of these numbers; None if the model cannot."""

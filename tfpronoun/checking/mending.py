@@ -5,10 +5,10 @@ import re
 
 from tfpronoun.checking.grammar.base import Grammar
 from tfpronoun.checking.sentences import Pronoun, Sentence
-from tfpronoun.text.documents.original import Edit
-from tfpronoun.text.documents.passage import narrowed
-from tfpronoun.text.orthography import PRONOUN, orthography
-from tfpronoun.text.writing import rewrite
+from tfpronoun.formats.original import Edit
+from tfpronoun.formats.passage import narrowed
+from tfpronoun.languages.orthography import PRONOUN, orthography
+from tfpronoun.languages.writing import rewrite
 
 _BEFORE, _AFTER = 12, 16
 """Elision looks at no more characters than these around the pronoun."""

@@ -5,10 +5,10 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from tfpronoun import pages
 from tfpronoun.checking.findings import OBSTACLES
 from tfpronoun.checking.reporting import Checked, CheckedSentence
-from tfpronoun.text import pages
-from tfpronoun.text.tasks import Task
+from tfpronoun.core.tasks import Task
 
 
 def render(task: Task, file: str, sentences: Sequence[CheckedSentence], threshold: float) -> str:

@@ -11,9 +11,9 @@ from tfpronoun.checking.grammar import grammar_of
 from tfpronoun.checking.judging import Verdict
 from tfpronoun.checking.mending import Mend, mend
 from tfpronoun.checking.sentences import Pronoun, Sentence
-from tfpronoun.text.documents.bitext import Bitext
-from tfpronoun.text.documents.original import Edit, apply
-from tfpronoun.text.tasks import Task
+from tfpronoun.core.tasks import Task
+from tfpronoun.formats.bitext import Bitext
+from tfpronoun.formats.original import Edit, apply
 
 
 class Checked(NamedTuple):

@@ -7,10 +7,10 @@ from typing import Any
 from tfpronoun.checking import page
 from tfpronoun.checking.findings import Finding
 from tfpronoun.checking.reporting import CheckedSentence
-from tfpronoun.text import files, storage
-from tfpronoun.text.documents.original import Edit, Original, apply
-from tfpronoun.text.storage import Path
-from tfpronoun.text.tasks import Task
+from tfpronoun.core.tasks import Task
+from tfpronoun.formats.original import Edit, Original, apply
+from tfpronoun.io import files, storage
+from tfpronoun.io.storage import Path
 
 
 class Review:

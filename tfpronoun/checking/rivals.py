@@ -1,7 +1,7 @@
 """The source words, outside the tasks, that a target pronoun may rightly translate."""
 
-from tfpronoun.text.languages import base_language
-from tfpronoun.text.tasks import Task
+from tfpronoun.core.tasks import Task
+from tfpronoun.languages.identify import base_language
 
 _RIVALS = {
     ("en", "fr"): {

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from tfpronoun.checking.grammar import grammar_of
 from tfpronoun.checking.grammar.base import Anchor, Words
-from tfpronoun.text.documents.bitext import Bitext
-from tfpronoun.text.documents.original import Edit, apply
-from tfpronoun.text.documents.passage import Passage
-from tfpronoun.text.limits import MAX_BYTES, MAX_PLACEHOLDERS
-from tfpronoun.text.markup import disarm
-from tfpronoun.text.tasks import OTHER, Task
+from tfpronoun.core.limits import MAX_BYTES, MAX_PLACEHOLDERS
+from tfpronoun.core.markup import disarm
+from tfpronoun.core.tasks import OTHER, Task
+from tfpronoun.formats.bitext import Bitext
+from tfpronoun.formats.original import Edit, apply
+from tfpronoun.formats.passage import Passage
 
 
 @dataclasses.dataclass(frozen=True)

@@ -7,7 +7,7 @@ import argparse
 
 from tfpronoun.cli import file_flags, model_flags
 from tfpronoun.evaluation.report import SCORE_NAMES, table
-from tfpronoun.text import files
+from tfpronoun.io import files
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from tfpronoun.inference.calibrate import calibrate
+    from tfpronoun.workflows.calibrate import calibrate
 
     result = calibrate(flags.model, flags.dev, flags.output, task=flags.task, doc_ids=flags.doc_ids)
     rows = [

@@ -5,11 +5,11 @@ import argparse
 
 from absl import logging
 
+from tfpronoun.artifacts import names
 from tfpronoun.checking import THRESHOLD
 from tfpronoun.cli import model_flags
-from tfpronoun.inference import names
-from tfpronoun.text import files, storage
-from tfpronoun.text.errors import InputError
+from tfpronoun.core.errors import InputError
+from tfpronoun.io import files, storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

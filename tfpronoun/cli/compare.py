@@ -8,9 +8,9 @@ import argparse
 from absl import logging
 
 from tfpronoun.cli import file_flags, model_flags, report_flags
+from tfpronoun.core.errors import InputError
 from tfpronoun.evaluation import report
-from tfpronoun.text import document_ids, storage
-from tfpronoun.text.errors import InputError
+from tfpronoun.io import document_ids, storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(flags: argparse.Namespace) -> None:
     from tfpronoun.evaluation import verdicts
     from tfpronoun.evaluation.comparison import compare
-    from tfpronoun.inference.explain import write_comparison_page
+    from tfpronoun.workflows.comparison_page import write_comparison_page
 
     model_flags.refuse_options_without_model(flags)
     if flags.model and not flags.html:

@@ -13,6 +13,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from tfpronoun.demo.run import demo
+    from tfpronoun.workflows.demo.run import demo
 
     print(demo(flags.output))

@@ -5,7 +5,7 @@ Run it again to go on: only what is missing is trained.
 
 import argparse
 
-from tfpronoun.text import files
+from tfpronoun.io import files
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from tfpronoun.experiment.run import run_experiment
+    from tfpronoun.workflows.experiment.run import run_experiment
 
     tables = run_experiment(plan=flags.plan, data=flags.data, output=flags.output, tasks=flags.task)
     with files.write_lines("-") as write:

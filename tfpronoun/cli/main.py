@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-import tfpronoun
-from tfpronoun.exiting import ending_cleanly
-from tfpronoun.text.errors import suggest
+from tfpronoun.core.errors import suggest
+from tfpronoun.core.version import __version__
+from tfpronoun.process.exiting import ending_cleanly
 
 # Each module has `add_flags(parser)` and `run(flags)`, and its docstring is its help.
 COMMANDS = {
@@ -47,13 +47,13 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
 
 def _run(name: str, *rest: str) -> NoReturn:
     if name in ("-h", "--help", "--version"):
-        print(f"tfpronoun {tfpronoun.__version__}" if name == "--version" else _usage())
+        print(f"tfpronoun {__version__}" if name == "--version" else _usage())
         sys.exit(0)
     if name not in COMMANDS:
         unknown = f"tfpronoun: unknown command {name!r}; {suggest(name, COMMANDS)}"
         print(unknown if name else _usage(), file=sys.stderr)
         sys.exit(2)
-    from tfpronoun import command
+    from tfpronoun.process import command
 
     module = importlib.import_module(COMMANDS[name][0])
     command.run(f"tfpronoun {name}", module.__doc__, module.add_flags, module.run, list(rest))

@@ -5,13 +5,13 @@ import os
 import typing
 from typing import TYPE_CHECKING, Any
 
-from tfpronoun.config import Aim
-from tfpronoun.text import storage
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.tasks import Task
+from tfpronoun.core.config import Aim
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.io import storage
 
 if TYPE_CHECKING:
-    from tfpronoun.inference.predictor import Predictor
+    from tfpronoun.predictors.predictor import Predictor
 
 
 _DEFAULTS = {"weights": (), "checkpoint": "best", "beam_width": None, "exact": False, "aim": None}
@@ -103,14 +103,14 @@ def name(flags: argparse.Namespace) -> str:
 
 def load(flags: argparse.Namespace, task: Task | None = None) -> "Predictor":
     # Late, so that `--help` and bad input are quick.
-    from tfpronoun.inference.loading import load as load_model
+    from tfpronoun.predictors.loading import load as load_model
 
     options = {key: getattr(flags, key) for key in _DEFAULTS}
     return load_model(flags.model, task=task or flags.task, **options)
 
 
 def protect_model(flags: argparse.Namespace, output: storage.Path, *others: str) -> None:
-    from tfpronoun.inference.ensemble_file import protect
+    from tfpronoun.artifacts.ensemble_file import protect
 
     storage.refuse_overwrite(output, [flags.task])
     protect([*(flags.model or ()), *others], output)

@@ -22,7 +22,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from tfpronoun.inference.predict import predict_file  # Late: NumPy would slow `--help` down.
+    from tfpronoun.workflows.predict import predict_file  # Late: NumPy would slow `--help` down.
 
     model_flags.protect_model(flags, flags.output)
     predict_file(

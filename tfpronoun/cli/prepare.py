@@ -30,7 +30,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from tfpronoun.text.preparation.prepare import prepare
+    from tfpronoun.data.preparation.prepare import prepare
 
     result = prepare(
         task=flags.task,

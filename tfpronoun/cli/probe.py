@@ -21,7 +21,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> None:
     from tfpronoun.evaluation import effects
-    from tfpronoun.inference.probe import probe
+    from tfpronoun.workflows.probe import probe
 
     result = probe(
         lambda: model_flags.load(flags),

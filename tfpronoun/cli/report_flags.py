@@ -4,8 +4,8 @@ import argparse
 import json
 from typing import Any
 
-from tfpronoun.text import files
-from tfpronoun.text.tasks import built_in_tasks
+from tfpronoun.data.tasks import built_in_tasks
+from tfpronoun.io import files
 
 
 def add_gold(parser: argparse.ArgumentParser) -> None:

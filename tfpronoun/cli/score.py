@@ -24,7 +24,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from tfpronoun.inference.score import score_file
+    from tfpronoun.workflows.score import score_file
 
     model_flags.protect_model(flags, flags.output)
     score_file(

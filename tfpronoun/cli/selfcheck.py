@@ -2,7 +2,7 @@
 
 import argparse
 
-from tfpronoun import runtime
+from tfpronoun.process import runtime
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     runtime.start_tensorflow()
-    from tfpronoun.demo.selfcheck import run_checks
+    from tfpronoun.workflows.demo.selfcheck import run_checks
 
     failed = False
     for verdict, name, detail in run_checks(flags.allow_cpu):

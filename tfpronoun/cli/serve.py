@@ -25,7 +25,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from tfpronoun.serving.server import serve
+    from tfpronoun.web.server import serve
 
     # As an exception, so that running requests end and a temporary export is removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -8,7 +8,7 @@ import argparse
 
 from absl import logging
 
-from tfpronoun.text.preparation.split import DEFAULT_SHARE, split
+from tfpronoun.data.split import DEFAULT_SHARE, split
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

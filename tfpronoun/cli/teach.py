@@ -25,8 +25,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from tfpronoun.inference.loading import load
-    from tfpronoun.inference.teach import teach
+    from tfpronoun.predictors.loading import load
+    from tfpronoun.workflows.distil import teach
 
     model_flags.protect_model(flags, flags.output, flags.student)
     student = functools.cache(lambda: load(flags.student, task=flags.task))

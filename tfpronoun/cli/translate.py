@@ -15,7 +15,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from tfpronoun.inference.translate import translate_file
+    from tfpronoun.workflows.translate import translate_file
 
     model_flags.protect_model(flags, flags.output)
     translate_file(

@@ -8,13 +8,14 @@ from typing import Literal
 import numpy as np
 from absl import logging
 
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.example import Example
+from tfpronoun.core.tasks import Task
+from tfpronoun.data import taskfile
+from tfpronoun.data.taskfile import Line
 from tfpronoun.evaluation import significance
-from tfpronoun.text import document_ids, taskfile
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.example import Example
-from tfpronoun.text.storage import Path
-from tfpronoun.text.taskfile import Line
-from tfpronoun.text.tasks import Task
+from tfpronoun.io import document_ids
+from tfpronoun.io.storage import Path
 
 
 @dataclasses.dataclass(frozen=True)

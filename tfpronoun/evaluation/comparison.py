@@ -8,14 +8,15 @@ from collections.abc import Sequence
 import numpy as np
 from absl import logging
 
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.tasks import load_task
 from tfpronoun.evaluation import significance
 from tfpronoun.evaluation.cases import GoldSet
 from tfpronoun.evaluation.evaluate import paired_lines
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.text import storage
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.storage import Path
-from tfpronoun.text.tasks import Task, load_task
+from tfpronoun.io import storage
+from tfpronoun.io.storage import Path
 
 
 @dataclasses.dataclass(frozen=True)

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tfpronoun.config import Aim
+from tfpronoun.core.config import Aim
+from tfpronoun.core.tasks import Task
 from tfpronoun.evaluation import significance
-from tfpronoun.text.tasks import Task
 
 LEAST = -100.0
 """Stands for the logarithm of 0, where sums and differences must stay numbers."""

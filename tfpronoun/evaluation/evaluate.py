@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from absl import logging
 
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.markup import PLACEHOLDER, straightened
+from tfpronoun.core.tasks import Task
+from tfpronoun.data import taskfile
+from tfpronoun.data.taskfile import Line
+from tfpronoun.data.tasks import load_task
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.text import storage, taskfile
-from tfpronoun.text.errors import InputError
-from tfpronoun.text.markup import PLACEHOLDER, straightened
-from tfpronoun.text.storage import Path
-from tfpronoun.text.taskfile import Line
-from tfpronoun.text.tasks import Task, load_task
+from tfpronoun.io import storage
+from tfpronoun.io.storage import Path
 
 
 def evaluate(task: Task | Path, gold: Path, predictions: Path) -> Scores:

@@ -6,13 +6,13 @@ import string
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from tfpronoun import pages
+from tfpronoun.core.explanation import Explanation
+from tfpronoun.core.markup import PLACEHOLDER, strip_tags
+from tfpronoun.core.tasks import Task
 from tfpronoun.evaluation import report, significance
 from tfpronoun.evaluation.cases import Case
 from tfpronoun.evaluation.comparison import Comparison, Difference
-from tfpronoun.text import pages
-from tfpronoun.text.explanation import Explanation
-from tfpronoun.text.markup import PLACEHOLDER, strip_tags
-from tfpronoun.text.tasks import Task
 
 Marked = tuple[str, str, str]
 """A sentence: what comes before the marked word, the word, and what follows."""

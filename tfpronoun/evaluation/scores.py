@@ -4,7 +4,7 @@ import dataclasses
 import statistics
 from collections.abc import Iterable
 
-from tfpronoun.text.tasks import Task
+from tfpronoun.core.tasks import Task
 
 
 @dataclasses.dataclass(frozen=True)

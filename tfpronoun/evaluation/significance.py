@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tfpronoun.text.tasks import Task
+from tfpronoun.core.tasks import Task
 
 LEVEL = 0.05
 SAMPLES = 10_000

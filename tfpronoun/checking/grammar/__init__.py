@@ -4,7 +4,7 @@ from tfpronoun.checking.grammar.base import Grammar
 from tfpronoun.checking.grammar.english import English
 from tfpronoun.checking.grammar.french import French
 from tfpronoun.checking.grammar.german import German
-from tfpronoun.text.languages import base_language
+from tfpronoun.languages.identify import base_language
 
 
 def grammar_of(language: str) -> Grammar:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from tfpronoun.text.preparation import rules
+from tfpronoun.data.preparation import rules
 
 _WORD = re.compile(r"(?:(?<=\w)['’ʼ]|(?<= )'(?=(?:s|t|d|m|re|ve|ll)\b))?\w+|\S")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words
-from tfpronoun.text.languages import word_set
+from tfpronoun.languages.identify import word_set
 
 _REFLEXIVES = {"he": "himself", "she": "herself", "it": "itself", "they": "themselves"}
 _POSSESSIVES = {"he": "his", "she": "her", "it": "its", "they": "their"}

@@ -8,7 +8,7 @@ from tfpronoun.checking.grammar import french_agreement
 from tfpronoun.checking.grammar import french_words as fr
 from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words
 from tfpronoun.checking.grammar.french_inflection import is_surely_verb
-from tfpronoun.text.languages import word_set
+from tfpronoun.languages.identify import word_set
 
 _PLURAL = word_set("ils elles")
 _NEUTER = word_set("ce c' cela ça ç' ca")

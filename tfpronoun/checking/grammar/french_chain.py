@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from tfpronoun.checking.grammar import french_words as fr
 from tfpronoun.checking.grammar.base import Dependent, Words
 from tfpronoun.checking.grammar.french_inflection import genders, is_surely_adjective
-from tfpronoun.text.languages import word_set
+from tfpronoun.languages.identify import word_set
 
 _HAS_OWN_AGENT = re.compile(r"(perm|aid|suffi|agi|fa[ilu]|laiss|oblig|demand|empêch)\w*")
 """Verbs whose infinitive is not about their subject."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import simplemma
 
-from tfpronoun.text.languages import word_set
+from tfpronoun.languages.identify import word_set
 
 _PAIRS = """aigu/aiguë ambigu/ambiguë ami/amie bas/basse beau/belle blanc/blanche bref/brève
     celui/celle copain/copine dissous/dissoute doux/douce dû/due épais/épaisse faux/fausse

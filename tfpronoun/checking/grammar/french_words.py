@@ -3,7 +3,7 @@
 import re
 
 from tfpronoun.checking.grammar.base import Words
-from tfpronoun.text.languages import word_set
+from tfpronoun.languages.identify import word_set
 
 ETRE = word_set("""est sont était étaient sera seront serait seraient soit soient fut furent fût
     être""")

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words
-from tfpronoun.text.languages import word_set
-from tfpronoun.text.writing import starts_sentence
+from tfpronoun.languages.identify import word_set
+from tfpronoun.languages.writing import starts_sentence
 
 _POSSESSIVE = re.compile(r"(?:sein|ihr)(e[mnrs]?)?")
 _COORDINATORS = word_set("und oder aber denn sondern doch")

@@ -1,0 +1,75 @@
+"""A corpus that only a context model can solve."""
+
+import re
+import shutil
+
+import pytest
+
+import tfpronoun
+from tests.helpers import cli, loaded
+from tfpronoun.data.taskfile import read_task_file, with_context
+from tfpronoun.workflows.demo.corpus import needs_context
+
+
+def context_accuracy(job, corpus):
+    rows = [row for row in with_context(read_task_file(corpus.test)) if needs_context(row[0])]
+    answers = loaded(job).predict_batch([example for _, example in rows])
+    hits = [
+        choice.label == gold
+        for (line, _), choices in zip(rows, answers, strict=True)
+        for choice, gold in zip(choices, line.classes, strict=True)
+    ]
+    return sum(hits) / len(hits)
+
+
+def test_the_demo_shows_the_baseline_at_chance_and_dgcm_right(demo):
+    report = (demo / "stdout.txt").read_text(encoding="utf-8")
+    scores = dict(re.findall(r"^(baseline|dgcm) +([0-9.]+)%", report, re.MULTILINE))
+    assert 45 <= float(scores["baseline"]) <= 55
+    assert float(scores["dgcm"]) > 95
+    assert "SYNTHETIC" in report
+    assert "baseline WRONG" in report
+    assert "tfpronoun prepare" in report
+
+
+def test_the_log_has_no_start_up_noise(demo):
+    log = (demo / "stderr.txt").read_text(encoding="utf-8")
+    assert log.startswith("== training baseline")
+    assert not re.search(r"\.cc|cuda|oneDNN|WARNING|\r", log)
+
+
+@pytest.mark.parametrize("variant", ["scm", "ccm"])
+def test_the_other_context_variants_solve_it(variant, trained, corpus):
+    assert context_accuracy(trained(variant), corpus) > 0.95
+
+
+def test_a_moved_job_without_its_caches_predicts_the_same(demo, corpus, tmp_path):
+    moved = tmp_path / "moved ß"
+    shutil.copytree(demo / "dgcm", moved, ignore=shutil.ignore_patterns("shards", "tensorboard"))
+    result = cli("predict", "--model", moved, "--input", corpus.test)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout == (demo / "dgcm-predictions.tsv").read_text(encoding="utf-8")
+
+
+def test_three_lines_of_python(demo):
+    model = loaded(demo / "dgcm")
+    for context, pronoun in [("We found your spoon.", "elle"), ("We found my pencil.", "il")]:
+        (choice,) = model.predict("It is in the cellar.", "REPLACE est dans la cave.", context)
+        assert choice.label == pronoun
+        assert sum(choice.probabilities.values()) == pytest.approx(1, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("checkpoints/best.npz", lambda data: data[: len(data) // 2], "best.npz: cut off"),
+        ("vocabulary/target", lambda data: data[:100], "target: the vocabulary is damaged"),
+        ("job.json", lambda data: data[:40], r"job.json:\d+: damaged"),
+        ("job.json", lambda data: data.replace(b": 1,", b": 2,", 1), "version 2 is newer"),
+    ],
+)
+def test_a_damaged_job_is_named(demo, tmp_path, name, damage, message):
+    path = shutil.copytree(demo / "dgcm", tmp_path / "job") / name
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(tfpronoun.InputError, match=message):
+        tfpronoun.load(tmp_path / "job")

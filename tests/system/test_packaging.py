@@ -1,0 +1,65 @@
+"""What Vertex AI does: install a source distribution, and run `python -m trainer.task`."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests import runs
+from tests.helpers import ROOT, cli
+from tfpronoun.artifacts.config_file import load_config
+from tfpronoun.cli.main import COMMANDS
+from tfpronoun.process import command
+from trainer import task
+
+
+def test_the_source_distribution_trains_under_vertex_variables_a_time_limit_and_the_profiler(
+    corpus, tmp_path
+):
+    def run(*arguments, **options):
+        result = subprocess.run(
+            [sys.executable, *arguments], capture_output=True, text=True, **options
+        )
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    for name in ("tfpronoun", "trainer", "export"):
+        shutil.copytree(ROOT / name, tmp_path / "source" / name)
+    for name in ("setup.py", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path / "source")
+    run("-m", "build", "--sdist", "--no-isolation", "--outdir", tmp_path, tmp_path / "source")
+    site, offline = tmp_path / "site", ["--no-deps", "--no-index", "--no-build-isolation"]
+    run("-m", "pip", "install", *offline, "--target", site, next(tmp_path.glob("*.tar.gz")))
+    outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
+    where = run(
+        "-c", "import trainer, tfpronoun; print(trainer.__file__, tfpronoun.__file__)", **outside
+    )
+    assert where.count(str(site)) == 2
+    outside["env"] |= {"AIP_CHECKPOINT_DIR": "job", "AIP_TENSORBOARD_LOG_DIR": "logs"}
+    flags = runs.flags(corpus, None, max_minutes=1e-5, variant="baseline")
+    result = cli(*flags, "--profile", "1,1", module="trainer.task", **outside)
+    assert result.returncode == 0, result.stderr
+    assert "reached train.max_minutes at step 1;" in result.stderr
+    assert runs.progress(tmp_path / "job", "best")["step"] == 1
+    assert list((tmp_path / "logs").glob("events.out.tfevents.*"))
+    assert list((tmp_path / "logs").rglob("*.xplane.pb"))
+    assert list((site / "tfpronoun" / "pages").glob("*.html"))
+
+
+def test_the_vertex_job_has_flags_that_the_trainer_takes():
+    spec = yaml.safe_load((ROOT / "configs" / "vertex-job.yaml").read_text())
+    arguments, seen = spec["workerPoolSpecs"][0]["containerSpec"]["args"], []
+    with pytest.raises(SystemExit, match="0"):  # Only parsed: no path is opened.
+        command.run("trainer", "", task.add_flags, seen.append, arguments)
+    assert load_config(seen[0].config, seen[0].set).train.precision == "auto"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_needs_no_tensorflow(name):
+    result = cli(name, "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert result.stdout.startswith(f"usage: tfpronoun {name}")
+    assert "tfpronoun.process.command" in result.stderr
+    assert "tensorflow" not in result.stderr

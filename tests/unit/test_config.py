@@ -1,0 +1,127 @@
+"""Configs: the shipped ones, a user's own, and `--set`."""
+
+import dataclasses
+
+import pytest
+
+from tests.helpers import ROOT
+from tfpronoun.artifacts.config_file import built_in_configs, load_config
+from tfpronoun.core.errors import InputError
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text):
+        path = tmp_path / "mine.yaml"
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return write
+
+
+def refusal(*arguments, **options):
+    with pytest.raises(InputError) as caught:
+        load_config(*arguments, **options)
+    return str(caught.value)
+
+
+def test_paper_holds_every_published_value():
+    config = load_config("paper")
+    text, model, train = config.text, config.model, config.train
+    assert (text.units, text.vocabulary_size) == ("words", 30_000)
+    assert (model.embedding, model.context_encoder) == (620, 620)
+    assert (model.encoder, model.decoder, model.tie_output) == (1000, 1000, False)
+    assert (train.optimizer, train.learning_rate, train.clip_norm) == ("adadelta", 1.0, 1.0)
+    assert (train.dropout, train.batch_size, train.max_length) == (0.5, 80, 50)
+    # None of the additions that the smaller recipes make.
+    assert (train.other_lines, train.class_weight, train.plain_share) == (1, 1, 0)
+    assert (train.warmup_steps, train.decay_share) == (0, 0)
+    assert (config.search.beam_width, config.search.margin) == (None, None)
+
+
+def test_the_files_in_configs_are_the_shipped_ones():
+    assert {"cpu", "paper", "tiny"} <= set(built_in_configs())
+    for name in built_in_configs():
+        path = ROOT / "configs" / f"{name}.yaml"
+        assert path.read_bytes() == (ROOT / "tfpronoun" / "configs" / path.name).read_bytes()
+
+
+def test_a_shipped_config_means_the_same_by_path_as_by_name():
+    for name in built_in_configs():
+        assert load_config(ROOT / "configs" / f"{name}.yaml") == load_config(name)
+
+
+@pytest.mark.parametrize(("line", "base"), [("", "cpu"), ("extends: paper\n", "paper")])
+def test_a_file_holds_only_what_differs(write, line, base):
+    expected = load_config(base)
+    expected = dataclasses.replace(expected, model=dataclasses.replace(expected.model, decoder=9))
+    assert load_config(write(line + "model:\n  decoder: 9\n")) == expected
+
+
+def test_settings_lie_over_the_file_and_the_last_one_wins(write):
+    path = write("model:\n  decoder: 9\n  encoder: 8\n")
+    settings = ["model.decoder=10", "model.decoder=11", "train.learning_rate=1e-3"]
+    config = load_config(path, [*settings, "search.margin=null", "text.fold_case=false"])
+    assert (config.model.decoder, config.model.encoder) == (11, 8)
+    assert config.train.learning_rate == 0.001
+    assert config.search.margin is None
+    assert config.text.fold_case is False
+    assert load_config(path).model.decoder == 9
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        ("train:\n  seed: 2\n  dropuot: 0.1\n", 3, "did you mean 'train.dropout'?"),
+        ("# Mine.\nmodel:\n  dropout: 0.1\n", 3, "did you mean 'train.dropout'?"),
+        ("trian:\n  seed: 2\n", 2, "did you mean 'train.seed'?"),
+        ("train:\n  seed: 2\n  seed: 3\n", 3, "train.seed is set twice"),
+        ("model:\n  decoder: big\n", 2, "model.decoder must be a whole number, not 'big'"),
+        ("train: {novel: 1}\nformat_version: 2\n", 2, "format version 2 is newer"),
+        ("model: 3\n", 1, "model is a section"),
+        ("\nextends: papre\n", 2, "did you mean 'paper'?"),
+        ("train:\n\tseed: 2\n", 2, "not valid YAML"),
+    ],
+)
+def test_a_fault_in_a_file_is_named_with_its_line(write, text, line, message):
+    path = write(text)
+    found = refusal(path)
+    assert found.startswith(f"{path}:{line}: ")
+    assert message in found
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("train.max_step=5", "did you mean 'train.max_steps'?"),
+        ("train.max_steps", "expected KEY=VALUE"),
+        ("model.decoder=1.5", "must be a whole number"),
+        ("model.decoder=true", "must be a whole number"),
+        ("model.decoder=null", "must be a whole number"),
+        ("model.tie_output=1", "must be true or false"),
+        ("train.dropout=.nan", "must be a number"),
+        ("train.optimizer=sgd", "must be one of adadelta, adam"),
+        ("model.decoder=0", "must be at least 1"),
+        ("search.beam_width=0", "must be at least 1"),
+        ("train.dropout=1", "must be below 1"),
+        ("train.other_lines=1.5", "must be at most 1"),
+        ("model.variant=dgmc", "did you mean 'dgcm'?"),
+    ],
+)
+def test_a_bad_setting_is_named(setting, message):
+    found = refusal("tiny", [setting], variants=["baseline", "dgcm"])
+    assert found.startswith(f"--set {setting}: ")
+    assert message in found
+
+
+def test_a_bound_itself_is_allowed():
+    config = load_config("tiny", ["model.decoder=1", "train.dropout=0", "train.other_lines=1"])
+    assert (config.model.decoder, config.train.dropout, config.train.other_lines) == (1, 0, 1)
+
+
+def test_an_unknown_config_gets_the_nearest_name():
+    assert "did you mean 'tiny'?" in refusal("tiyn")
+
+
+def test_training_must_have_an_end():
+    assert "training would never end" in refusal("tiny", ["train.max_steps=null"])

@@ -1,0 +1,139 @@
+"""Lines in and out, however a file was saved."""
+
+import errno
+import gzip
+import io
+import os
+import sys
+import threading
+import unicodedata
+
+import pytest
+
+from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.io import files, storage
+
+LINES = ["ça gèle", "", "l’œuf\tcuit"]
+TEXT = "\n".join(LINES) + "\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data):
+        (tmp_path / "f").write_bytes(data)
+        return list(files.read_lines(tmp_path / "f"))
+
+    return read
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_encodings_line_ends_and_gzip(read, encoding, end, pack):
+    assert read(pack(TEXT.replace("\n", end).encode(encoding))) == LINES
+
+
+@pytest.mark.parametrize("text", [TEXT[:-1], TEXT + "\n \n", unicodedata.normalize("NFD", TEXT)])
+def test_file_ends_and_composition(read, text):
+    assert read(text.encode()) == LINES
+
+
+@pytest.mark.parametrize(
+    "text", ["Dit «\xa0liberté\xa0».", "„Spaß“.", "Ich weiß…", "CAFÉ’S\nété x", "Spaß“ x\nÄpfel"]
+)
+def test_windows_1252_that_is_valid_utf_8_by_chance(read, text):
+    assert read(text.encode("cp1252")) == read(text.encode()) == text.split("\n")
+
+
+def test_only_a_line_end_ends_a_line(read):
+    assert read("a\u2028b\fc\x85d\re\nf\n".encode()) == ["a\u2028b\fc\x85d e", "f"]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("é\n".encode() + b"\xe9\n", "f:2: bytes that are not valid UTF-8"),
+        (b"\xe9\n" + "é\n".encode(), "f:1: bytes that are not valid UTF-8"),
+        (b"a line\nwith a \0 in it\n", "f:2: a NUL byte"),
+        (b"PK\x03\x04", "f: this is a workbook"),
+        (gzip.compress(TEXT.encode())[:-9], "f:1: the gzip data is cut off"),
+        (TEXT.encode("utf-16")[:-1], "UTF-16 or UTF-32 text is cut off"),
+        (b"a\n" + b"x" * 1_000_001, "f:2: the line is over 1,000,000"),
+    ],
+    ids=["mixed", "mixed-first", "nul", "zip", "gzip", "utf-16", "long"],
+)
+def test_bad_files(read, data, message):
+    with pytest.raises(InputError, match=message):
+        read(data)
+
+
+def test_bad_paths(tmp_path):
+    with pytest.raises(InputError, match="missing: no such file"):
+        files.read_text(tmp_path / "missing", 100)
+    with pytest.raises(InputError, match="cannot be read: Is a directory"):
+        files.read_text(tmp_path, 100)
+    with pytest.raises(InputError, match="cannot be written"):
+        storage.write_bytes(tmp_path, b"")
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(TEXT.encode()))))
+    assert list(files.read_lines("-")) == LINES
+
+
+def test_a_pipe_can_be_read_twice_under_its_own_name(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    threading.Thread(target=pipe.write_bytes, args=[TEXT.encode()], daemon=True).start()
+    with storage.rereadable(pipe) as path:
+        assert files.read_text(path, 100) == files.read_text(path, 100) == TEXT
+        assert str(path) == str(pipe)
+
+
+def test_parallel_files(tmp_path):
+    a, b = tmp_path / "a", tmp_path / "b"
+    a.write_text("1\n2\n\n")
+    b.write_text("x\n\n")
+    assert list(files.read_parallel([a, b])) == [(1, ("1", "x")), (2, ("2", ""))]
+    b.write_text("x\n")
+    with pytest.raises(InputError, match=r"b:2: the file ends after 1 lines but .*a goes on"):
+        list(files.read_parallel([a, b]))
+
+
+@pytest.mark.parametrize(("name", "unpack"), [("out", bytes), ("out.gz", gzip.decompress)])
+def test_output_appears_only_when_whole(tmp_path, name, unpack):
+    path = tmp_path / "new" / name
+    with files.write_lines(path) as write:
+        for line in LINES:
+            write(line)
+        assert not path.exists()
+    assert unpack(path.read_bytes()) == TEXT.encode()
+
+
+@pytest.mark.parametrize(
+    ("failure", "reported"),
+    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(errno.ENOSPC, "full"), RunError)],
+)
+def test_a_failure_leaves_the_old_file(tmp_path, failure, reported):
+    (tmp_path / "out").write_text("old")
+    with pytest.raises(reported), files.write_lines(tmp_path / "out") as write:
+        write("new")
+        raise failure
+    assert os.listdir(tmp_path) == ["out"]
+    assert (tmp_path / "out").read_text() == "old"
+
+
+def test_a_path_with_a_scheme_goes_through_tensorflow():
+    folder = "ram://test-files"  # TensorFlow's file system in this process's memory.
+    path = storage.join(folder, "out.gz")
+    with files.write_lines(path) as write:
+        for line in LINES:
+            write(line)
+    assert storage.list_folder(folder) == ["out.gz"]
+    assert list(files.read_lines(path)) == LINES
+    storage.remove(path)
+    assert not storage.exists(path)
+    with pytest.raises(InputError, match="no such file"):
+        files.read_text(path, 100)

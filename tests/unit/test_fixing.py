@@ -1,0 +1,166 @@
+"""Case, elision and agreement, when one pronoun takes another's place."""
+
+import random
+
+import numpy as np
+import pytest
+
+import tfpronoun
+from tests.checking import Sure, fixed, save
+from tfpronoun.checking.check import check_bitext
+from tfpronoun.checking.review import for_form
+from tfpronoun.formats import reading
+from tfpronoun.formats.original import Original
+
+
+def mended(folder, source, target, answer, task="en-fr"):
+    review = tfpronoun.check(Sure(answer, task), *save(folder, source, target))
+    return review.findings, fixed(review, folder).decode()
+
+
+GENDERS = [
+    ("Ils ont couru.", "Elles ont couru."),
+    ("ILS SONT PARTIS !", "ELLES SONT PARTIES !"),
+    ("S’ils viennent, c’est bon.", "Si elles viennent, c’est bon."),
+    ("S'ILS VIENNENT", "SI ELLES VIENNENT"),
+    ("Sont-ils tous arrivés ?", "Sont-elles toutes arrivées ?"),
+    ("Se sont-ils levés ?", "Se sont-elles levées ?"),
+    ("Ils n'ont pas encore été pris.", "Elles n'ont pas encore été prises."),
+    ("Ils sont beaux, rapides et très vieux.", "Elles sont belles, rapides et très vieilles."),
+    ("Ils ne peuvent pas être restés seuls.", "Elles ne peuvent pas être restées seules."),
+    ("Ils ont couru et sont tombés.", "Elles ont couru et sont tombées."),
+    ("Il se sent tout petit.", "Elle se sent toute petite."),
+    ("Ils sont bien sûr les premiers à partir.", "Elles sont bien sûr les premières à partir."),
+    ("Eux, ils l'ont fait eux-mêmes.", "Elles, elles l'ont fait elles-mêmes."),
+    ("Arrivés tard, ils sont sortis.", "Arrivées tard, elles sont sorties."),
+    ("Ils sont égaux tous les jours.", "Elles sont égales tous les jours."),
+    ("Ils se sont parlé.", "Elles se sont parlé."),
+    ("Ils les ont vus.", "Elles les ont vus."),
+    ("Ils sont des amis, et Luc est parti.", "Elles sont des amis, et Luc est parti."),
+    ("Ils nous aident à être heureux.", "Elles nous aident à être heureux."),
+    ("Il a été détruit.", "Elle a été détruite."),
+    ("Il est grand, n'est-ce pas ?", "Elle est grande, n'est-ce pas ?"),
+    ("Il est grand, pas vrai ?", "Elle est grande, pas vrai ?"),
+    ("Il est vieux et fonctionne bien.", "Elle est vieille et fonctionne bien."),
+    ("Il est beau et fait du bruit.", "Elle est belle et fait du bruit."),
+    ("Il est lourd et est cassé.", "Elle est lourde et est cassée."),
+    ("Il est dur comme fer.", "Elle est dure comme fer."),
+    ("Il est bon marché.", "Elle est bon marché."),
+    ("André, il est mort, Martin.", "André, elle est morte, Martin."),
+    ("Ils ne sont ni grands ni petits.", "Elles ne sont ni grandes ni petites."),
+    ("Ils sont, bien sûr, « fermés ».", "Elles sont, bien sûr, « fermées »."),
+    ("Ils sont... deux fois plus grands.", "Elles sont... deux fois plus grandes."),
+    ("Ils sont eux-mêmes surpris.", "Elles sont elles-mêmes surprises."),
+    ("Une fois cuits, ils parlent entre eux.", "Une fois cuites, elles parlent entre elles."),
+    ("Ils se sont mariés le 3 mai.", "Elles se sont mariées le 3 mai."),
+    ("-Où, Tom -Ils sont partis.", "-Où, Tom -Elles sont parties."),
+    ("Ils sont partis et ils sont tombés.", "Elles sont parties et elles sont tombées."),
+    ("Il s'est avéré trop cher.", "Elle s'est avérée trop chère."),
+    ("Il est le plus actif.", "Elle est la plus active."),
+    ("Il est debout.", "Elle est debout."),
+    ("Va-t-il être prêt ?", "Va-t-elle être prête ?"),
+]
+
+
+@pytest.mark.parametrize(("masculine", "feminine"), GENDERS)
+def test_agreement_goes_with_the_gender_both_ways(tmp_path, masculine, feminine):
+    source, ending = ("They do.", "s") if "ils" in masculine.lower() else ("It does.", "")
+    assert mended(tmp_path, source, masculine, f"elle{ending}")[1] == feminine
+    assert mended(tmp_path, source, feminine, f"il{ending}")[1] == masculine
+
+
+@pytest.mark.parametrize(
+    ("task", "source", "target", "answer", "expected"),
+    [
+        ("en-fr", "It is red.", "C'est rouge.", "elle", "Elle est rouge."),
+        ("en-fr", "It is late.", "c' est tard .", "il", "il est tard ."),
+        ("en-fr", "It is a cat.", "Il est un chat d’ici.", "ce", "C’est un chat d’ici."),
+        ("en-fr", "It is nice.", "Elle n'est pas belle.", "ce", "Ce n'est pas beau."),
+        ("en-fr", "As it works.", "Puisqu'il marche.", "cela", "Puisque cela marche."),
+        ("en-fr", "As it works.", "puisqu' il marche .", "cela", "puisque cela marche ."),
+        ("en-fr", "As it works.", "Puisque ça marche.", "elle", "Puisqu'elle marche."),
+        ("en-fr", "It works.", "Il marche comme ça.", "cela", "Ça marche comme ça."),
+        ("en-fr", "If they say so.", "Si l'on disent oui.", "ils", "S'ils disent oui."),
+        ("en-fr", "It broke a leg.", "Elle s'est cassé le pied.", "il", "Il s'est cassé le pied."),
+        ("en-fr", "It is red.", "Il est rouge, ça oui.", "cela", "Cela est rouge, ça oui."),
+        ("en-de", "So it is.", "Weil es so ist.", "er", "Weil er so ist."),
+        ("en-fr", "They left.", "Elles sont partis.", "ils", "Ils sont partis."),
+        (
+            "en-de",
+            "It lost its lid.",
+            "Es verlor seinen Deckel.",
+            "sie",
+            "Sie verlor ihren Deckel.",
+        ),
+        ("en-de", "It has his lid.", "Es hat seinen Deckel.", "sie", "Sie hat seinen Deckel."),
+        ("de-en", "Sie wäscht sich.", "It washes itself.", "she", "She washes herself."),
+    ],
+)
+def test_case_and_elision(tmp_path, task, source, target, answer, expected):
+    assert mended(tmp_path, source, target, answer, task)[1] == expected
+
+
+@pytest.mark.parametrize(
+    ("task", "source", "target", "answer", "obstacle"),
+    [
+        ("en-fr", "They say so.", "On dit ça.", "ils", "verb"),
+        ("en-fr", "It runs.", "Il court.", "ce", "verb"),
+        ("en-fr", "Is it red?", "Est-il rouge ?", "cela", "verb"),
+        ("en-fr", "They are odd.", "Ils sont zorglubs.", "elles", "agreement"),
+        ("en-fr", "They left.", "Ils sont partis.", "ce", "verb"),
+        ("en-fr", "It is me.", "C'est moi.", "il", "verb"),
+        ("en-fr", "They sell.", "Ils sont faits ici en mai et vendus là.", "elles", "agreement"),
+        ("en-fr", "They live alone.", "Ils vivent seuls.", "elles", "agreement"),
+        ("en-fr", "It is dead, dear.", "Il est mort, chéri.", "elle", "agreement"),
+        ("en-fr", "It fell.", "Il s'est effondré la nuit.", "elle", "agreement"),
+        ("en-de", "The dog ate it.", "Der Hund hat es gefressen.", "er", "verb"),
+        ("en-de", "They say so.", "Man sagt das.", "sie", "verb"),
+        ("en-de", "They say so.", "Sie sagen das.", "man", "verb"),
+        ("de-en", "Sie sind da.", "She is here.", "they", "verb"),
+        ("de-en", "Sie hat ihren Hut.", "It has its hat.", "she", "agreement"),
+    ],
+)
+def test_what_would_break_is_only_reported(tmp_path, task, source, target, answer, obstacle):
+    (finding,), copy = mended(tmp_path, source, target, answer, task)
+    assert finding.obstacle == obstacle and finding.mended is None
+    assert copy == target
+
+
+def test_one_of_two_like_pronouns_is_not_mended_alone(tmp_path):
+    class Torn(Sure):
+        def log_probabilities(self, examples):
+            shares = [[1, 1, 990, 1, 4, 1, 1, 1], [1, 1, 700, 1, 294, 1, 1, 1]]
+            return [np.log(np.array(shares) / 1000) for _ in examples]
+
+    paths = save(tmp_path, "They ran as they like to.", "Ils ont couru car ils aiment ça.")
+    (finding,) = tfpronoun.check(Torn(""), *paths).findings
+    assert finding.agreement == (("ils", "elles"),)
+    assert finding.mended == "Elles ont couru car elles aiment ça."
+    _, twin = tfpronoun.check(Torn(""), *paths, threshold=0.6).findings
+    (accepted := tmp_path / "accepted").write_text(twin.to_json())
+    assert not tfpronoun.check(Torn(""), *paths, accepted=accepted).findings[0].agreement
+
+
+SOUP = """il Elle ils elles ce c' ça on qu' s' l' si que est sont a été être se ne pas tous tout le
+    les plus et , . … - -t- « e s x es é parti prêtes eux même aussi une fois y faut er Sie es weil
+    sein ihren Hut he it they 's its itself REPLACE İ""".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize("name", ["en-fr", "en-de", "de-en"])
+def test_any_soup_of_words_can_be_mended(name):
+    draw, task = random.Random(1), tfpronoun.load_task(name)
+    lines = [
+        "".join(word + draw.choice(["", " ", " ", " "]) for word in draw.choices(SOUP, k=7))
+        for _ in range(1500)
+    ]
+    source = Original("source", "It and they, er und sie, its.\n" * len(lines))
+    model = Sure(lambda e: draw.choices(task.classes, k=e.placeholders), name)
+    review = check_bitext(model, reading.pair(source, Original("x", "\n".join(lines))), 0.9)
+    assert len(review.findings) > 50
+    assert for_form(review)["fixed"].count("\n") == len(lines) - 1
+
+
+def test_a_finding_names_the_words_beside_it(tmp_path):
+    (finding,), _ = mended(tmp_path, "They all left.", "Ils sont tous partis.", "elles")
+    assert finding.agreement == (("tous", "toutes"), ("partis", "parties"))
+    assert "change too: tous → toutes, partis → parties" in str(finding)

@@ -1,0 +1,1 @@
+"""The stored formats, each with its version. Nothing here needs TensorFlow."""

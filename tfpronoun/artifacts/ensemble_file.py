@@ -1,0 +1,70 @@
+"""The file that names an ensemble's members, weights and rule. docs/accuracy.md describes it."""
+
+import dataclasses
+import os
+from collections.abc import Iterator, Sequence
+
+import yaml
+
+from tfpronoun.artifacts import names
+from tfpronoun.core.config import Aim
+from tfpronoun.core.errors import InputError
+from tfpronoun.evaluation.decision import Decision
+from tfpronoun.io import files, schema, storage
+from tfpronoun.io.storage import Path
+
+FORMAT_VERSION = 1
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class EnsembleFile:
+    """In memory, its paths are from the working folder; on disk, from the file's own."""
+
+    format_version: int = FORMAT_VERSION
+    task: str | None = None
+    """For members that have none of their own."""
+    models: tuple[str, ...]
+    weights: tuple[float, ...] = ()
+    aim: Aim = "macro"
+    decision: Decision = dataclasses.field(default_factory=Decision)
+
+    @classmethod
+    def read(cls, path: str) -> tuple["EnsembleFile", schema.Document]:
+        document = schema.read_document(path)
+        document.check_version(FORMAT_VERSION)
+        file = schema.build(cls, document)
+        models = tuple(names.beside(path, name) for name in file.models)
+        task = file.task and names.beside(path, file.task)
+        return dataclasses.replace(file, models=models, task=task), document
+
+    def write(self, path: Path) -> None:
+        values = dataclasses.asdict(self)
+        values["models"] = [names.relative_to(path, name) for name in self.models]
+        values["task"] = self.task and names.relative_to(path, self.task)
+        plain = files.survives_reading(" ".join([*values["models"], values["task"] or ""]))
+        text = yaml.safe_dump(values, allow_unicode=plain, sort_keys=False, default_flow_style=None)
+        storage.write_bytes(path, text.encode())
+
+
+def paths_behind(models: Sequence[str], within: tuple[str, ...] = ()) -> Iterator[str]:
+    """Every file and folder that loading these models reads. Refuses a file that names itself."""
+    for name in models:
+        if path := names.path_in(name):
+            yield path
+        if names.is_ensemble_file(name):
+            if os.path.realpath(name) in within:
+                raise InputError("the ensemble contains itself", name)
+            file = EnsembleFile.read(name)[0]
+            yield from filter(None, [file.task and names.path_in(file.task)])
+            yield from paths_behind(file.models, (*within, os.path.realpath(name)))
+
+
+def protect(models: Sequence[str], output: Path) -> None:
+    """Raises if writing `output` would replace a model's file, or one in a model's folder."""
+    paths = list(paths_behind(models)) if output != "-" and storage.exists(output) else []
+    for path in paths:
+        # Both as named and as resolved: the file, or a folder above it, may be a link.
+        for resolve in (os.path.abspath, os.path.realpath):
+            if os.path.commonpath([resolve(output), resolve(path)]) == resolve(path):
+                cause = "the output would overwrite a file in the model's folder, or one it names"
+                raise InputError(f"{cause}; choose another name", output)

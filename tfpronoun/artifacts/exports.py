@@ -1,0 +1,64 @@
+"""The layout of an export: `FOLDER/N/`, a SavedModel with our metadata beside its graph."""
+
+import dataclasses
+import os
+from typing import NamedTuple
+
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.tasks import build_task
+from tfpronoun.io import schema, storage
+from tfpronoun.io.manifests import read_manifest
+
+FORMAT_VERSION = 1
+GRAPH = "saved_model.pb"
+METADATA = "assets.extra/tfpronoun.json"
+_MORE_INPUTS = ("earlier_context", "target_context", "earlier_target_context")
+
+
+class Traits(NamedTuple):
+    """What a caller must know of a model, wherever it runs."""
+
+    task: Task
+    more_inputs: tuple[str, ...] = ()
+    """Besides those that every model takes."""
+    lemmatized: bool | None = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Export:
+    """One version."""
+
+    folder: str
+    traits: Traits
+
+    @classmethod
+    def find(cls, path: storage.Path) -> "Export | None":
+        """The SavedModel at `path`, or else the newest complete version in it."""
+        numbered = (storage.join(path, name) for _, name in sorted(versions(path).items())[::-1])
+        for folder in (os.fspath(path), *numbered):
+            if storage.exists(storage.join(folder, GRAPH)):
+                return cls(folder, _read_metadata(folder))
+        return None
+
+
+def versions(folder: storage.Path) -> dict[int, str]:
+    names = storage.list_folder(folder)
+    return {int(name): name for name in names if name.isascii() and name.isdecimal()}
+
+
+def _read_metadata(folder: str) -> Traits:
+    path = storage.join(folder, METADATA)
+    if not storage.exists(path):
+        cause = f"this SavedModel has no {METADATA}; give one from `tfpronoun export`, whole"
+        raise InputError(cause, folder)
+    return describe(read_manifest(path, FORMAT_VERSION, "task"), path)
+
+
+def describe(metadata: dict, path: str) -> Traits:
+    more = metadata.get("more_inputs", [])
+    if not isinstance(more, list) or any(key not in _MORE_INPUTS for key in more):
+        raise InputError("the model takes inputs that are unknown here; upgrade tfpronoun", path)
+    task = build_task(schema.Document(metadata["task"], path=path))
+    lemmatized = metadata.get("lemmatized")
+    return Traits(task, tuple(more), lemmatized if isinstance(lemmatized, bool) else None)

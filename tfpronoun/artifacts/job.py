@@ -1,0 +1,101 @@
+"""The job directory: all that a model needs, under relative names, with no code in it.
+
+job.json                        format version, task, config, what it was trained on
+vocabulary/source, target       SentencePiece models, or word lists
+checkpoints/best.npz            the weights with the best dev score
+checkpoints/last.npz            weights, optimiser and progress: all that resuming needs
+"""
+
+import dataclasses
+import hashlib
+from typing import Any
+
+from tfpronoun.artifacts.config_file import build_config
+from tfpronoun.core.config import AnyConfig
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.tasks import build_task
+from tfpronoun.io import schema, storage
+from tfpronoun.io.manifests import read_manifest, write_json
+
+FORMAT_VERSION = 1
+MANIFEST = "job.json"
+SIDES = ("source", "target")
+
+
+@dataclasses.dataclass(frozen=True)
+class Job:
+    folder: str
+    task: Task
+    config: AnyConfig
+    vocabularies: dict[str, bytes]
+    data: dict[str, Any]
+    """Digests of the training and dev data, by which a resumed run knows them again."""
+    is_stored: bool = True
+    """False for the untuned `masked-lm`, which has no folder."""
+
+    @property
+    def lemmatized(self) -> bool | None:
+        """Whether it learnt from lemmas, if its files agree. Pretraining is on inflected text."""
+        if not self.is_stored:
+            return False
+        known = {entry.get("lemmatized") for entry in self.data.get("train", ())} - {None}
+        return known.pop() if len(known) == 1 else None
+
+    @classmethod
+    def open(cls, folder: storage.Path) -> "Job":
+        path = storage.join(folder, MANIFEST)
+        if not storage.exists(path):
+            raise InputError(f"not a job directory: it has no {MANIFEST}; check the path", folder)
+        manifest = read_manifest(path, FORMAT_VERSION, "task", "config", "vocabulary", "data")
+        if not all(map(_are_entries, manifest["data"].values())):
+            raise InputError("damaged: its 'data' is not a list of files; restore the file", path)
+        return cls(
+            str(folder),
+            build_task(schema.Document(manifest["task"], path=path)),
+            build_config(schema.Document(manifest["config"], path=path)),
+            {side: _read_vocabulary(folder, side, manifest["vocabulary"]) for side in SIDES},
+            manifest["data"],
+        )
+
+    def write(self) -> None:
+        """The manifest comes last: a folder that has one is complete."""
+        for side, stored in self.vocabularies.items():
+            storage.write_bytes(storage.join(self.folder, "vocabulary", side), stored)
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "task": dataclasses.asdict(self.task),
+            "config": dataclasses.asdict(self.config),
+            "vocabulary": {side: _digest(stored) for side, stored in self.vocabularies.items()},
+            "data": self.data,
+        }
+        write_json(storage.join(self.folder, MANIFEST), manifest)
+
+    def checkpoint(self, which: str) -> str:
+        return checkpoint_path(self.folder, which)
+
+
+def checkpoint_path(folder: str, which: str) -> str:
+    return storage.join(folder, "checkpoints", f"{which}.npz")
+
+
+def _are_entries(entries: Any) -> bool:
+    return isinstance(entries, list) and all(
+        isinstance(entry, dict)
+        and {"name", "content"} <= entry.keys()
+        and not any(isinstance(value, list | dict) for value in entry.values())
+        for entry in entries
+    )
+
+
+def _digest(stored: bytes) -> str:
+    return hashlib.sha256(stored).hexdigest()
+
+
+def _read_vocabulary(folder: storage.Path, side: str, digests: dict[str, str]) -> bytes:
+    path = storage.join(folder, "vocabulary", side)
+    stored = storage.read_bytes(path)
+    for form in (stored, stored.replace(b"\r\n", b"\n")):  # Git may give a word list CRLF.
+        if _digest(form) == digests.get(side):
+            return form
+    raise InputError("the vocabulary is damaged or changed; restore the file", path)

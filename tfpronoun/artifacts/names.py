@@ -1,0 +1,58 @@
+"""What a `--model` can be, told from its name alone."""
+
+import os
+from collections.abc import Sequence
+
+from tfpronoun.core.config import MASKED_LM
+from tfpronoun.data.tasks import built_in_tasks
+from tfpronoun.io import storage
+from tfpronoun.io.storage import Path
+
+_LOCAL_COPY = f"{MASKED_LM}:"
+
+
+def listed(model: Path | Sequence[Path]) -> list[str]:
+    """A `pathlib.Path` is always a path, though it drops the `./` of `./masked-lm`."""
+    models = storage.listed(model)
+    return [name if isinstance(name, str) else as_path(os.fspath(name)) for name in models]
+
+
+def as_path(name: str) -> str:
+    return f"./{name}" if is_masked_lm(name) or name in built_in_tasks() else name
+
+
+def is_url(name: str) -> bool:
+    return name.startswith(("http://", "https://"))
+
+
+def is_masked_lm(name: str) -> bool:
+    """`masked-lm`, or `masked-lm:FOLDER`."""
+    return name == MASKED_LM or name.startswith(_LOCAL_COPY)
+
+
+def is_ensemble_file(name: str) -> bool:
+    return name.lower().endswith((".yaml", ".yml")) and not (is_url(name) or os.path.isdir(name))
+
+
+def path_in(name: str) -> str | None:
+    """The file or folder that a model's or a task's name holds, if it holds one."""
+    if name == MASKED_LM or name in built_in_tasks() or is_url(name):
+        return None
+    return name.removeprefix(_LOCAL_COPY)
+
+
+def relative_to(file: Path, name: str) -> str:
+    """A model or a task as an ensemble's file names it."""
+    if not (path := path_in(name)) or storage.is_remote(path):
+        return name
+    moved = os.path.realpath(path)
+    if not storage.is_remote(file):
+        moved = as_path(os.path.relpath(moved, os.path.realpath(os.path.dirname(file))))
+    return name.removesuffix(path) + moved
+
+
+def beside(file: str, name: str) -> str:
+    """Undoes `relative_to`."""
+    if not (path := path_in(name)) or storage.is_remote(path):
+        return name
+    return name.removesuffix(path) + os.path.join(os.path.dirname(file) or ".", path)

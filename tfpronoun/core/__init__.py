@@ -1,0 +1,1 @@
+"""What every other package speaks of: tasks, examples, configs, errors and limits."""

@@ -1,0 +1,3 @@
+"""The release's number, which setup.py reads too."""
+
+__version__ = "0.1.0"

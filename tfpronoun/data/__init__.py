@@ -1,0 +1,1 @@
+"""Tasks and task files: reading, preparing and splitting them."""

@@ -1,0 +1,183 @@
+"""Turns parallel documents into a task file."""
+
+import collections
+import contextlib
+import dataclasses
+import itertools
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from absl import logging
+
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.data import mismatch
+from tfpronoun.data.preparation.align import align, require_aligner
+from tfpronoun.data.preparation.corpora import Corpus, Pair, corpus_names
+from tfpronoun.data.preparation.finders import choose_finder
+from tfpronoun.data.preparation.lemmas import Lemmatiser
+from tfpronoun.data.preparation.placeholders import place
+from tfpronoun.data.preparation.progress import Progress
+from tfpronoun.data.preparation.tokenise import Tokeniser
+from tfpronoun.data.tasks import load_task
+from tfpronoun.io import files, storage
+from tfpronoun.io.storage import Path
+
+Paths = Path | Sequence[Path]
+
+CHUNK_CHARACTERS = 60_000_000
+"""The most text, both sides together, that is aligned at once: about 200,000 pairs."""
+_FEW_PAIRS = 1_000
+
+
+@dataclasses.dataclass(frozen=True)
+class Prepared:
+    """What `prepare` wrote."""
+
+    lines: int
+    classes: dict[str, int]
+    """The number of placeholders of each class."""
+
+
+def prepare(
+    *,
+    task: Task | Path,
+    source: Paths,
+    target: Paths,
+    output: Path,
+    doc_ids: Paths = (),
+    alignments: Paths = (),
+    lemmatize: bool = False,
+    parser: str | None = None,
+) -> Prepared:
+    """Writes a six-column task file with one line for each pair of the corpora.
+
+    `source`, `target` and, if given, `doc_ids` and `alignments` hold one file per corpus. With
+    `alignments` the text is taken as tokenised; without, it is tokenised and eflomal aligns it.
+    `parser` finds the subjects: a spaCy pipeline's name or folder, or `rule`.
+    """
+    columns = [storage.listed(paths) for paths in (source, target, doc_ids, alignments)]
+    _check_files(columns)
+    task_file = None if isinstance(task, Task) else task
+    storage.refuse_overwrite(output, [task_file, *itertools.chain(*columns)])
+    task = load_task(task)
+    if not alignments:
+        require_aligner()
+    lemmatise = Lemmatiser(task.target_language) if lemmatize else list
+    find = choose_finder(task, parser)
+
+    with contextlib.ExitStack() as stack:
+        write = stack.enter_context(files.write_lines(output))
+        corpora = _open_corpora(columns, stack)
+        lines, characters = _measure(task, corpora)
+        _give_notices(corpora, lines)
+        progress = stack.enter_context(contextlib.closing(Progress(lines)))
+        pairs: Iterator[Pair] = itertools.chain.from_iterable(c.pairs() for c in corpora)
+        if alignments:
+            progress.stage("placing placeholders")
+            pairs = _noting_raw_text(task, pairs)
+        else:
+            chunks = math.ceil(characters / CHUNK_CHARACTERS)
+            pairs = _aligned(task, pairs, characters, chunks, progress)
+        counts = collections.Counter(dict.fromkeys(task.classes, 0))
+        for batch in files.batched(pairs, 1024):
+            sources = [pair.source.split() for pair in batch]
+            for pair, words, anchors in zip(batch, sources, find(sources), strict=True):
+                links = pair.links or set()
+                line = place(task, words, pair.target.split(), links, anchors, lemmatise)
+                write(dataclasses.replace(line, document=pair.document).format())
+                counts.update(line.classes)
+                progress.advance()
+    if not counts.total():
+        sought = (
+            "a verb without a subject" if task.dropped_subjects else " or ".join(task.source_words)
+        )
+        logging.warning(
+            "no source has %s, so there is no placeholder; are the sides swapped?", sought
+        )
+    return Prepared(lines, dict(counts))
+
+
+def _check_files(columns: list[list[Path]]) -> None:
+    sources, targets, doc_ids, alignments = columns
+    if not sources:
+        raise InputError("there is no corpus; give --source and --target")
+    optional = {"--doc-ids": doc_ids, "--alignments": alignments}
+    for flag, paths in ({"--target": targets} | {f: p for f, p in optional.items() if p}).items():
+        if len(paths) != len(sources):
+            raise InputError(
+                f"--source names {len(sources)} files but {flag} names {len(paths)}; "
+                "give one of each per corpus, in the same order"
+            )
+    storage.refuse_shared_pipe(itertools.chain(*columns))
+
+
+def _open_corpora(columns: list[list[Path]], stack: contextlib.ExitStack) -> list[Corpus]:
+    """Each file is read twice, once to check it, so a pipe is copied."""
+    names = corpus_names(columns[0])
+    sources, targets, doc_ids, alignments = (
+        [stack.enter_context(storage.rereadable(path)) for path in paths] for paths in columns
+    )
+    rows = itertools.zip_longest(names, sources, targets, doc_ids, alignments)
+    return [Corpus(*row, prefix=f"{row[0]}/" if len(names) > 1 else "") for row in rows]
+
+
+def _measure(task: Task, corpora: list[Corpus]) -> tuple[int, int]:
+    """Counts pairs and characters. Reading everything finds bad input before the long work."""
+    lines = characters = 0
+    for corpus in corpora:
+        sample = mismatch.Sample(corpus.source, corpus.target)
+        for pair in corpus.pairs():
+            lines += 1
+            characters += pair.characters
+            sample.add(pair)
+        sample.confirm(task)
+    return lines, characters
+
+
+def _give_notices(corpora: list[Corpus], lines: int) -> None:
+    if corpora[0].doc_ids is None:
+        logging.warning("no --doc-ids: each corpus is read as one document")
+    if corpora[0].alignments is None and lines < _FEW_PAIRS:
+        logging.warning("%d pairs align badly alone; prepare a larger corpus with them", lines)
+
+
+def _noting_raw_text(task: Task, pairs: Iterator[Pair]) -> Iterator[Pair]:
+    words = "|".join(map(re.escape, task.source_words)) or r"(?!)"
+    glued = re.compile(rf"(?<!\S)(?:{words})['’.,!?]\S*", re.IGNORECASE)
+    for pair in pairs:
+        yield pair
+        if match := glued.search(pair.source):
+            logging.warning(
+                "%r gets no placeholder: with --alignments, the text must be tokenised", match[0]
+            )
+            break
+    yield from pairs
+
+
+def even_chunks(pairs: Iterable[Pair], characters: int, count: int) -> Iterator[Iterator[Pair]]:
+    """Cuts pairs with so many characters into equal chunks, so that no short rest stands alone."""
+    seen = 0
+
+    def chunk_of(pair: Pair) -> int:
+        nonlocal seen
+        seen += pair.characters
+        return (seen - 1) * count // characters
+
+    return (chunk for _, chunk in itertools.groupby(pairs, chunk_of))
+
+
+def _aligned(
+    task: Task, pairs: Iterator[Pair], characters: int, chunks: int, progress: Progress
+) -> Iterator[Pair]:
+    split_source, split_target = Tokeniser(task.source_language), Tokeniser(task.target_language)
+    for number, chunk in enumerate(even_chunks(pairs, characters, chunks), 1):
+        progress.stage(f"chunk {number}/{chunks}: tokenising")
+        sources, targets, documents = [], [], []
+        for pair in chunk:
+            sources.append(" ".join(split_source(pair.source)))
+            targets.append(" ".join(split_target(pair.target)))
+            documents.append(pair.document)
+        progress.stage(f"chunk {number}/{chunks}: aligning")
+        yield from map(Pair, sources, targets, documents, align(sources, targets))

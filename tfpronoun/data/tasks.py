@@ -1,0 +1,53 @@
+"""Reads a task from its YAML file, and checks it."""
+
+import os
+import pathlib
+import re
+
+from tfpronoun.core.errors import InputError, suggest
+from tfpronoun.core.tasks import FORMAT_VERSION, OTHER, Task, spelling_key
+from tfpronoun.io import schema, storage
+
+_BUILT_IN = pathlib.Path(__file__).parent.parent / "tasks"
+
+
+def built_in_tasks() -> list[str]:
+    return sorted(path.stem for path in _BUILT_IN.glob("*.yaml"))
+
+
+def load_task(task: Task | storage.Path) -> Task:
+    """The built-in task of that name, or the one in that YAML file."""
+    if isinstance(task, Task):
+        return task
+    name = os.fspath(task)
+    if name in built_in_tasks():
+        name = str(_BUILT_IN / f"{name}.yaml")
+    elif not storage.exists(name):
+        raise InputError(f"no such task or task file; {suggest(name, built_in_tasks())}", name)
+    return build_task(schema.read_document(name))
+
+
+def build_task(document: schema.Document) -> Task:
+    document.check_version(FORMAT_VERSION)
+    task = schema.build(Task, document)
+    for key in ("source_language", "target_language"):
+        if not re.fullmatch(r"[a-z][\w-]*", getattr(task, key), re.ASCII):
+            raise document.error(key, f"{key} must be a lower-case language code such as fr")
+    if OTHER not in task.classes or len(task.classes) < 2:
+        raise document.error("classes", f"classes must hold {OTHER} and at least one pronoun")
+    if len({spelling_key(name) for name in task.classes}) < len(task.classes):
+        raise document.error("classes", "two classes are equal but for letter case; keep one")
+    if any(name.split() != [name] for name in task.classes):
+        raise document.error("classes", "a class must be one word; separate classes by commas")
+    named = [("folds", name) for name in task.folds.values()]
+    named += [("coarse", name) for pair in task.coarse.items() for name in pair]
+    for key, name in named:
+        if name not in task.classes:
+            raise document.error(key, f"{name!r} is not a class; {suggest(name, task.classes)}")
+    for word, name in task.folds.items():
+        if task.class_of(word) != name and spelling_key(word) in map(spelling_key, task.classes):
+            raise document.error("folds", f"{word!r} is a class itself; remove it or its fold")
+    for name in task.coarse.values():
+        if task.coarse.get(name, name) != name:
+            raise document.error("coarse", f"{name!r} is itself merged; name the final class")
+    return task

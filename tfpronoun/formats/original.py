@@ -1,0 +1,132 @@
+"""A file as it was saved, so that a copy can differ from it in a few words and nothing else."""
+
+import bisect
+import codecs
+import dataclasses
+import functools
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_LINES
+from tfpronoun.io import decoding, files, storage
+from tfpronoun.io.storage import Path
+
+_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{,200}?encoding\s*=\s*["']([\w.:-]+)""")
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def apply(edits: Iterable[Edit], text: str) -> str:
+    """The edits do not overlap."""
+    parts, done = [], 0
+    for edit in sorted(edits):
+        parts += [text[done : edit.start], edit.text]
+        done = edit.end
+    return "".join(parts) + text[done:]
+
+
+@dataclasses.dataclass(frozen=True)
+class Original:
+    name: str
+    text: str
+    """With its byte-order mark, its line ends and its accents as they were."""
+    encoding: str = "utf-8"
+    packed: bytes = b""
+    """The file's own bytes, if it was gzipped."""
+
+    @classmethod
+    def read(cls, path: Path) -> "Original":
+        with storage.open_input(path) as stream, decoding.faults(path):
+            stored = stream.read(MAX_DOCUMENT_BYTES + 1)
+            unpacked = io.BufferedReader(decoding.unpack(io.BytesIO(stored), path))
+            data = (
+                stored
+                if len(stored) > MAX_DOCUMENT_BYTES
+                else unpacked.read(MAX_DOCUMENT_BYTES + 1)
+            )
+            if len(data) > MAX_DOCUMENT_BYTES:
+                raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MiB; split it", path)
+            text, encoding = _decode(data, path)
+        packed = stored if stored.startswith(decoding.GZIP) else b""
+        original = cls(os.fspath(path), text, encoding, packed)
+        if "\0" in text:
+            raise original.error("a NUL byte: this is not a text file", text.index("\0"))
+        return original
+
+    @functools.cached_property
+    def lines(self) -> list[tuple[int, int]]:
+        """Where each line starts and ends, without its line end."""
+        end = decoding.line_end(self.text[: decoding.HEAD_BYTES])
+        if self.text.count(end) > MAX_DOCUMENT_LINES:
+            raise InputError(f"the file has over {MAX_DOCUMENT_LINES:,} lines; split it", self.name)
+        breaks = re.finditer(r"\r\n?|\n" if end == "\r" else r"\r?\n", self.text)
+        bounds = [0, *(at for found in breaks for at in found.span()), len(self.text)]
+        spans = list(zip(bounds[0::2], bounds[1::2], strict=True))
+        return spans[:-1] if spans[-1][0] == len(self.text) else spans
+
+    def line(self, offset: int) -> int:
+        """From 1."""
+        return max(1, bisect.bisect_right(self.lines, offset, key=lambda span: span[0]))
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column, as an editor would count them."""
+        line = self.line(offset)
+        before = self.text[self.lines[line - 1][0] : offset].lstrip("\ufeff")
+        return line, len(unicodedata.normalize("NFC", before)) + 1
+
+    def error(self, cause: str, offset: int) -> InputError:
+        return InputError(cause, self.name, self.line(offset))
+
+    def can_hold(self, text: str) -> bool:
+        return text.encode(self.encoding, "replace").decode(self.encoding) == text
+
+    def write(self, path: Path, edits: Iterable[Edit]) -> None:
+        """A copy with the edits made."""
+        text = apply(edits, self.text)
+        if self.packed and text == self.text and os.fspath(path).endswith(".gz"):
+            storage.write_bytes(path, self.packed)
+            return
+        with files.open_output(path) as stream:
+            stream.write(text.encode(self.encoding))
+
+
+def _decode(data: bytes, path: Path) -> tuple[str, str]:
+    """The text, and an encoding that turns it back into the same bytes."""
+    encoding = decoding.unicode_form(data[: decoding.HEAD_BYTES])
+    if encoding != "utf-8":
+        return data.decode(encoding), encoding
+    if declared := _declared_encoding(data, path):
+        return data.decode(declared), declared
+    text = data.decode(encoding, "surrogateescape")
+    fall_back = decoding.Windows1252Fallback(path, data)
+    end = decoding.line_end(text[: decoding.HEAD_BYTES])
+    lines = text.split(end, MAX_DOCUMENT_LINES + 1)
+    text = end.join(fall_back(line, number) for number, line in enumerate(lines, 1))
+    return text, "cp1252" if fall_back.is_used else encoding
+
+
+def _declared_encoding(data: bytes, path: Path) -> str | None:
+    """That of an XML declaration, unless an editor has since saved the file in another."""
+    if not (declaration := _DECLARATION.match(data)):
+        return None
+    name = declaration[1].decode()
+    if not data.isascii() and data.decode("utf-8", "ignore").encode() == data:
+        return None
+    try:
+        encoding = codecs.lookup(name).name
+        encoding = "cp1252" if encoding == "iso8859-1" else encoding  # As browsers read it.
+        fits = not encoding.startswith("utf") and data.decode(encoding).encode(encoding) == data
+    except LookupError:
+        raise InputError(f"unknown encoding {name!r}; save the file as UTF-8", path, 1) from None
+    except UnicodeError:
+        return None
+    return encoding if fits else None

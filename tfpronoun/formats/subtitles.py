@@ -1,0 +1,130 @@
+"""Joins cues into sentences, and pairs those of two files by time."""
+
+import bisect
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from absl import logging
+
+from tfpronoun.core.errors import InputError
+from tfpronoun.formats import cues, passage
+from tfpronoun.formats.bitext import Bitext, Mark, is_abbreviation, sentence_pairs
+from tfpronoun.formats.cues import Cue
+from tfpronoun.formats.original import Original
+from tfpronoun.formats.passage import Passage
+
+_MOST_CUES = 6
+"""In one sentence: captions may have no punctuation at all."""
+_PAUSE = 2_500
+"""Milliseconds of silence that end a sentence."""
+_NEIGHBOURS = 16
+_END = re.compile(r"""(?:[.?!…♪)\]])[ »"”“’']*$""")
+_TRAILS_OFF = ("...", "…")
+
+
+class _Block(NamedTuple):
+    """Whole sentences, in one cue or more."""
+
+    start: int
+    end: int
+    text: Passage
+
+
+def read(source: Original, target: Original) -> Bitext:
+    translated = cues.read(target)
+    sources, targets = list(_blocks(cues.read(source))), list(_blocks(translated))
+    if sources and not targets:
+        raise InputError(f"it has no text, but {source.name} has; check the path", target.name)
+    groups = list(_groups(sources, targets))
+    _check_times(groups, source, target)
+    passages = ((_text(one), _text(other)) for one, other in groups)
+    marks = [Mark(cue.offset, cue.number, cue.time) for cue in translated]
+    languages = (cues.language(source), cues.language(target))
+    return Bitext(source.name, target, [sentence_pairs(passages)], marks, languages)
+
+
+def _blocks(unsorted: Sequence[Cue]) -> Iterator[_Block]:
+    spoken = sorted((cue for cue in unsorted if cue.text.text), key=lambda cue: cue.start)
+    held: list[Cue] = []
+    for cue, following in itertools.zip_longest(spoken, spoken[1:]):
+        held.append(cue)
+        if following is None or len(held) == _MOST_CUES or not _runs_on(cue, following):
+            end = max(cue.start + 1, *(one.end for one in held))
+            yield _Block(held[0].start, end, passage.join(one.text for one in held))
+            held = []
+
+
+def _runs_on(cue: Cue, following: Cue) -> bool:
+    text, more = cue.text.text, following.text.text
+    pause = _PAUSE * (4 if more[0].islower() else 1)
+    if following.start - cue.end > pause or following.offset < cue.offset:
+        return False
+    if text.endswith(_TRAILS_OFF):
+        return more.startswith(_TRAILS_OFF) or more[0].islower()
+    return not _END.search(text[-8:]) or is_abbreviation(text, len(text))
+
+
+def _groups(
+    sources: list[_Block], targets: list[_Block]
+) -> Iterator[tuple[list[_Block], list[_Block]]]:
+    """Each block goes with the one that it overlaps most, and so with that one's other partners."""
+    partners = [set() if best is None else {best} for best in _best_partners(targets, sources)]
+    for index, best in enumerate(_best_partners(sources, targets)):
+        if best is not None:
+            partners[best].add(index)
+    shared: set[int] = set()
+    held: list[_Block] = []
+    for block, own in zip(targets, partners, strict=True):
+        if held and not own & shared:
+            yield [sources[index] for index in sorted(shared)], held
+            shared, held = set(), []
+        shared |= own
+        held.append(block)
+    if held:
+        yield [sources[index] for index in sorted(shared)], held
+
+
+def _best_partners(blocks: list[_Block], others: list[_Block]) -> Iterator[int | None]:
+    """A slight overlap with the next line of dialogue does not count."""
+    starts = [other.start for other in others]
+    for block in blocks:
+        at = bisect.bisect(starts, block.start)
+        near = range(max(0, at - _NEIGHBOURS), min(len(others), at + _NEIGHBOURS))
+        best = max(near, key=lambda index: _fit(block, others[index]), default=None)
+        if best is not None:
+            shorter = min(one.end - one.start for one in (block, others[best]))
+            best = best if _fit(block, others[best])[0] > shorter / 4 else None
+        yield best
+
+
+def _fit(block: _Block, other: _Block) -> tuple[int, int]:
+    """The overlap, and of equal ones the shorter: a sign may be up through several lines."""
+    return min(block.end, other.end) - max(block.start, other.start), other.start - other.end
+
+
+def _check_times(
+    groups: list[tuple[list[_Block], list[_Block]]], source: Original, target: Original
+) -> None:
+    lags = sorted(abs(one[0].start - other[0].start) for one, other in groups if one)
+    advice = "give subtitles for the same cut of the film, or shift one file's times"
+    if len(lags) < len(groups) / 2:
+        cause = (
+            f"only {len(lags)} of its {len(groups)} passages are shown with one of {source.name}"
+        )
+        raise InputError(f"{cause}; {advice}", target.name)
+    if (alone := len(groups) - len(lags)) > len(groups) / 10:
+        logging.warning(
+            "%s: %d of its %d passages are shown with none of %s, and are not checked",
+            *(target.name, alone, len(groups), source.name),
+        )
+    if lags and (lag := lags[len(lags) // 2]) > 600:
+        logging.warning(
+            "%s and %s are typically %.1f s apart, so cues may be wrongly paired; %s",
+            *(source.name, target.name, lag / 1000, advice),
+        )
+
+
+def _text(blocks: list[_Block]) -> Passage:
+    return passage.join(block.text for block in blocks)

@@ -1,0 +1,96 @@
+"""XML, parsed by lxml, with the place of each element in the file, which lxml does not give."""
+
+import html
+import re
+from typing import NamedTuple
+
+from lxml import etree
+
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.limits import MAX_XML_DEPTH
+from tfpronoun.formats import passage
+from tfpronoun.formats.original import Original
+from tfpronoun.formats.passage import Passage
+
+Element = etree._Element
+
+_TOO_DEEP = f"elements are nested over {MAX_XML_DEPTH} deep"
+_HIDDEN = r"<!--.*?-->|<\?.*?\?>"
+_CDATA = r"<!\[CDATA\[.*?\]\]>"
+_MARKUP = re.compile(
+    rf"""{_HIDDEN}|{_CDATA}|<(?P<kind>[/!]?)(?:[^"'>]++|"[^"]*"|'[^']*')*+>""", re.DOTALL
+)
+_NOT_TEXT = re.compile(rf"{_HIDDEN}|{_CDATA}|&#?\w+;", re.DOTALL)
+_OWN_DTD = re.compile(
+    rf"""(?:[\s\ufeff]|{_HIDDEN})*+(<!DOCTYPE)(?:[^"'>\[]|"[^"]*"|'[^']*')*+\[""", re.DOTALL
+)
+
+
+class Span(NamedTuple):
+    """From the start of an element's first tag to the end of its last."""
+
+    start: int
+    content_start: int
+    content_end: int
+    end: int
+
+
+class Tree:
+    def __init__(self, original: Original) -> None:
+        self._original = original
+        self.root = _parse(original)
+        # The file is well-formed, so its start tags come in the order of its elements.
+        self.spans = dict(zip(self.root.iter(etree.Element), _spans(original), strict=True))
+
+    def text(self, start: int, end: int) -> Passage:
+        """Between two tags."""
+        parts, done = [], start
+        for found in _NOT_TEXT.finditer(self._original.text, start, end):
+            parts.append(Passage.of(self._original, done, found.start()))
+            if found[0].startswith("&"):
+                parts.append(Passage.standing_for(*found.span(), html.unescape(found[0])))
+            elif found[0].startswith(opening := "<![CDATA["):
+                inner = (found.start() + len(opening), found.end() - len("]]>"))
+                parts.append(Passage.of(self._original, *inner))
+            done = found.end()
+        return passage.concatenate([*parts, Passage.of(self._original, done, end)])
+
+    def error(self, cause: str, element: Element) -> InputError:
+        return self._original.error(cause, self.spans[element].start)
+
+
+def name(element: Element) -> str:
+    return etree.QName(element).localname
+
+
+def _parse(original: Original) -> Element:
+    if own := _OWN_DTD.match(original.text):
+        cause = "it declares entities of its own, which are not read; remove its DOCTYPE"
+        raise original.error(cause, own.start(1))
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    text = "\n".join(original.text[start:end] for start, end in original.lines).lstrip("\ufeff")
+    skipped = text[: len(text) - len(text.lstrip())]  # A declaration must come first.
+    try:
+        return etree.fromstring(text.lstrip().encode(errors="replace"), parser)
+    except etree.XMLSyntaxError as error:
+        detail = re.sub(r",? (use XML_PARSE_HUGE|line \d+, column).*", "", str(error.msg))
+        line = (error.lineno or 1) + skipped.count("\n")
+        cause = f"not well-formed XML ({detail.strip()}); mend it, or export it again"
+        is_deep = detail.startswith("Excessive depth")
+        raise InputError(_TOO_DEEP if is_deep else cause, original.name, line) from None
+
+
+def _spans(original: Original) -> list[Span]:
+    spans: list[Span] = []
+    open_ones: list[int] = []
+    for tag in _MARKUP.finditer(original.text):
+        if tag["kind"] == "":
+            spans.append(Span(tag.start(), tag.end(), tag.end(), tag.end()))
+            if not tag[0].endswith("/>"):
+                open_ones.append(len(spans) - 1)
+            if len(open_ones) > MAX_XML_DEPTH:
+                raise original.error(_TOO_DEEP, tag.start())
+        elif tag["kind"] == "/":
+            index = open_ones.pop()
+            spans[index] = spans[index]._replace(content_end=tag.start(), end=tag.end())
+    return spans

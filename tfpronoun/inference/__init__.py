@@ -1,1 +1,0 @@
-"""Trained models behind one interface, the `Predictor`."""

@@ -1,0 +1,1 @@
+"""Opens, decodes and validates files, and writes them whole or not at all."""

@@ -1,0 +1,146 @@
+"""Text in and out: the one way in which every command reads and writes lines.
+
+Compression, encoding, line ends and Unicode composition are recognised from the content, so a file
+gives the same lines however it was saved. Only a real line end ends a line: U+2028 and form feeds
+do not.
+"""
+
+import contextlib
+import gzip
+import io
+import itertools
+import os
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, NamedTuple, TypeVar
+
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.limits import MAX_BLANK_CHARACTERS, MAX_LINE_CHARACTERS
+from tfpronoun.io import cells, decoding, storage
+from tfpronoun.io.storage import Path
+
+T = TypeVar("T")
+
+
+class Row(NamedTuple):
+    number: int
+    """Its line in the files, from 1."""
+    texts: tuple[str, ...]
+
+
+def _open_text(peeked: decoding.Peeked) -> io.TextIOWrapper:
+    encoding = decoding.unicode_form(peeked.head)
+    newline = None if decoding.line_end(peeked.head.decode(encoding, "ignore")) == "\r" else "\n"
+    errors = "surrogateescape" if encoding == "utf-8" else "strict"
+    return io.TextIOWrapper(io.BufferedReader(peeked), encoding, errors, newline)
+
+
+def _all_lines(path: Path, is_bounded: bool = False) -> Iterator[str]:
+    done = blank = 0
+    with storage.open_input(path) as stream, decoding.faults(path, lambda: done + 1):
+        peeked = decoding.unpack(stream, path, is_bounded)
+        text, fall_back = _open_text(peeked), decoding.Windows1252Fallback(path, peeked.head)
+        while line := text.readline(MAX_LINE_CHARACTERS + 2):
+            done += 1
+            line = line.rstrip("\r\n").replace("\r", " ")
+            check_line(line, path, done)
+            if not line.isascii():
+                line = fall_back(line, done) if text.encoding == "utf-8" else line
+                line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
+            blank = 0 if line.strip() else blank + len(line) + 1
+            if blank > MAX_BLANK_CHARACTERS:
+                cause = f"over {MAX_BLANK_CHARACTERS:,} characters of blank lines; remove them"
+                raise InputError(cause, path, done)
+            yield line
+
+
+def check_line(line: str, path: Path, number: int) -> None:
+    if len(line) > MAX_LINE_CHARACTERS:
+        cause = f"the line is over {MAX_LINE_CHARACTERS:,} characters; split it"
+        raise InputError(cause, path, number)
+    if "\0" in line:
+        raise InputError("a NUL byte: this is not a text file", path, number)
+
+
+def _without_blank_end(items: Iterable[T], is_blank: Callable[[T], bool]) -> Iterator[T]:
+    held: list[T] = []
+    for item in items:
+        held.append(item)
+        if not is_blank(item):
+            yield from held
+            held.clear()
+
+
+def read_lines(path: Path, *, is_bounded: bool = False) -> Iterator[str]:
+    """Streams a file's lines in NFC, without line ends and without blank lines at the end.
+
+    `is_bounded` is that of `decoding.unpack`.
+    """
+    return _without_blank_end(_all_lines(path, is_bounded), lambda line: not line.strip())
+
+
+def read_text(path: Path, most: int) -> str:
+    """A whole file of settings, of at most so many characters."""
+    lines, size = [], 0
+    for line in read_lines(path):
+        lines.append(line + "\n")
+        if (size := size + len(line) + 1) > most:
+            cause = f"the file is over {most:,} characters, too long for its kind; check the path"
+            raise InputError(cause, path, len(lines))
+    return "".join(lines)
+
+
+def survives_reading(text: str) -> bool:
+    """If not, a writer of settings must escape it: a path's accents and spaces may not change."""
+    return unicodedata.is_normalized("NFC", text) and "\xa0" not in text
+
+
+def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator[Row]:
+    """Streams a source, its target and any further files. Refuses files of unequal length.
+
+    With `blank_end`, the blank rows that all the files have at their end are given too.
+    """
+
+    def is_spare(row: tuple[str | None, ...]) -> bool:
+        is_blank = not any(line and line.strip() for line in row)
+        return is_blank and (None in row or not blank_end)
+
+    rows = itertools.zip_longest(*map(_all_lines, paths))
+    for number, row in enumerate(_without_blank_end(rows, is_spare), 1):
+        if None in row:
+            longer = next(p for p, line in zip(paths, row, strict=True) if line is not None)
+            raise ends_early(paths[row.index(None)], longer, number - 1)
+        texts = tuple(map(cells.sentence, row))
+        if number > 1 or not cells.is_header(*texts[:2]):
+            yield Row(number, texts)
+
+
+def ends_early(shorter: Path, longer: Path, lines: int) -> InputError:
+    cause = f"the file ends after {lines} lines but {longer} goes on"
+    return InputError(
+        f"{cause}; parallel files need one line per sentence each", shorter, lines + 1
+    )
+
+
+@contextlib.contextmanager
+def open_output(path: Path) -> Iterator[IO[bytes] | gzip.GzipFile]:
+    """Gzipped for a name in `.gz`. The file appears whole when the block ends, or not at all."""
+    with contextlib.ExitStack() as stack:
+        stream: IO[bytes] | gzip.GzipFile = stack.enter_context(storage.open_output(path))
+        if os.fspath(path).endswith(".gz"):
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 4, stream, mtime=0))
+        yield stream
+
+
+@contextlib.contextmanager
+def write_lines(path: Path) -> Iterator[Callable[[str], object]]:
+    """Gives a function that writes one line, in UTF-8, to `open_output`."""
+    with open_output(path) as stream:
+        yield lambda line: stream.write(line.encode() + b"\n")
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """Cuts a stream into lists of `size`; the last may be shorter."""
+    iterator = iter(items)
+    while batch := list(itertools.islice(iterator, size)):
+        yield batch

@@ -1,0 +1,1 @@
+"""The larger-context translation models of Jean et al. (DiscoMT 2017)."""

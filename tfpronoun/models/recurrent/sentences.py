@@ -1,0 +1,62 @@
+"""The signatures on whole sentences, which use the plain view: `score` and `translate`."""
+
+import tensorflow as tf
+
+from tfpronoun.core.limits import OK
+from tfpronoun.graph import ids, softmax
+from tfpronoun.graph.ids import Batch
+from tfpronoun.graph.loops import in_chunks, put
+from tfpronoun.graph.recurrence import Named
+from tfpronoun.models.pipeline import reading_length
+from tfpronoun.models.recurrent.model import Model
+from tfpronoun.models.recurrent.pipeline import BUDGET, RecurrentPipeline, unrolled_size
+from tfpronoun.search.free import beam_search
+
+BEAM_WIDTH = 5
+_NO_PLAIN_VIEW = "the model was trained with train.plain_share=0 and can only choose pronouns"
+
+
+def score(pipeline: RecurrentPipeline, texts: Named) -> Named:
+    """−log p(target), in nats, and its number of tokens with the end token. Lower is better."""
+    batch, status = pipeline.read(texts, placeholders=False)
+    status = _plain_status(pipeline, status)
+    tokens = tf.where(tf.equal(status, OK), ids.lengths(batch.target), 0)
+
+    def add(rows: tf.Tensor, scores: tf.Tensor) -> tf.Tensor:
+        return put(scores, rows, sentence_scores(pipeline.model, batch.take(rows)))
+
+    empty = tf.zeros(tf.shape(tokens))
+    scores = in_chunks(add, empty, unrolled_size(batch), tf.minimum(tokens, 1), BUDGET)
+    return {"score": scores, "tokens": tokens, "status": status}
+
+
+def sentence_scores(model: Model, batch: Batch) -> tf.Tensor:
+    labels = tf.transpose(batch.target)  # [target, batch]
+    steps = model.follow(batch, tf.fill(tf.shape(labels)[1:], ids.START_PLAIN))
+    real = tf.not_equal(labels, ids.PAD)
+    asked = tf.reshape(tf.where(real, labels, ids.END), [-1, 1])
+    found = softmax.log_probabilities(model.logits(steps, plain=True), asked)
+    return -tf.reduce_sum(tf.where(real, tf.reshape(found, tf.shape(labels)), 0.0), axis=0)
+
+
+def translate(pipeline: RecurrentPipeline, texts: Named) -> Named:
+    """The translation as normalised text, and its `score`. An empty source gives an empty one."""
+    blank = tf.fill(tf.shape(texts["source"]), "")
+    batch, status = pipeline.read(texts | {"target": blank})
+    status = _plain_status(pipeline, status)
+
+    def add(rows: tf.Tensor, results: tuple[tf.Tensor, tf.Tensor]) -> tuple[tf.Tensor, tf.Tensor]:
+        tokens, scores = beam_search(pipeline.model, batch.take(rows), BEAM_WIDTH)
+        return put(results[0], rows, pipeline.reader.target.decode(tokens)), put(
+            results[1], rows, scores
+        )
+
+    wanted = tf.equal(status, OK) & (ids.lengths(batch.source) > 1)
+    empty = (blank, tf.zeros(tf.shape(blank)))
+    hypotheses = tf.where(wanted, BEAM_WIDTH, 0)
+    found, scores = in_chunks(add, empty, reading_length(batch), hypotheses, BUDGET // 4)
+    return {"translation": found, "score": scores, "status": status}
+
+
+def _plain_status(pipeline: RecurrentPipeline, status: tf.Tensor) -> tf.Tensor:
+    return status if pipeline.has_plain_view else tf.fill(tf.shape(status), _NO_PLAIN_VIEW)

@@ -1,1 +1,0 @@
-"""The networks and their searches, in Keras and TensorFlow."""

@@ -1,0 +1,44 @@
+"""Self-contained web pages, put together from the files in this folder."""
+
+import base64
+import hashlib
+import pathlib
+from typing import Any
+
+import jinja2
+
+_FOLDER = pathlib.Path(__file__).parent
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_FOLDER),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+
+
+def render(name: str, *, data: object, is_served: bool = False, **values: Any) -> str:
+    """Fills `NAME.html`, and inlines `base.css`, `NAME.css`, `base.js` and `NAME.js`.
+
+    The template gets `values`, and the script gets `data` under that name. The page's policy lets
+    nothing else load or run, not even a `style` attribute: a script sets such things. A page that
+    `is_served` may ask its own server.
+    """
+    style, script = _joined(name, "css"), _joined(name, "js")
+    policy = (
+        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    ) + "; connect-src 'self'" * is_served
+    page = _TEMPLATES.get_template(f"{name}.html").render(
+        values, data=data, style=style, script=script, policy=policy, is_served=is_served
+    )
+    return page.encode(errors="replace").decode()  # A file's name need not be valid Unicode.
+
+
+def _joined(name: str, suffix: str) -> str:
+    return "\n".join((_FOLDER / f"{stem}.{suffix}").read_text("utf-8") for stem in ("base", name))
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -1,0 +1,1 @@
+"""`load`, and all that answers as a `Predictor`: a job, an export, a server, an ensemble."""

@@ -1,0 +1,178 @@
+"""`load`: from whatever `--model` names to a `Predictor`."""
+
+import dataclasses
+import typing
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from absl import logging
+
+from tfpronoun.artifacts import ensemble_file, names
+from tfpronoun.artifacts.checkpoint_file import read_checkpoint, read_decision
+from tfpronoun.artifacts.exports import Export
+from tfpronoun.artifacts.job import MANIFEST, Job
+from tfpronoun.core.config import MASKED_LM, Aim
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.tasks import load_task
+from tfpronoun.evaluation.decision import Decision
+from tfpronoun.io import storage
+from tfpronoun.io.storage import Path
+from tfpronoun.predictors import ensemble, pretrained
+from tfpronoun.predictors.predictor import Predictor
+from tfpronoun.predictors.signature import LocalPredictor
+from tfpronoun.process import runtime
+
+if TYPE_CHECKING:
+    from tfpronoun.models.pipeline import Pipeline
+
+Checkpoint = Literal["best", "last"]
+
+
+@dataclasses.dataclass(frozen=True)
+class Options:
+    """What can be chosen until a model is exported."""
+
+    checkpoint: Checkpoint = "best"
+    beam_width: int | None = None
+    exact: bool = False
+    aim: Aim | None = None
+
+    def __post_init__(self) -> None:
+        if self.checkpoint not in typing.get_args(Checkpoint):
+            raise InputError(f"unknown checkpoint {self.checkpoint!r}; choose best or last")
+        if self.aim not in (None, *typing.get_args(Aim)):
+            raise InputError(f"unknown aim {self.aim!r}; choose macro, accuracy or none")
+        if self.beam_width is not None and self.exact:
+            raise InputError("the exact search has a width of its own; leave out the beam's")
+        if self.beam_width is not None and self.beam_width < 1:
+            raise InputError(f"the beam's width must be at least 1, not {self.beam_width}")
+
+
+def load(
+    model: Path | Sequence[Path],
+    *,
+    task: Task | Path | None = None,
+    weights: Sequence[float] = (),
+    checkpoint: Checkpoint = "best",
+    beam_width: int | None = None,
+    exact: bool = False,
+    aim: Aim | None = None,
+) -> Predictor:
+    """Opens a job directory, an export, a server's URL, `masked-lm` or an ensemble's file.
+
+    A list of them is an ensemble, with `weights`. Only `masked-lm` needs a `task`. `beam_width`
+    and `aim` replace the config's, and `exact` runs the paper's search, with no pruning. An export
+    has all these built in.
+    """
+    models, options = names.listed(model), Options(checkpoint, beam_width, exact, aim)
+    ensemble.check_weights(weights, len(models))
+    if len(weights) == 1:
+        raise InputError("weights are for two models or more; an ensemble's file has its own")
+    members = load_members(models, task, options)
+    return members[0] if len(members) == 1 else ensemble.Ensemble(members, weights)
+
+
+def load_members(
+    models: Sequence[str], task: Task | Path | None, options: Options
+) -> list[Predictor]:
+    """Models of one task. `masked-lm` is loaded last, to take its task from the others."""
+    list(ensemble_file.paths_behind(models))  # Refuses a circle of files.
+    wanted = None if task is None else load_task(task)
+    members: dict[int, Predictor] = {}
+    for index, name in sorted(enumerate(models), key=lambda pair: names.is_masked_lm(pair[1])):
+        members[index] = member = _load_one(name, wanted, options)
+        check_task(member.task, wanted, name)
+        wanted = wanted or member.task
+    return [members[index] for index in range(len(models))]
+
+
+def check_task(task: Task, wanted: Task | None, name: str) -> None:
+    if wanted and set(wanted.classes) != set(task.classes):
+        cause = f"its task, {task.name}, has other classes than {wanted.name}"
+        raise InputError(f"{cause}; give a model for that task", name)
+
+
+def _load_one(name: str, task: Task | None, options: Options) -> Predictor:
+    if names.is_ensemble_file(name):
+        return _load_file(name, task, options)
+    if job := find_job(name, task):
+        pipeline = load_pipeline(job, options)
+        from tfpronoun.predictors.local import predictor_of
+
+        return predictor_of(job, pipeline)
+    export = None if names.is_url(name) else Export.find(name)
+    if not names.is_url(name) and export is None:
+        found = "not a model" if storage.exists(name) else "no such model"
+        kinds = f"a job directory, an export, a server's URL, an ensemble's file or {MASKED_LM}"
+        raise InputError(f"{found}; give {kinds}", name)
+    if options != Options():
+        cause = (
+            "an export's checkpoint and search are fixed, and its aim; choose them when you export"
+        )
+        raise InputError(cause, name)
+    if export is None:
+        from tfpronoun.predictors.client import ServerPredictor
+
+        return ServerPredictor(name)
+    runtime.start_for_search()
+    from tfpronoun.predictors.session import SavedGraph
+
+    return LocalPredictor(export.traits, SavedGraph(export.folder).function)
+
+
+def _load_file(path: str, task: Task | None, options: Options) -> Predictor:
+    """Each member keeps its own aim, under which the file's rule was fitted."""
+    file, document = ensemble_file.EnsembleFile.read(path)
+    for url in filter(names.is_url, file.models):
+        logging.warning("%s names a server, and the text is sent there: %s", path, url)
+    try:
+        ensemble.check_weights(file.weights, len(file.models))
+        members = load_members(
+            file.models, file.task or task, dataclasses.replace(options, aim=None)
+        )
+    except InputError as error:
+        raise document.error("models", str(error)) from None
+    if fault := file.decision.fault(members[0].task):
+        raise document.error("decision.counts", fault)
+    combined = ensemble.Ensemble(members, file.weights)
+    return ensemble.Decided(combined, file.decision, options.aim or file.aim)
+
+
+def find_job(name: str, task: Task | None = None) -> Job | None:
+    """The job directory of that name, or the untuned job that `masked-lm` stands for."""
+    if names.is_masked_lm(name):
+        return pretrained.untuned_job(name, task)
+    if names.is_url(name) or not storage.exists(storage.join(name, MANIFEST)):
+        return None
+    job = Job.open(name)
+    check_task(job.task, task, name)
+    return job
+
+
+def load_pipeline(job: Job, options: Options) -> "Pipeline":
+    path = find_checkpoint(job, options.checkpoint) if job.is_stored else None
+    changes: dict[str, Any] = {"beam_width": None, "margin": None} if options.exact else {}
+    changes |= {key: value for key in ("beam_width", "aim") if (value := getattr(options, key))}
+    search = dataclasses.replace(job.config.search, **changes)
+    runtime.start_for_search(small_ops=job.config.model.variant != MASKED_LM)
+    from tfpronoun.predictors.local import build_pipeline, stored_weights
+
+    pipeline, decision = build_pipeline(job, search), Decision()
+    if path is not None:
+        decision = read_decision(read_checkpoint(path, stored_weights(pipeline.model)), path)
+        if fault := decision.fault(job.task):
+            raise InputError(f"its decision rule is damaged: {fault}", path)
+    if search.aim != "none" and not decision.counts:
+        logging.warning("%s has no decision rule to aim with; `calibrate` fits one", job.folder)
+    bias, temperature = decision.terms(search.aim, job.task)
+    return dataclasses.replace(pipeline, bias=tuple(bias.tolist()), temperature=temperature)
+
+
+def find_checkpoint(job: Job, checkpoint: Checkpoint) -> str:
+    if storage.exists(job.checkpoint(checkpoint)):
+        return job.checkpoint(checkpoint)
+    if storage.exists(job.checkpoint("last")):
+        logging.warning("%s has not been validated yet: using its last checkpoint", job.folder)
+        return job.checkpoint("last")
+    raise InputError(f"it has no {checkpoint} checkpoint; train it first", job.folder)

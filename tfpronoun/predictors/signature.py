@@ -1,0 +1,124 @@
+"""What the predictors share that run the `serving_default` signature, wherever it runs."""
+
+import abc
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from tfpronoun.artifacts.exports import Traits
+from tfpronoun.core.example import Example, signature_inputs
+from tfpronoun.core.explanation import Explanation
+from tfpronoun.core.limits import OK
+from tfpronoun.languages.writing import detokenize, restore_case
+from tfpronoun.predictors.predictor import Predictor, Refused, Unable
+
+Columns = Mapping[str, Sequence[str]]
+Outputs = Mapping[str, Any]
+
+Texts = Mapping[str, list[bytes]]
+Arrays = dict[str, np.ndarray]
+Function = Callable[[Texts], Arrays]
+"""A signature in this process."""
+
+
+class SignaturePredictor(Predictor):
+    """A subclass gives `run`."""
+
+    def __init__(self, traits: Traits) -> None:
+        self.task, self.more_inputs, self.lemmatized = traits
+
+    @abc.abstractmethod
+    def run(self, signature: str, inputs: Columns) -> Outputs:
+        """Runs a signature. Each output has one entry per row, and text is `str`."""
+
+    def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
+        counts = [example.placeholders for example in examples]
+        results = [np.zeros((0, len(self.task.classes)), np.float32) for _ in examples]
+        asked = [index for index, count in enumerate(counts) if count]
+        if not asked:
+            return results
+        outputs = self._ask("serving_default", examples, asked)
+        for index, rows in zip(asked, outputs["probabilities"], strict=True):
+            results[index] = np.log(np.asarray(rows[: counts[index]], np.float32))
+        return results
+
+    def translate(self, examples: Sequence[Example]) -> list[str]:
+        if not examples:
+            return []
+        outputs = self._ask("translate", examples, range(len(examples)))
+        language = self.task.target_language
+        return [
+            detokenize(restore_case(text, example.source, language=language), language)
+            for text, example in zip(outputs["translation"], examples, strict=True)
+        ]
+
+    def score(self, examples: Sequence[Example]) -> list[float]:
+        if not examples:
+            return []
+        return list(map(float, self._ask("score", examples, range(len(examples)))["score"]))
+
+    def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
+        if not examples:
+            return []
+        outputs = self._ask("explain", examples, range(len(examples)))
+        return [
+            [self._explanation(outputs, row, place) for place in range(example.placeholders)]
+            for row, example in enumerate(examples)
+        ]
+
+    def _explanation(self, outputs: Outputs, row: int, place: int) -> Explanation:
+        def attention(side: str) -> tuple[tuple[str, float], ...]:
+            if f"{side}_tokens" not in outputs:
+                return ()
+            tokens, weights = outputs[f"{side}_tokens"][row], outputs[f"{side}_attention"][row]
+            return tuple((t, float(w)) for t, w in zip(tokens, weights[place], strict=True) if t)
+
+        gates = {
+            gate: (float(outputs[gate][row][place]), float(outputs[f"{gate}_elsewhere"][row]))
+            for gate in sorted(outputs)
+            if f"{gate}_elsewhere" in outputs
+        }
+        shares = map(float, outputs["probabilities"][row][place])
+        probabilities = dict(zip(self.task.classes, shares, strict=True))
+        return Explanation(probabilities, attention("source"), attention("context"), gates)
+
+    def columns(self, examples: Sequence[Example], signature: str = "serving_default") -> Columns:
+        keys = signature_inputs(signature, self.more_inputs)
+        return {key: [getattr(example, key) for example in examples] for key in keys}
+
+    def _ask(self, signature: str, examples: Sequence[Example], rows: Sequence[int]) -> Outputs:
+        outputs = self.run(signature, self.columns([examples[i] for i in rows], signature))
+        for index, status in zip(rows, outputs["status"], strict=True):
+            if status != OK:
+                raise Refused(status, index)
+        return outputs
+
+
+def require(signature: str, offered: Sequence[str]) -> None:
+    if signature not in offered:
+        raise Unable(
+            f"this model only chooses pronouns and cannot {signature}; use a recurrent one"
+        )
+
+
+class LocalPredictor(SignaturePredictor):
+    """Runs the signatures of a job or an export in this process. Each is built at its first use."""
+
+    def __init__(self, traits: Traits, build: Callable[[str], Function]) -> None:
+        super().__init__(traits)
+        self._function = functools.cache(build)
+
+    def run(self, signature: str, inputs: Columns) -> Outputs:
+        # A lone surrogate is passed on as the invalid UTF-8 that it is, and refused in the graph.
+        texts = {
+            key: [text.encode("utf-8", "surrogatepass") for text in column]
+            for key, column in inputs.items()
+        }
+        return decoded(self._function(signature)(texts))
+
+
+def decoded(outputs: Arrays) -> Outputs:
+    decode: Any = np.frompyfunc(bytes.decode, 1, 1)
+    return {key: decode(x).tolist() if x.dtype == object else x for key, x in outputs.items()}

@@ -1,0 +1,1 @@
+"""The process itself: starting TensorFlow, flags and logging, exit statuses, optional libraries."""

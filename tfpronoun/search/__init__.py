@@ -1,0 +1,1 @@
+"""The forced beam search, which chooses pronouns, and the free one, which translates."""

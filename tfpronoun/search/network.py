@@ -1,0 +1,26 @@
+"""What a search needs of a model."""
+
+from typing import Protocol
+
+import tensorflow as tf
+
+from tfpronoun.graph.ids import Batch
+from tfpronoun.graph.recurrence import Named
+from tfpronoun.layers.decoder import Prepared
+
+
+class Network(Protocol):
+    """A model that decodes one token at a time."""
+
+    classes: int
+
+    def encode(self, batch: Batch) -> Prepared:
+        """All that does not change from step to step."""
+
+    def advance(
+        self, prepared: Prepared, sentences: tf.Tensor, tokens: tf.Tensor, states: tf.Tensor
+    ) -> Named:
+        """One step for each row, after its token. `sentences` gives each row its sentence."""
+
+    def logits(self, steps: Named, plain: bool = False) -> tf.Tensor:
+        """`[rows, vocabulary]`, for the token that follows those steps."""

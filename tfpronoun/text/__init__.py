@@ -1,1 +1,0 @@
-"""Tasks, files, formats and data preparation. Nothing here needs TensorFlow."""

@@ -1,0 +1,119 @@
+"""TensorFlow Serving's REST routes, as a WSGI application."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import flask
+from absl import logging
+from werkzeug.exceptions import BadRequest, HTTPException, NotFound, RequestEntityTooLarge
+
+from tfpronoun.core import limits
+from tfpronoun.predictors.signature import Function, LocalPredictor, require
+from tfpronoun.web import check_routes, codec
+from tfpronoun.web.merging import Merger, in_turn
+from tfpronoun.web.model import Model
+
+TOO_LARGE = f"The request is over {limits.MAX_REQUEST_BYTES} bytes; send fewer rows"
+
+# Patterns and not Flask's rules: any other path or method under /v1/ must be a 400.
+_MODEL = (
+    r"/v1/models/(?P<name>[^/:]+)(?:/versions/(?P<version>[0-9]{1,18})|/labels/(?P<label>\w+))?"
+)
+_GET = re.compile(_MODEL + r"(?P<metadata>/metadata)?", re.IGNORECASE)
+_POST = re.compile(_MODEL + r":(?P<verb>predict|classify|regress)", re.IGNORECASE)
+
+
+def create_app(model: Model, name: str) -> flask.Flask:
+    app = flask.Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
+    functions = {key: in_turn(function) for key, function in model.functions.items()}
+    functions["serving_default"] = Merger(model.functions["serving_default"])
+
+    predictor = LocalPredictor(model.export.traits, _offering(functions))
+    app.register_blueprint(check_routes.create(predictor))
+
+    def match(pattern: re.Pattern[str]) -> re.Match[str]:
+        route = pattern.fullmatch(flask.request.path)
+        if route is None:
+            raise _malformed()
+        if route["label"]:
+            raise BadRequest(f"Unrecognized servable version label: {route['label']}")
+        return route
+
+    def is_served(route: re.Match[str]) -> bool:
+        return route["name"] == name and int(route["version"] or model.version) == model.version
+
+    @app.post("/v1/<path:_>")
+    def predict(_: str) -> flask.Response:
+        route = match(_POST)
+        if not is_served(route):
+            raise _no_servable(route)
+        if route["verb"].lower() != "predict":
+            raise BadRequest(f"The model has no {route['verb']} signature; use :predict")
+        request = codec.read_request(flask.request.get_data(cache=False), model.inputs)
+        outputs = functions[request.signature](request.columns)
+        return _respond(codec.write_answer(outputs, request.by_row))
+
+    @app.get("/v1/<path:_>")
+    def describe(_: str) -> flask.Response:
+        route = match(_GET)
+        if is_served(route):
+            return _respond(_metadata(model, name) if route["metadata"] else _status(model))
+        if route["metadata"]:
+            raise _no_servable(route)
+        which = f"version {route['version']}" if route["version"] else "any versions"
+        raise NotFound(f"Could not find {which} of model {route['name']}")
+
+    @app.errorhandler(Exception)
+    def refuse(error: Exception) -> flask.Response:
+        if error is flask.request.routing_exception:
+            if not flask.request.path.startswith("/v1/"):
+                return _respond({"error": f"Not found; the model is at /v1/models/{name}"}, 404)
+            error = _malformed()
+        if isinstance(error, RequestEntityTooLarge):
+            return _respond({"error": TOO_LARGE}, 413)
+        if isinstance(error, HTTPException):
+            return _respond({"error": error.description}, error.code or 500)
+        message = f"{type(error).__name__}: {error}"[:1000]
+        logging.error("a request failed: %s", message)
+        return _respond({"error": message}, 500)
+
+    return app
+
+
+def _offering(functions: Mapping[str, Function]) -> Callable[[str], Function]:
+    def find(name: str) -> Function:
+        require(name, list(functions))
+        return functions[name]
+
+    return find
+
+
+def _status(model: Model) -> dict[str, Any]:
+    status = {"error_code": "OK", "error_message": ""}
+    version = {"version": str(model.version), "state": "AVAILABLE", "status": status}
+    return {"model_version_status": [version]}
+
+
+def _metadata(model: Model, name: str) -> dict[str, Any]:
+    return {
+        "model_spec": {"name": name, "signature_name": "", "version": str(model.version)},
+        "metadata": {"signature_def": {"signature_def": model.signature_defs}},
+    }
+
+
+def _malformed() -> BadRequest:
+    return BadRequest(f"Malformed request: {flask.request.method} {flask.request.path[:200]}")
+
+
+def _no_servable(route: re.Match[str]) -> NotFound:
+    name, version = route["name"], route["version"]
+    wanted = f"Specific({name}, {version})" if version else f"Latest({name})"
+    return NotFound(f"Servable not found for request: {wanted}")
+
+
+def _respond(document: dict[str, Any], status: int = 200) -> flask.Response:
+    text = json.dumps(document, ensure_ascii=False) + "\n"
+    return flask.Response(text, status, mimetype="application/json")

@@ -1,0 +1,139 @@
+"""An experiment's file, and the runs that it asks for. docs/experiments.md explains each key."""
+
+import dataclasses
+import os
+import pathlib
+from collections.abc import Sequence
+
+from tfpronoun.artifacts.config_file import built_in_configs, load_config
+from tfpronoun.core.config import AnyConfig
+from tfpronoun.core.errors import InputError, suggest
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.tasks import built_in_tasks, load_task
+from tfpronoun.io import schema, storage
+from tfpronoun.io.storage import Path
+
+FORMAT_VERSION = 1
+HELD_OUT = ("dev", "test")
+# Cadences, and how a machine divides a batch, which changes nothing but the dropout masks.
+_MAY_DIFFER = ("train.log_every", "train.save_every", "train.lanes", "train.accumulate")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class _File:
+    config: str
+    settings: tuple[str, ...] = ()
+    tasks: tuple[str, ...]
+    variants: tuple[str, ...]
+    seeds: tuple[int, ...] = (1,)
+    more_seeds: dict[str, tuple[int, ...]] = dataclasses.field(default_factory=dict)
+    train: tuple[str, ...] = ("{task}/train.tsv",)
+    dev: str = "{task}/dev.tsv"
+    test: str = "{task}/test.tsv"
+    format_version: int = FORMAT_VERSION
+
+
+@dataclasses.dataclass(frozen=True)
+class Data:
+    """A task and its files."""
+
+    task: Task
+    flag: str
+    """The task as `--task` takes it."""
+    train: tuple[str, ...]
+    held_out: dict[str, str]
+
+
+@dataclasses.dataclass(frozen=True)
+class Run:
+    data: Data
+    variant: str
+    seed: int
+    config_file: str
+    settings: tuple[str, ...]
+    config: AnyConfig
+    output: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.data.task.name}/{self.variant}-{self.seed}"
+
+    @property
+    def folder(self) -> str:
+        """The job directory."""
+        return storage.join(self.output, self.name)
+
+    @property
+    def result(self) -> str:
+        return storage.join(self.output, "results", f"{self.name}.json")
+
+    def check_same(self, config: AnyConfig, path: str) -> None:
+        """Refuses what was made with other settings. A raised limit would bend the schedule too."""
+        if changes := schema.changes(config, self.config, _MAY_DIFFER):
+            cause = f"this is from another plan: {'; '.join(changes)}"
+            raise InputError(f"{cause}; undo that, or use a new --output", path)
+
+    def predictions(self, part: str) -> str:
+        return storage.join(self.folder, f"{part}.predictions.tsv")
+
+
+def read_plan(path: Path, data: Path, output: Path, only: Sequence[str] = ()) -> list[Run]:
+    """The runs, task by task. `only` keeps the tasks of those names."""
+    document = schema.read_document(path)
+    document.check_version(FORMAT_VERSION)
+    file = schema.build(_File, document)
+    try:
+        tasks = [_data(file, _beside(path, name, built_in_tasks()), data) for name in file.tasks]
+    except InputError as error:
+        raise document.error("tasks", str(error)) from None
+    names = [entry.task.name for entry in tasks]
+    _check(file, names, document)
+    only = [only] if isinstance(only, str) else only
+    for name in set(only) - set(names):
+        raise InputError(f"it has no task {name!r}; {suggest(name, names)}", path)
+
+    config_file, runs = _beside(path, file.config, built_in_configs()), []
+    for entry in (entry for entry in tasks if not only or entry.task.name in only):
+        for variant in file.variants:
+            more = file.more_seeds.get(f"{entry.task.name}/{variant}", ())
+            for seed in dict.fromkeys(file.seeds + more):
+                settings = (*file.settings, f"model.variant={variant}", f"train.seed={seed}")
+                try:
+                    config = load_config(config_file, settings)
+                except InputError as error:
+                    raise document.error("settings", str(error)) from None
+                runs.append(Run(entry, variant, seed, config_file, settings, config, str(output)))
+    return runs
+
+
+def _beside(plan: Path, name: str, built_in: Sequence[str]) -> str:
+    """A file that the plan names is found from the plan's own folder."""
+    return name if name in built_in else os.path.join(os.path.dirname(os.fspath(plan)), name)
+
+
+def _data(file: _File, flag: str, folder: Path) -> Data:
+    task = load_task(flag)
+
+    def find(pattern: str) -> str:
+        return storage.join(folder, pattern.replace("{task}", task.name))
+
+    held_out = {part: find(getattr(file, part)) for part in HELD_OUT}
+    return Data(task, flag, tuple(map(find, file.train)), held_out)
+
+
+def _check(file: _File, names: list[str], document: schema.Document) -> None:
+    lists = {"tasks": names, "variants": file.variants, "seeds": file.seeds, "train": file.train}
+    for key, values in lists.items():
+        if not values or len(set(values)) < len(values):
+            raise document.error(key, f"{key} must list at least one, and each only once")
+    for key in ("tasks", "variants"):
+        for name in map(str, lists[key]):
+            if name in ("", "..") or pathlib.PurePath(name).name != name:
+                raise document.error(key, f"{name!r} cannot name a folder; rename it")
+    for setting in file.settings:
+        if setting.partition("=")[0].strip() in ("train.seed", "model.variant"):
+            raise document.error("settings", f"{setting} has no effect; use seeds or variants")
+    cells = [f"{name}/{variant}" for name in names for variant in file.variants]
+    for cell in file.more_seeds.keys() - set(cells):
+        cause = f"{cell!r} is no TASK/VARIANT of this file; {suggest(cell, cells)}"
+        raise document.error(f"more_seeds.{cell}", cause)

@@ -1,0 +1,116 @@
+"""`run_experiment`: trains and predicts whatever is missing, one run at a time."""
+
+import contextlib
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+
+from absl import logging
+
+from tfpronoun.artifacts.job import MANIFEST, Job
+from tfpronoun.core.config import MASKED_LM
+from tfpronoun.core.errors import InputError, RunError, suggest
+from tfpronoun.io import schema, storage
+from tfpronoun.io.storage import Path
+from tfpronoun.predictors.loading import load
+from tfpronoun.process import runtime
+from tfpronoun.workflows.experiment import results, tables
+from tfpronoun.workflows.experiment.plan import Data, Run, read_plan
+from tfpronoun.workflows.predict import predict_file
+from trainer.corpus import Corpus
+from trainer.signals import stop_requests
+
+# Of a job on Vertex AI, which would send every run's export and curves to the same place.
+_NOT_INHERITED = ("AIP_MODEL_DIR", "AIP_TENSORBOARD_LOG_DIR")
+
+
+def run_experiment(*, plan: Path, data: Path, output: Path, tasks: Sequence[str] = ()) -> str:
+    """Does what `output` lacks of the plan, and gives the tables, as Markdown.
+
+    `tasks` narrows the work to those of these names. The tables hold every run that is finished,
+    and are written again after each.
+    """
+    everything, wanted = read_plan(plan, data, output), read_plan(plan, data, output, tasks)
+    # Taken now: loading a model sets variables that would slow the next run's training.
+    environment = {key: value for key, value in os.environ.items() if key not in _NOT_INHERITED}
+    done = {run.name: result for run in everything if (result := results.read(run))}
+    digests = _check_data(everything, wanted, done)
+    missing = [run for run in wanted if run.name not in done]
+    _check_runs(missing, plan)
+    for number, run in enumerate(missing, 1):
+        logging.info("run %d of %d: %s", number, len(missing), run.name)
+        _train(run, environment)
+        _check_runs([run], plan)  # The trainer has read the config's file for itself.
+        predictor = load(run.folder)
+        for part, path in run.data.held_out.items():
+            predict_file(predictor, path, run.predictions(part))
+        results.write(run, digests[run.data.task.name])
+        if number < len(missing):
+            tables.write(output, everything)
+    return tables.write(output, everything)
+
+
+def _check_runs(runs: Sequence[Run], plan: Path) -> None:
+    for run in runs:
+        runtime.start_for_search()
+        from tfpronoun.layers.variants import VARIANTS
+
+        if run.variant not in (*VARIANTS, MASKED_LM):
+            cause = f"unknown variant {run.variant!r}; {suggest(run.variant, VARIANTS)}"
+            raise schema.read_document(plan).error("variants", cause)
+        if storage.exists(storage.join(run.folder, MANIFEST)):
+            run.check_same(Job.open(run.folder).config, run.folder)
+
+
+def _check_data(
+    everything: Sequence[Run], wanted: Sequence[Run], done: Mapping[str, results.Result]
+) -> dict[str, str]:
+    """Each task's digest, the same for all its runs. A finished task's files need not be here."""
+    digests = {}
+    for name, data in {run.data.task.name: run.data for run in wanted}.items():
+        is_finished = all(run.name in done for run in wanted if run.data == data)
+        if not is_finished or all(map(storage.exists, [*data.train, *data.held_out.values()])):
+            digests[name] = _survey(data)
+    for run in (run for run in everything if run.name in done):
+        if digests.setdefault(run.data.task.name, done[run.name].data) != done[run.name].data:
+            raise results.other_data(run)
+    return digests
+
+
+def _survey(data: Data) -> str:
+    """Checks a task's files before any training, and gives their digest."""
+    groups = [data.train, *([path] for path in data.held_out.values())]
+    for path in (path for group in groups for path in group if not storage.exists(path)):
+        cause = f"the task {data.task.name} needs this file; put it there, or narrow --task"
+        raise InputError(cause, path)
+    contents = [entry["content"] for group in groups for entry in Corpus(data.task, group).survey()]
+    return hashlib.sha256(" ".join(contents).encode()).hexdigest()
+
+
+def _train(run: Run, environment: Mapping[str, str]) -> None:
+    """In a process of its own, so that no run inherits another's memory or threads.
+
+    `-P` keeps a `trainer` in the working folder from being taken for ours.
+    """
+    command = [sys.executable, "-P", "-m", "trainer.task", f"--config={run.config_file}"]
+    command += [f"--task={run.data.flag}", f"--job-dir={run.folder}"]
+    command += [f"--train={path}" for path in run.data.train]
+    command += [f"--dev={run.data.held_out['dev']}", *(f"--set={s}" for s in run.settings)]
+    with stop_requests() as requested, subprocess.Popen(command, env=environment) as trainer:
+        while trainer.returncode is None:
+            if requested():
+                trainer.terminate()  # It saves and leaves.
+                trainer.wait()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                trainer.wait(0.2)
+    if requested() == signal.SIGINT:
+        raise KeyboardInterrupt
+    if requested():
+        raise SystemExit(128 + requested())
+    if trainer.returncode == 2:
+        raise InputError(f"the run {run.name} was refused, for the reason above")
+    if trainer.returncode:
+        raise RunError(f"the run {run.name} failed; the same command goes on from its last save")
