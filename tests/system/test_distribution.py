@@ -29,7 +29,7 @@ main(["train", *sys.argv[1:]])
 # The same row on both replicas: each prints its own loss.
 REPLICA_LOSSES = """
 import numpy as np
-from tfpronoun.config import load_config
+from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.nn.model import Model
 from trainer import batches, progress, step
 strategy = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
