@@ -4,13 +4,15 @@ Fields without a default make up a recipe and stand in `configs/*.yaml`.
 """
 
 import dataclasses
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from tfpronoun.core.example import MAX_CONTEXT_SENTENCES
 
 _WIDEST = 8192
+RECURRENT = "recurrent"
+"""The family of the paper's models, and of any variant from outside."""
 MASKED_LM = "masked-lm"
-"""The name of a model, of its variant, of its config and of its extra."""
+"""The name of a model, of its family, of its variant, of its config and of its extra."""
 Aim = Literal["macro", "accuracy", "none"]
 
 
@@ -27,6 +29,7 @@ class TextConfig:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class ModelConfig:
+    family: ClassVar[str] = RECURRENT
     variant: str
     embedding: int = _field(min=1, max=_WIDEST)
     encoder: int = _field(min=1, max=_WIDEST)
@@ -39,6 +42,7 @@ class ModelConfig:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class MaskedModelConfig:
+    family: ClassVar[str] = MASKED_LM
     variant: Literal["masked-lm"]
     pretrained: str
     tuned_layers: int = _field(min=0)
@@ -90,6 +94,7 @@ class TrainConfig:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Config:
+    family: ClassVar[str] = ModelConfig.family
     text: TextConfig
     model: ModelConfig
     train: TrainConfig
@@ -98,6 +103,7 @@ class Config:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class MaskedConfig:
+    family: ClassVar[str] = MaskedModelConfig.family
     model: MaskedModelConfig
     train: TrainConfig
     search: SearchConfig = dataclasses.field(default_factory=SearchConfig)

@@ -117,7 +117,7 @@ def build(cls: type[T], document: Document) -> T:
 
 
 def _keys(cls: Any, prefix: str = "") -> Iterator[str]:
-    for name, hint in typing.get_type_hints(cls).items():
+    for name, hint in {field.name: field.type for field in dataclasses.fields(cls)}.items():
         yield prefix + name
         if dataclasses.is_dataclass(hint):
             yield from _keys(hint, f"{prefix}{name}.")
@@ -126,7 +126,7 @@ def _keys(cls: Any, prefix: str = "") -> Iterator[str]:
 def _build(cls: Any, values: Any, prefix: str, document: Document, known: list[str]) -> Any:
     if not isinstance(values, dict):
         raise document.error(prefix[:-1], f"{prefix[:-1]} is a section; set the keys under it")
-    hints = typing.get_type_hints(cls)
+    hints = {field.name: field.type for field in dataclasses.fields(cls)}
     for name in values.keys() - hints.keys():
         key, value = f"{prefix}{name}", values[name]
         if isinstance(value, dict) and value:
