@@ -13,7 +13,7 @@ from tfpronoun.core.markup import straightened
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import mismatch
 from tfpronoun.data.taskfile import Line, read_task_file, with_context
-from tfpronoun.io import document_ids, storage
+from tfpronoun.io import decoding, document_ids, storage
 from tfpronoun.io.storage import Path
 
 _FACTS = {"content", "ids", "lines", "placeholders", "lemmatized"}
@@ -68,7 +68,8 @@ class Corpus:
 
 
 def _digest_bytes(path: Path) -> str:
-    digest = hashlib.sha256()
+    """Of all that decides a file's text: its bytes, those of its ids, and `--encoding`."""
+    digest = hashlib.sha256((decoding.ENCODING.get() or "").encode())
     for part in filter(None, (path, document_ids.beside(path))):
         with storage.open_input(part) as stream:
             while block := stream.read(1 << 20):

@@ -6,6 +6,7 @@ import signal
 import sys
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.io import encoding_flag
 from tfpronoun.process import command
 
 
@@ -84,4 +85,4 @@ def run(flags: argparse.Namespace) -> int:
 
 
 if __name__ == "__main__":
-    command.run("python -m trainer.task", __doc__, add_flags, run)
+    command.run("python -m trainer.task", __doc__, *encoding_flag.added(add_flags, run))

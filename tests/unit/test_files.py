@@ -59,7 +59,7 @@ def test_only_a_line_end_ends_a_line(read):
         (b"a line\nwith a \0 in it\n", "f:2: a NUL byte"),
         (b"PK\x03\x04", "f: this is a workbook"),
         (gzip.compress(TEXT.encode())[:-9], "f:1: the gzip data is cut off"),
-        (TEXT.encode("utf-16")[:-1], "UTF-16 or UTF-32 text is cut off"),
+        (TEXT.encode("utf-16")[:-1], "f:3: bytes that are not valid UTF-16"),
         (b"a\n" + b"x" * 1_000_001, "f:2: the line is over 1,000,000"),
     ],
     ids=["mixed", "mixed-first", "nul", "zip", "gzip", "utf-16", "long"],

@@ -1,9 +1,11 @@
-"""Tells from a file's content how it was saved: its compression, encoding and line ends."""
+"""Turns a file's bytes into text: gzip unpacks them, and charset-normalizer names the encoding."""
 
 import codecs
 import contextlib
+import contextvars
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,19 +19,106 @@ from tfpronoun.io.storage import Path
 
 HEAD_BYTES = 1 << 16
 GZIP = b"\x1f\x8b"
-# Windows-1252's `ß“` is valid UTF-8 by chance, for a letter of N'Ko, and so is `é »` for one of
-# Chinese. Latin letters, common marks and runs of other letters do not come about that way.
-_NOT_UTF8 = re.compile("[\udc80-\udcff]|(?<=[a-zA-Z])[\u07c0-\u07ff]")
-_SURELY_UTF8 = re.compile("[\xa0-\xff\u0152\u0153\u2000-\u20ff\ufeff]|[^\x00-\x7f\udc80-\udcff]{2}")
-_BYTE_ORDER_MARKS = (  # UTF-32's little-endian mark begins with UTF-16's.
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
+ENCODING: contextvars.ContextVar[str | None] = contextvars.ContextVar("encoding", default=None)
+"""What `--encoding` names, for all the readers that a command calls."""
+
+# UTF-8 that other encodings do not make by chance: a Western letter or mark, or two of any kind.
+_UTF8 = re.compile(
+    rb"\xc2[\xa0-\xbf]|\xc3[\x80-\xbf]|\xc5[\x92\x93]|\xe2[\x80-\x83][\x80-\xbf]|\xef\xbb\xbf"
+    rb"|(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}){2}"
 )
+# The longest start of some bytes that cuts no character of UTF-8, UTF-16 or UTF-32 in two.
+_WHOLE_CHARACTERS = re.compile(rb"(?:(?:....)*..[^\xd8-\xdb][\0-\x7f])?", re.DOTALL)
 
 
-class Peeked(io.RawIOBase):
+@contextlib.contextmanager
+def text_encoding(name: str | None) -> Iterator[None]:
+    """Within the block, a text file that is not plainly Unicode is read in this encoding."""
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        cause = f"unknown encoding {name!r}; give one such as utf-8, cp1250 or mac-roman"
+        raise InputError(cause) from None
+    token = ENCODING.set(name and codecs.lookup(name).name)
+    try:
+        yield
+    finally:
+        ENCODING.reset(token)
+
+
+def _codec(sample: bytes, path: Path, named: str | None) -> str:
+    """The codec that reads `sample`, leaves its byte-order mark in, and writes the same bytes."""
+    import charset_normalizer
+
+    # Left free, the library takes short Western text for UTF-16, and damaged UTF-8 for cp1252.
+    has_utf8, is_wide = bool(_UTF8.search(sample)), sample.count(0) > len(sample) / 4
+    allowed = ["utf_16_le", "utf_16_be"] if is_wide else ["utf_8"]
+    if not (is_wide or has_utf8):  # cp1252's `weiß…` is valid UTF-8 too, for a letter of N'Ko.
+        allowed = ["cp1252"] if re.search(rb"[a-zA-Z]\xdf", sample) else ["utf_8", "cp1252"]
+    matches = charset_normalizer.from_bytes(
+        sample[: len(sample) & ~1] if is_wide else sample,
+        threshold=math.inf,
+        cp_isolation=[*allowed, "utf_16", "utf_32"],
+        preemptive_behaviour=False,
+    )
+    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
+    codec = codecs.lookup(match.encoding if match else "utf-8").name
+    if named and not (match and (match.bom or (codec == "utf-8" and has_utf8))):
+        codec = named.removesuffix("-sig")
+    elif codec == "cp1252":
+        warning = "%s is not UTF-8: reading it as Windows-1252; if it is not, give --encoding"
+        logging.log_first_n(logging.WARNING, warning, 3, path)
+    if codec in ("utf-16", "utf-32"):
+        codec += "-be" if sample.startswith((b"\xfe", b"\0")) else "-le"
+    return codec
+
+
+def _undecodable(codec: str, path: Path, line: int | None) -> InputError:
+    cause = f"bytes that are not valid {codec.upper()}: the text is damaged or in another encoding"
+    return InputError(f"{cause}; correct the line, or give --encoding", path, line)
+
+
+def decode(data: bytes, path: Path, declared: str | None = None) -> tuple[str, str]:
+    """A whole file's text, with its byte-order mark, and the codec that writes it back.
+
+    `declared` is the encoding that the file names for itself. `--encoding` goes before it.
+    """
+    codec = _codec(data, path, ENCODING.get() or declared)
+    try:
+        return data.decode(codec), codec
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode(codec, "replace")
+        raise _undecodable(codec, path, before.count(line_end(before)) + 1) from None
+
+
+def decode_stream(stream: IO[bytes], path: Path, named: str | None) -> Iterator[str]:
+    """A file's text in pieces. The first that is more than plain ASCII settles the encoding."""
+    while (block := stream.read(HEAD_BYTES)).isascii() and not re.search(rb"[\0\x1b]", block):
+        if not block:
+            return
+        yield block.decode()
+    block += stream.read(HEAD_BYTES)
+    is_cut = len(block) == 2 * HEAD_BYTES and _WHOLE_CHARACTERS.match(block)
+    codec = _codec(is_cut[0] if is_cut else block, path, named)
+    decoder = codecs.getincrementaldecoder(codec)()
+    try:
+        while block:
+            if codec == "cp1252" and not named and (found := _UTF8.search(block)):
+                raise UnicodeDecodeError(codec, block, *found.span(), "UTF-8")
+            yield decoder.decode(block)
+            block = stream.read(HEAD_BYTES)
+        yield decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        yield error.object[: error.end].decode(codec, "replace")  # So that the lines are counted.
+        raise UnicodeError(codec) from None
+
+
+def line_end(head: str) -> str:
+    """CR, or LF with or without one. A stray CR among LFs must not shift the lines."""
+    return "\r" if "\r" in head and "\n" not in head.rstrip("\n") else "\n"
+
+
+class _Peeked(io.RawIOBase):
     """A stream whose first bytes can be looked at and are still read, even from a pipe."""
 
     def __init__(self, stream: IO[bytes] | gzip.GzipFile) -> None:
@@ -47,8 +136,8 @@ class Peeked(io.RawIOBase):
         return len(data)
 
 
-class _Gunzipped(Peeked):
-    def __init__(self, packed: Peeked, path: Path, is_bounded: bool) -> None:
+class _Gunzipped(_Peeked):
+    def __init__(self, packed: _Peeked, path: Path, is_bounded: bool) -> None:
         super().__init__(gzip.GzipFile(fileobj=io.BufferedReader(packed)))
         self._packed, self._path, self._is_bounded = packed, path, is_bounded
 
@@ -60,14 +149,39 @@ class _Gunzipped(Peeked):
         return super().readinto(buffer)
 
 
-def unpack(stream: IO[bytes], path: Path, is_bounded: bool = False) -> Peeked:
+def unpack(stream: IO[bytes], path: Path, is_bounded: bool = False) -> _Peeked:
     """`is_bounded` says that the caller stops reading by itself, however well the file packs."""
-    peeked = Peeked(stream)
+    peeked = _Peeked(stream)
     if peeked.head.startswith(GZIP):
         peeked = _Gunzipped(peeked, path, is_bounded)
     if peeked.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"\xfd7zXZ")):
         raise InputError("this is a workbook, a PDF or an archive; save it as plain text", path)
     return peeked
+
+
+@contextlib.contextmanager
+def faults(path: Path, line: Callable[[], int | None] = lambda: None) -> Iterator[None]:
+    """Turns what goes wrong in reading into errors that name the file and the line."""
+    try:
+        yield
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        cause = "the gzip data is cut off or damaged; copy the file again"
+        raise InputError(cause, path, line()) from None
+    except UnicodeError as error:
+        raise _undecodable(getattr(error, "encoding", str(error)), path, line()) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path, line()) from None
+
+
+# Only `formats.original` uses the rest, until it calls `decode`.
+_NOT_UTF8 = re.compile("[\udc80-\udcff]|(?<=[a-zA-Z])[\u07c0-\u07ff]")
+_SURELY_UTF8 = re.compile("[\xa0-\xff\u0152\u0153\u2000-\u20ff\ufeff]|[^\x00-\x7f\udc80-\udcff]{2}")
+_BYTE_ORDER_MARKS = (  # UTF-32's little-endian mark begins with UTF-16's.
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
 
 
 def unicode_form(head: bytes) -> str:
@@ -79,11 +193,6 @@ def unicode_form(head: bytes) -> str:
     if abs(even - odd) > len(head) / 4:  # Latin text in UTF-16: every other byte is zero.
         return "utf-16-be" if even > odd else "utf-16-le"
     return "utf-8"
-
-
-def line_end(head: str) -> str:
-    """CR, or LF with or without one. A stray CR among LFs must not shift the lines."""
-    return "\r" if "\r" in head and "\n" not in head.rstrip("\n") else "\n"
 
 
 class Windows1252Fallback:
@@ -120,18 +229,3 @@ class Windows1252Fallback:
                 return line.encode("utf-8", "surrogateescape").decode("cp1252")
         cause = "bytes that are not valid UTF-8; mend the line and save the file as UTF-8"
         raise InputError(cause, self._path, self._first_legacy if self._first_utf8 else number)
-
-
-@contextlib.contextmanager
-def faults(path: Path, line: Callable[[], int | None] = lambda: None) -> Iterator[None]:
-    """Turns what goes wrong in reading into errors that name the file and the line."""
-    try:
-        yield
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        cause = "the gzip data is cut off or damaged; copy the file again"
-        raise InputError(cause, path, line()) from None
-    except UnicodeError:
-        cause = "the UTF-16 or UTF-32 text is cut off or damaged; save the file as UTF-8"
-        raise InputError(cause, path, line()) from None
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path, line()) from None

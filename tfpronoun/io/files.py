@@ -10,6 +10,7 @@ import gzip
 import io
 import itertools
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, NamedTuple, TypeVar
@@ -28,24 +29,30 @@ class Row(NamedTuple):
     texts: tuple[str, ...]
 
 
-def _open_text(peeked: decoding.Peeked) -> io.TextIOWrapper:
-    encoding = decoding.unicode_form(peeked.head)
-    newline = None if decoding.line_end(peeked.head.decode(encoding, "ignore")) == "\r" else "\n"
-    errors = "surrogateescape" if encoding == "utf-8" else "strict"
-    return io.TextIOWrapper(io.BufferedReader(peeked), encoding, errors, newline)
+def _split(pieces: Iterator[str]) -> Iterator[str]:
+    """Cuts text into lines. One that is over the limit is given as far as it has been read."""
+    rest = end = ""
+    for piece in pieces:
+        end = end or decoding.line_end(piece[: decoding.HEAD_BYTES])
+        text = rest + piece
+        *lines, rest = text.split(end) if end == "\n" else re.split(r"\r\n|\r(?!\Z)|\n", text)
+        yield from lines
+        if len(rest) > MAX_LINE_CHARACTERS + 1:
+            yield rest
+            rest = ""
+    if rest:
+        yield rest
 
 
-def _all_lines(path: Path, is_bounded: bool = False) -> Iterator[str]:
+def _all_lines(path: Path, encoding: str | None, is_bounded: bool = False) -> Iterator[str]:
     done = blank = 0
     with storage.open_input(path) as stream, decoding.faults(path, lambda: done + 1):
-        peeked = decoding.unpack(stream, path, is_bounded)
-        text, fall_back = _open_text(peeked), decoding.Windows1252Fallback(path, peeked.head)
-        while line := text.readline(MAX_LINE_CHARACTERS + 2):
+        unpacked = io.BufferedReader(decoding.unpack(stream, path, is_bounded))
+        for line in _split(decoding.decode_stream(unpacked, path, encoding)):
             done += 1
-            line = line.rstrip("\r\n").replace("\r", " ")
+            line = line.rstrip("\r").replace("\r", " ")
             check_line(line, path, done)
             if not line.isascii():
-                line = fall_back(line, done) if text.encoding == "utf-8" else line
                 line = unicodedata.normalize("NFC", line.lstrip("\ufeff"))
             blank = 0 if line.strip() else blank + len(line) + 1
             if blank > MAX_BLANK_CHARACTERS:
@@ -62,6 +69,10 @@ def check_line(line: str, path: Path, number: int) -> None:
         raise InputError("a NUL byte: this is not a text file", path, number)
 
 
+def _is_blank(line: str | None) -> bool:
+    return not (line and line.strip())
+
+
 def _without_blank_end(items: Iterable[T], is_blank: Callable[[T], bool]) -> Iterator[T]:
     held: list[T] = []
     for item in items:
@@ -76,13 +87,13 @@ def read_lines(path: Path, *, is_bounded: bool = False) -> Iterator[str]:
 
     `is_bounded` is that of `decoding.unpack`.
     """
-    return _without_blank_end(_all_lines(path, is_bounded), lambda line: not line.strip())
+    return _without_blank_end(_all_lines(path, decoding.ENCODING.get(), is_bounded), _is_blank)
 
 
 def read_text(path: Path, most: int) -> str:
-    """A whole file of settings, of at most so many characters."""
+    """A whole file of settings, of at most so many characters. `--encoding` does not apply."""
     lines, size = [], 0
-    for line in read_lines(path):
+    for line in _without_blank_end(_all_lines(path, None), _is_blank):
         lines.append(line + "\n")
         if (size := size + len(line) + 1) > most:
             cause = f"the file is over {most:,} characters, too long for its kind; check the path"
@@ -102,10 +113,9 @@ def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator
     """
 
     def is_spare(row: tuple[str | None, ...]) -> bool:
-        is_blank = not any(line and line.strip() for line in row)
-        return is_blank and (None in row or not blank_end)
+        return all(map(_is_blank, row)) and (None in row or not blank_end)
 
-    rows = itertools.zip_longest(*map(_all_lines, paths))
+    rows = itertools.zip_longest(*(_all_lines(path, decoding.ENCODING.get()) for path in paths))
     for number, row in enumerate(_without_blank_end(rows, is_spare), 1):
         if None in row:
             longer = next(p for p, line in zip(paths, row, strict=True) if line is not None)
