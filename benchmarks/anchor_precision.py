@@ -23,11 +23,11 @@ from tfpronoun.core.tasks import OTHER, Task
 from tfpronoun.data.preparation import parsing
 from tfpronoun.data.preparation.anchors import Finder
 from tfpronoun.data.preparation.finders import RULE, choose_finder
-from tfpronoun.data.preparation.rules import always_subjects
 from tfpronoun.data.preparation.tokenise import Tokeniser
 from tfpronoun.data.taskfile import read_task_file
 from tfpronoun.data.tasks import load_task
 from tfpronoun.io import files, storage
+from tfpronoun.languages import language_of
 from tfpronoun.process import command
 
 SIZE, SEED = 100, 1
@@ -132,14 +132,14 @@ def run(flags: argparse.Namespace) -> None:
         language, talks = task.source_language, Talks(flags.corpora, task)
         pipeline = parsing.installed_parser(language)
         if flags.show:
-            name = RULE if flags.show == RULE else pipeline or parsing.suggested_parser(language)
+            name = RULE if flags.show == RULE else pipeline or language_of(language).parser_name()
             for case in draw(talks.cases(choose_finder(task, name))):
                 print(f"{language}\t{talks.show(case, task.dropped_subjects)}")
             continue
         ruled = talks.cases(choose_finder(task, RULE))
         labels = labels_of(language, draw(ruled))
         print(f"{language} rule, precision: {share(x.is_anchor for x in labels.values())}")
-        if sure := always_subjects(language) & set(task.source_words):
+        if sure := language_of(language).always_subjects & set(task.source_words):
             doubtful = [(n, i) for n, i in labels if talks.sources[n][i].lower() not in sure]
             right = share(labels[case].is_anchor for case in doubtful)
             print(f"  without {' and '.join(sorted(sure))}: {right}")

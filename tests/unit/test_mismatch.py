@@ -7,7 +7,7 @@ from tests import runs
 from tests.checking import Sure
 from tests.helpers import loaded
 from tfpronoun.core.errors import InputError
-from tfpronoun.data.preparation.lemmas import Lemmatiser
+from tfpronoun.data.preparation.prepare import lemmatiser
 from tfpronoun.languages import identify
 
 TEXTS = {
@@ -31,7 +31,7 @@ def task_file(path, source=ENGLISH, target=FRENCH):
 
 @pytest.mark.parametrize("language", TEXTS)
 def test_lemmas_are_told_from_inflected_words(language):
-    lemmas = " ".join(Lemmatiser(language)(TEXTS[language].split()))
+    lemmas = " ".join(lemmatiser(language)(TEXTS[language].split()))
     assert identify.are_lemmas([TEXTS[language]] * 3, language) is False
     assert identify.are_lemmas([lemmas] * 3, language) is True
     assert identify.are_lemmas([TAGGED], language) is True

@@ -9,15 +9,15 @@ import sys
 import pytest
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.data.preparation import finders, parsing, rules
+from tfpronoun.data.preparation import finders, parsing
 from tfpronoun.data.preparation.anchors import Anchor, in_pieces
 from tfpronoun.data.preparation.finders import choose_finder
-from tfpronoun.data.preparation.lemmas import Lemmatiser
 from tfpronoun.data.preparation.links import parse_links
 from tfpronoun.data.preparation.placeholders import place
-from tfpronoun.data.preparation.prepare import prepare
+from tfpronoun.data.preparation.prepare import lemmatiser, prepare
 from tfpronoun.data.taskfile import read_task_file
 from tfpronoun.data.tasks import load_task
+from tfpronoun.languages.es import verbs
 
 
 def changed(task, **keys):
@@ -72,7 +72,7 @@ def warnings(monkeypatch):
     ],
 )
 def test_rules(task, sentence):
-    assert marked(rules.finder(load_task(task)), sentence) == sentence
+    assert marked(choose_finder(load_task(task), "rule"), sentence) == sentence
 
 
 @pytest.mark.parametrize(
@@ -95,11 +95,11 @@ def test_rules(task, sentence):
 )
 def test_words_that_exclude_a_spanish_verb(sentence, excluded):
     index = sentence[: sentence.index("*")].count(" ")
-    assert rules.excludes_spanish_verb(sentence.replace("*", "").split(), index) == excluded
+    assert verbs.is_excluded(sentence.replace("*", "").split(), index) == excluded
 
 
 def test_a_spanish_clause_holds_its_pronoun_and_participle():
-    find = rules.finder(load_task("es-en"))
+    find = choose_finder(load_task("es-en"), "rule")
     assert find([["Ella", "lo", "ha", "lavado"]]) == [[Anchor(2, (0, 2, 3))]]
 
 
@@ -287,12 +287,12 @@ def test_the_english_subject_of_a_verb(target, links, expected):
     ],
 )
 def test_lemmas(language, words, lemmas):
-    assert Lemmatiser(language)(words.split()) == lemmas.split()
+    assert lemmatiser(language)(words.split()) == lemmas.split()
 
 
 def test_a_language_without_lemmas():
     with pytest.raises(InputError, match="no dictionary for 'xx'; leave out --lemmatize"):
-        Lemmatiser("xx")
+        lemmatiser("xx")
 
 
 @pytest.mark.parametrize(

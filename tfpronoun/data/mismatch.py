@@ -9,8 +9,7 @@ from absl import logging
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.io.storage import Path
-from tfpronoun.languages import identify
-from tfpronoun.languages.identify import base_language
+from tfpronoun.languages import base_language, identify
 
 Pair = tuple[str | None, str | None]
 

@@ -6,11 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tfpronoun.core.markup import strip_tags
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from tfpronoun.languages import base_language as base_language
+from tfpronoun.languages import language_of
 
 # Frequent in one of these languages, and no common word in the others or in their neighbours.
 _COMMON = {
@@ -20,23 +17,7 @@ _COMMON = {
     "es": "el los las pero muy hay cuando qué ellos yo eso están sus lo más esto fue",
 }
 _LANGUAGE_OF = {word: language for language, words in _COMMON.items() for word in words.split()}
-# Be and have: the forms that abound in inflected text, and the lemmas that take their place.
-_FORMS_AND_LEMMAS = {
-    "en": ("is are was were has had been", "be"),
-    "fr": ("est sont était étaient ont avait suis été doit peut devez pouvez les", "être avoir"),
-    "de": ("ist sind war hat hatte wird wurde muss kann darf soll", "sein"),
-    "es": ("es son era fue ha han está debe puede", "ser haber estar"),
-}
-_MODALS = word_set("can cannot could ll may might must not shall should t to will would")
-"""After these, `be` is at home in inflected English too."""
-_LONG_CODES = {"eng": "en", "fra": "fr", "fre": "fr", "deu": "de", "ger": "de", "spa": "es"}
 _ENOUGH_WORDS = 5_000
-
-
-def base_language(language: str) -> str:
-    """`en` for `en-GB` and for `eng`."""
-    code = re.split("[-_]", language.lower())[0]
-    return _LONG_CODES.get(code, code)
 
 
 def guess(sentences: Iterable[str]) -> str | None:
@@ -52,9 +33,9 @@ def are_lemmas(sentences: Sequence[str], language: str) -> bool | None:
     tokens = [token for sentence in sentences for token in sentence.split()]
     if 2 * sum(strip_tags(token) != token for token in tokens) > len(tokens):
         return True
-    words = _words(sentences)
-    counts = collections.Counter(b for a, b in itertools.pairwise(["", *words]) if a not in _MODALS)
-    kinds = _FORMS_AND_LEMMAS.get(base_language(language), ("", ""))
+    known, pairs = language_of(language), itertools.pairwise(["", *_words(sentences)])
+    counts = collections.Counter(b for a, b in pairs if a not in known.before_infinitive)
+    kinds = (known.inflected_forms, known.lemma_forms)
     forms, lemmas = (sum(counts[word] for word in kind.split()) for kind in kinds)
     if lemmas >= max(5, 4 * forms):
         return True

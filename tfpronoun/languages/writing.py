@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from tfpronoun.core.markup import PLACEHOLDER, count_placeholders, strip_tags, unescape
 from tfpronoun.core.tasks import OTHER
-from tfpronoun.languages.orthography import PRONOUN, Orthography, Rules, orthography
+from tfpronoun.languages import language_of
+from tfpronoun.languages.base import PRONOUN, Language, Rules
 
 OTHER_MARK = f"[{OTHER}]"
 """Stands where the translation needs some other word, or none."""
@@ -38,11 +39,11 @@ def finish(target: str, classes: Sequence[str], language: str) -> str:
     """
     if count_placeholders(target) != len(classes):
         raise ValueError(f"{len(classes)} classes for {count_placeholders(target)} placeholders")
-    rules = orthography(language)
+    rules = language_of(language)
     words = (OTHER_MARK if name == OTHER else PRONOUN + name for name in classes)
     # Spacing comes first: to it a placeholder is a word, whatever will stand there.
     text = _join(strip_tags(target), rules)
-    text = rewrite(rules.hyphens + rules.sandhi, PLACEHOLDER.sub(lambda _: next(words), text))
+    text = rewrite(rules.hyphens + rules.elisions, PLACEHOLDER.sub(lambda _: next(words), text))
     text, *pieces = text.split(PRONOUN)
     for piece in pieces:
         text += _capital(piece) if starts_sentence(text, len(text)) else piece
@@ -54,7 +55,7 @@ def detokenize(text: str, language: str) -> str:
 
     A lone hyphen between two words is read as a hyphen, not a dash: the tokens do not say.
     """
-    rules = orthography(language)
+    rules = language_of(language)
     return _join(rewrite(_SPLIT_WORDS + rules.numbers, " ".join(text.split())), rules)
 
 
@@ -62,7 +63,7 @@ def restore_case(text: str, source: str, *, language: str = "") -> str:
     """Gives capitals to the sentence starts of lower-cased, detokenised text, and to the names
     that it shares with `source`. `language` adds that language's own, such as English `I`.
     """
-    names = _names(source) | {word.lower(): word for word in orthography(language).capitalised}
+    names = _names(source) | {word.lower(): word for word in language_of(language).capitalised}
 
     def recase(match: re.Match[str]) -> str:
         if match[0] in names:
@@ -88,6 +89,7 @@ def _names(source: str) -> dict[str, str]:
 
 
 def starts_sentence(text: str, position: int) -> bool:
+    """Whether a word at this character is the first of a sentence or a quotation."""
     before = text[max(0, position - _LOOK_BACK) : position]
     if _NOT_AN_END.search(before) or _QUOTED_QUESTION.search(before):
         return False
@@ -99,12 +101,13 @@ def _capital(text: str) -> str:
 
 
 def rewrite(rules: Rules, text: str) -> str:
+    """Applies the rules in their order."""
     for pattern, replacement in rules:
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return text
 
 
-def _join(text: str, rules: Orthography) -> str:
+def _join(text: str, rules: Language) -> str:
     text = unescape(text.replace(" @-@ ", "-"))
     tokens = rewrite(rules.joins, " ".join(text.split())).split()
     pieces: list[str] = []

@@ -1,11 +1,24 @@
-"""Chooses how a task's anchors are found: as words, by a parser, or by a rule."""
+"""Chooses how a task's anchors are found: as words, by a parser, or by a rule.
+
+docs/data.md has each rule's precision; benchmarks/anchor_precision.py measures it.
+"""
+
+from collections.abc import Sequence
 
 from absl import logging
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
-from tfpronoun.data.preparation import parsing, rules
-from tfpronoun.data.preparation.anchors import Finder, every_source_word, in_pieces
+from tfpronoun.data.preparation import parsing
+from tfpronoun.data.preparation.anchors import (
+    Anchor,
+    Finder,
+    every_source_word,
+    in_pieces,
+    source_words,
+)
+from tfpronoun.languages import language_of
+from tfpronoun.languages.base import Language
 from tfpronoun.process import extras
 
 RULE = "rule"
@@ -24,24 +37,34 @@ def choose_finder(task: Task, parser: str | None) -> Finder:
         parse = parsing.Parser(task, str(name))
         logging.info("parsing with %s", name)
         return in_pieces(parse)
+    language = language_of(task.source_language)
     advice = (
         f"for a parser, run `{extras.install_command('languages')}` and "
-        f"`python -m spacy download {parsing.suggested_parser(task.source_language)}`"
+        f"`python -m spacy download {language.parser_name()}`"
     )
-    if (finder := rules.finder(task)) is None:
-        raise InputError(f"{_no_rule(task)}; {advice}; or {_without_subjects(task)}")
+    if cause := _why_no_rule(task, language):
+        keys = "`subjects_only: false`" + " and `dropped_subjects: false`" * task.dropped_subjects
+        raise InputError(
+            f"{cause}; {advice}; or set {keys} in the task's file, "
+            "so that each of its source_words gets a placeholder"
+        )
     if name is None:
         logging.warning("a rule stands in for a parser, and makes more mistakes; %s", advice)
-    return in_pieces(finder)
+
+    def by_rule(words: Sequence[str]) -> list[Anchor]:
+        if task.dropped_subjects and language.dropped_subjects:
+            return [Anchor(*verb) for verb in language.dropped_subjects(words).items()]
+        return [Anchor(i) for i in source_words(task, words) if language.may_be_subject(words, i)]
+
+    return in_pieces(lambda sentences: [by_rule([word.lower() for word in s]) for s in sentences])
 
 
-def _no_rule(task: Task) -> str:
-    if unknown := rules.unknown_words(task):
+def _why_no_rule(task: Task, language: Language) -> str | None:
+    known = language.always_subjects | language.sometimes_subjects | language.never_subjects
+    if not (language.dropped_subjects if task.dropped_subjects else known):
+        sought = "dropped subjects" if task.dropped_subjects else "subjects"
+        return f"no rule finds {sought} in the language {task.source_language!r}"
+    unknown = [word for word in task.source_words if word.lower() not in known]
+    if unknown and not task.dropped_subjects:
         return f"no rule tells when {unknown[0]!r} is a subject"
-    sought = "dropped subjects" if task.dropped_subjects else "subjects"
-    return f"no rule finds {sought} in the language {task.source_language!r}"
-
-
-def _without_subjects(task: Task) -> str:
-    keys = "`subjects_only: false`" + " and `dropped_subjects: false`" * task.dropped_subjects
-    return f"set {keys} in the task's file, so that each of its source_words gets a placeholder"
+    return None

@@ -6,7 +6,7 @@ import dataclasses
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from absl import logging
 
@@ -16,13 +16,13 @@ from tfpronoun.data import mismatch
 from tfpronoun.data.preparation.align import align, require_aligner
 from tfpronoun.data.preparation.corpora import Corpus, Pair, corpus_names
 from tfpronoun.data.preparation.finders import choose_finder
-from tfpronoun.data.preparation.lemmas import Lemmatiser
 from tfpronoun.data.preparation.placeholders import place
 from tfpronoun.data.preparation.progress import Progress
 from tfpronoun.data.preparation.tokenise import Tokeniser
 from tfpronoun.data.tasks import load_task
 from tfpronoun.io import files, storage
 from tfpronoun.io.storage import Path
+from tfpronoun.languages import language_of
 
 Paths = Path | Sequence[Path]
 
@@ -64,7 +64,7 @@ def prepare(
     task = load_task(task)
     if not alignments:
         require_aligner()
-    lemmatise = Lemmatiser(task.target_language) if lemmatize else list
+    lemmatise = lemmatiser(task.target_language) if lemmatize else list
     find = choose_finder(task, parser)
 
     with contextlib.ExitStack() as stack:
@@ -97,6 +97,16 @@ def prepare(
             "no source has %s, so there is no placeholder; are the sides swapped?", sought
         )
     return Prepared(lines, dict(counts))
+
+
+def lemmatiser(language: str) -> Callable[[Sequence[str]], list[str]]:
+    """For targets in which agreement no longer gives the pronoun away."""
+    try:
+        language_of(language).lemma("a")
+    except ValueError:
+        cause = f"simplemma has no dictionary for {language!r}; leave out --lemmatize"
+        raise InputError(cause) from None
+    return language_of(language).lemmatise
 
 
 def _check_files(columns: list[list[Path]]) -> None:

@@ -4,20 +4,10 @@ import functools
 import re
 
 from tfpronoun.core.markup import unescape
-from tfpronoun.languages.identify import base_language
+from tfpronoun.languages import language_of
 
 _APOSTROPHES = re.compile("[’‘ʼ]")
 _INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
-
-# Moses is not idempotent: it would take the apostrophe off its own `'t` and `qu'`. For each
-# language: the tokens that are surely such clitics, and those that may also be quoted words.
-_ELISIONS = (r"(?:[cçdjlmnst]|[^\W\d_]*qu|aujourd)'", r"[\w-]*[^\W\d_]'")
-_CLITICS = {
-    "en": (r"'(?:s|t|re|ve|m|ll|d)", r"'[^\W\d_][\w-]*"),
-    "fr": _ELISIONS,
-    "it": _ELISIONS,
-}
-_NOTHING = r"(?!)"
 
 
 class Tokeniser:
@@ -30,9 +20,9 @@ class Tokeniser:
     def __init__(self, language: str) -> None:
         from sacremoses import MosesTokenizer  # Half a second, which `--help` must not pay.
 
-        language = base_language(language)
-        self._moses = MosesTokenizer(language)
-        sure, possible = _CLITICS.get(language, (_NOTHING, _NOTHING))
+        self._moses = MosesTokenizer(language_of(language).code)
+        # Moses is not idempotent: it would take the apostrophe off its own `'t` and `qu'`.
+        sure, possible = language_of(language).clitics
         self._sure_clitic = re.compile(sure, re.IGNORECASE)
         self._possible_clitic = re.compile(possible)
         self._split = functools.lru_cache(1 << 18)(self._split_word)

@@ -7,10 +7,9 @@ import enum
 import re
 from collections.abc import Sequence
 
-from tfpronoun.checking.grammar import french_words as fr
-from tfpronoun.checking.grammar.base import Dependent, Words
-from tfpronoun.checking.grammar.french_inflection import genders, is_surely_adjective
-from tfpronoun.languages.identify import word_set
+from tfpronoun.languages.fr import words as fr
+from tfpronoun.languages.fr.inflection import genders, is_surely_adjective
+from tfpronoun.languages.words import Dependent, Words, word_set
 
 _HAS_OWN_AGENT = re.compile(r"(perm|aid|suffi|agi|fa[ilu]|laiss|oblig|demand|empêch)\w*")
 """Verbs whose infinitive is not about their subject."""
@@ -28,7 +27,7 @@ class _Next(enum.Enum):
 
 
 class Chain:
-    """For one use."""
+    """One walk along the verbs of one subject."""
 
     def __init__(self, words: Words, plural: bool, gender: str) -> None:
         self._words, self._plural, self._gender = words, plural, gender

@@ -2,8 +2,7 @@
 
 import re
 
-from tfpronoun.checking.grammar.base import Words
-from tfpronoun.languages.identify import word_set
+from tfpronoun.languages.words import Words, word_set
 
 ETRE = word_set("""est sont était étaient sera seront serait seraient soit soient fut furent fût
     être""")
@@ -47,6 +46,7 @@ def is_inverted(words: Words, index: int) -> bool:
 
 
 def verb_of(words: Words, index: int) -> int:
+    """The index of a subject's finite verb."""
     if is_inverted(words, index):
         return index - (4 if words.at(index - 2) == "t" else 2)
     index += 1
@@ -56,5 +56,6 @@ def verb_of(words: Words, index: int) -> int:
 
 
 def has_plural_verb(words: Words, index: int) -> bool:
+    """By the ending of the subject's verb."""
     verb = words.at(verb_of(words, index))
     return verb.endswith("nt") and not _SINGULAR_IN_NT.fullmatch(verb)

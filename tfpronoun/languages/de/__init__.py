@@ -1,13 +1,17 @@
-"""German pronouns."""
+"""German."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import ClassVar
 
-from tfpronoun.checking.grammar.base import Anchor, Dependent, Grammar, Words
-from tfpronoun.languages.identify import word_set
+from tfpronoun.languages.base import DECIMAL_COMMA, Language
+from tfpronoun.languages.words import Dependent, SourceWord, Words, word_at, word_set
 from tfpronoun.languages.writing import starts_sentence
 
+_PREPOSITIONS = word_set("an auf durch für gegen in ohne über um unter")
+_NOMINATIVES = word_set("du er ich man wir")
+_CLAUSE = 60
+"""The most words that are looked back over."""
 _POSSESSIVE = re.compile(r"(?:sein|ihr)(e[mnrs]?)?")
 _COORDINATORS = word_set("und oder aber denn sondern doch")
 _SUBORDINATORS = word_set("""als bevor bis da damit das dass daß dem den denen der die falls indem
@@ -15,11 +19,46 @@ _SUBORDINATORS = word_set("""als bevor bis da damit das dass daß dem den denen 
 _SINGULAR_IN_N = word_set("kann begann gewann schien erschien")
 
 
-class German(Grammar):
-    genders: ClassVar[Mapping[str, str]] = {"er": "sein", "es": "sein", "man": "sein", "sie": "ihr"}
+class German(Language):
+    """A pronoun's gender is the stem of its possessive."""
+
+    joins = ((r"(?<=\w) ?(['’]) ?(s)\b", r"\1\2"),)
+    numbers = DECIMAL_COMMA
+    spaced, opening, closing = "%", "([{„‚»", ")]}“‘«”"
+
+    always_subjects = _NOMINATIVES
+    sometimes_subjects = word_set("es sie")
+    never_subjects = word_set("dich dir euch ihm ihn ihnen mich mir uns")
+    inflected_forms, lemma_forms = "ist sind war hat hatte wird wurde muss kann darf soll", "sein"
+
+    genders: ClassVar = {"er": "sein", "es": "sein", "man": "sein", "sie": "ihr"}
     families = (word_set("er sie es"),)
+    singular = word_set("er es")
+    also_translates: ClassVar = {
+        "en": {"er": "he", "sie": "she you her them", "es": "there this that", "man": "you one"}
+    }
+
+    def is_subject(self, words: Sequence[str], i: int) -> bool:
+        """A clause has one subject, which comes first among its pronouns."""
+        if word_at(words, i - 1) in _PREPOSITIONS | {"zu"}:
+            return False
+        start = i
+        while word_at(words, start - 1) not in ("", "aber", "oder", "und") and i - start < _CLAUSE:
+            start -= 1
+        earlier = set(words[start:i])
+        if earlier & (_NOMINATIVES | {"es", "sie"}) or word_at(words, i + 1) in _NOMINATIVES:
+            return False
+        if (
+            i == start + 1
+            and word_at(words, i - 2) == "und"
+            and words[start].endswith(("te", "ten"))
+        ):
+            return False  # `und kochte es` goes on with the first clause's subject.
+        # `und sie zu wiegen`: an infinitive has no subject.
+        return not (i == start and word_at(words, i + 1) == "zu")
 
     def is_choice(self, words: Words, index: int) -> bool:
+        """Not polite `Sie`, nor the `es` of `es gibt`."""
         is_polite = words.written(index) == "Sie" and not (
             starts_sentence(words.text, words.spans[index][0]) or words.at(index - 1) == ":"
         )
@@ -44,11 +83,11 @@ class German(Grammar):
             for k, ending in found
         ]
 
-    def fits(self, words: Words, index: int, new: str, anchor: Anchor) -> bool:
+    def can_replace(self, words: Words, index: int, new: str, source: SourceWord) -> bool:
         """`sie` and `es` are objects too, and `sie` has the number of the word it translates."""
-        if not anchor.is_subject:
+        if not source.is_subject:
             return new in ("sie", "es")
-        return _has_plural_verb(words, index) == (new == "sie" and anchor.word == "they")
+        return _has_plural_verb(words, index) == (new == "sie" and source.word == "they")
 
 
 def _has_noun(words: Words, possessive: int) -> bool:

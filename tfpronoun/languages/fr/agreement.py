@@ -7,16 +7,17 @@ and not changed.
 import re
 from collections.abc import Iterator
 
-from tfpronoun.checking.grammar import french_words as fr
-from tfpronoun.checking.grammar.base import Dependent, Words
-from tfpronoun.checking.grammar.french_chain import Chain
-from tfpronoun.checking.grammar.french_inflection import genders, is_surely_adjective
+from tfpronoun.languages.fr import words as fr
+from tfpronoun.languages.fr.chain import Chain
+from tfpronoun.languages.fr.inflection import genders, is_surely_adjective
+from tfpronoun.languages.words import Dependent, Words
 
 _STRESSED = {False: {"m": "lui", "f": "elle"}, True: {"m": "eux", "f": "elles"}}
 _MODAL = re.compile(r"peu(t|vent)|doi(t|vent)")
 
 
 def dependents(words: Words, index: int) -> list[Dependent]:
+    """Those of the pronoun at `index`, in the sentence's order."""
     gender = "f" if words.at(index).startswith("elle") else "m"
     plural, verb = fr.has_plural_verb(words, index), fr.verb_of(words, index)
     first = max(verb, index) + 1

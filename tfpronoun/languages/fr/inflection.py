@@ -1,0 +1,107 @@
+"""The two genders of a French adjective or participle: rules propose, and a dictionary confirms."""
+
+import functools
+import re
+from collections.abc import Iterator
+
+import simplemma
+
+from tfpronoun.languages.words import word_set
+
+_PAIRS = """aigu/aiguë ambigu/ambiguë ami/amie bas/basse beau/belle blanc/blanche bref/brève
+    celui/celle copain/copine dissous/dissoute doux/douce dû/due épais/épaisse faux/fausse
+    favori/favorite fou/folle frais/fraîche franc/franche gentil/gentille gras/grasse grec/grecque
+    gros/grosse inclus/incluse jumeau/jumelle las/lasse long/longue malin/maligne mort/morte
+    mou/molle muet/muette net/nette nouveau/nouvelle nul/nulle pareil/pareille public/publique
+    roux/rousse sec/sèche sot/sotte turc/turque vieux/vieille ingénieur/ingénieure"""
+_IRREGULAR = dict(pair.split("/") for pair in _PAIRS.split())
+_ENDINGS = (
+    ("er", "ère"),
+    ("et", "ète"),
+    ("et", "ette"),
+    ("ux", "use"),
+    ("f", "ve"),
+    ("el", "elle"),
+    ("en", "enne"),
+    ("on", "onne"),
+    ("teur", "trice"),
+    ("eur", "euse"),
+    ("", "e"),
+)
+_FALSE_FRIENDS = word_set("""bidon canon enceint enfant environ fac fan fer import jeun marin marron
+    médecin mer nickel question raid sal top vid""")
+"""With a feminine ending these make a word, but another one."""
+_PLURAL_IN_ALS = ("banal", "bancal", "fatal", "natal", "naval")
+
+
+def is_known(word: str) -> bool:
+    """Whether the dictionary has the word. Single letters do not count."""
+    return len(word) > 1 and simplemma.is_known(word, lang="fr")
+
+
+@functools.lru_cache(1 << 14)
+def genders(word: str, plural: bool) -> dict[str, str] | None:
+    """Both forms, under `m` and `f`. None for a word that does not change, and {} if in doubt."""
+    if plural and not word.endswith(("s", "x")):
+        return None
+    singulars = list(_singulars(word)) if plural else [word]
+    for singular in singulars:
+        for masculine in _masculines(singular) if singular.endswith(("e", "ë")) else [singular]:
+            feminine = _feminine(masculine)
+            if feminine and singular in (masculine, feminine):
+                pair = (_plural(masculine), feminine + "s") if plural else (masculine, feminine)
+                return dict(zip("mf", pair, strict=True))
+    return None if singulars[0].endswith("e") or is_known(word) else {}
+
+
+def is_surely_adjective(word: str, plural: bool) -> bool:
+    """Not also a verb, as `fait` and `fonctionne` are. A plural verb has another ending."""
+    if not (forms := genders(word, plural)):
+        return False
+    if plural or forms["m"] in _IRREGULAR:
+        return True
+    lemmas = [simplemma.lemmatize(form, lang="fr") for form in (word, *forms.values())]
+    if forms["m"].endswith("é"):
+        return lemmas[1].endswith("er") or is_known(forms["f"])
+    is_participle = forms["m"].endswith(("i", "u")) and lemmas[1].endswith(("ir", "re"))
+    return is_participle or (lemmas[0] in forms.values() and lemmas[2] in forms.values())
+
+
+def is_surely_verb(word: str) -> bool:
+    """A finite form that no noun shares."""
+    has_ending = word.endswith(("ent", "ont", "ait", "ra")) and word not in ("fait", "trait")
+    return has_ending and simplemma.lemmatize(word, lang="fr").endswith(("er", "ir", "re"))
+
+
+def _feminine(word: str) -> str | None:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if word.endswith("é"):
+        return None if word == "été" else word + "e"
+    forms = (word.removesuffix(m) + f for m, f in _ENDINGS if word.endswith(m))
+    is_adjective = is_known(word) and word not in _FALSE_FRIENDS
+    return next(filter(is_known, forms), None) if is_adjective else None
+
+
+def _masculines(word: str) -> Iterator[str]:
+    yield from (masculine for masculine, feminine in _IRREGULAR.items() if feminine == word)
+    yield from (word.removesuffix(f) + m for m, f in _ENDINGS if word.endswith(f))
+
+
+def _singulars(word: str) -> Iterator[str]:
+    if word == "ceux":
+        yield "celui"
+    elif word.endswith("aux") and word != "faux":
+        yield word[:-1] if word.endswith("eaux") else word[:-2] + "l"
+    elif word.endswith("x") or re.search(r"(?:pr|m|qu|ass|a)is$|clus$|(?:gro|ba|gra)s$", word):
+        yield from (word, word[:-1])
+    else:
+        yield from (word[:-1], word)
+
+
+def _plural(masculine: str) -> str:
+    if masculine in ("celui", "dû"):
+        return "ceux" if masculine == "celui" else "dus"
+    if masculine.endswith("al") and masculine not in _PLURAL_IN_ALS:
+        return masculine[:-1] + "ux"
+    return masculine + ("" if masculine[-1] in "sx" else "x" if masculine.endswith("eau") else "s")
