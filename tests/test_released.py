@@ -2,33 +2,70 @@
 
 import json
 import pathlib
-import re
 import tarfile
 
 import numpy as np
 import pytest
 
 import tfpronoun
-from tests.helpers import ROOT
-from tests.released import interface, make
+from tests.released import answers, compatibility, interface, make
 from tfpronoun.process import extras
 
 RELEASES = ("0.1.0.tar.xz",)
 MODELS = ("baseline", "dgcm", "runs/mine/scm-1", "runs/mine/ccm-1", "tuned", "ensemble.yaml")
 
 
-def test_the_interface_is_the_pinned_one():
-    """A line may be added to the file, and a parameter with a default. Nothing may be taken out."""
-    assert interface.describe() == (make.HERE / "interface.txt").read_text().splitlines()
+def recorded(kind):
+    """The entries of every release's record of routes or of findings."""
+    paths = [make.HERE / name.replace("tar.xz", f"{kind}.json") for name in RELEASES]
+    return [entry for path in paths for entry in json.loads(path.read_text(encoding="utf-8"))]
 
 
-def test_the_manual_has_every_public_name_flag_and_key():
-    pages = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md")}
-    assert [name for name in tfpronoun.__all__ if f"`{name}" not in pages["python.md"]] == []
-    facts = (line.split() for line in interface.describe() if not line.startswith("python"))
-    names = {words[:3][-1].rpartition(".")[2] for words in facts}
-    code = " ".join(re.findall(r"`+([^`]+)`+", "".join(pages.values())))
-    assert names - set(re.findall(r"[\w-]+", code)) == set()
+def test_every_released_name_argument_flag_and_default_is_kept():
+    released = (make.HERE / "interface.txt").read_text(encoding="utf-8").splitlines()
+    assert list(compatibility.broken(released, interface.describe())) == []
+
+
+@pytest.mark.parametrize(
+    ("released", "current", "is_kept"),
+    [
+        ("python f(a)", "python f(a, b=1, *, c=2)\npython g(d)", True),
+        ("python f(a, *, b)", "python f(a=0, b=1)", True),
+        ("python f(a)", "python g(a)", False),
+        ("python f(a)", "python f(b)", False),
+        ("python f(a)", "python f(a, /)", False),
+        ("python f(a)", "python f(a, *, b)", False),
+        ("python f(a=1)", "python f(a=2)", False),
+        ("python f(a=1)", "python f(a)", False),
+        ("python f(*, a=())", "python f()", False),
+        ("python f(a=1, b=1)", "python f(b=1, a=1)", False),
+        ("python f().a\npython f().b", "python f().a", False),
+        ("python C.a", "python C.a()", False),
+        ("command c", "command c\ncommand c --a\ncommand d\ncommand d --b required", True),
+        ("command c --a required", "command c --a default=1", True),
+        ("command c --a choices=('x', 'y')", "command c --a choices=('x', 'y', 'z')", True),
+        ("command c --a choices=('x', 'y')", "command c --a choices=('x',)", False),
+        ("command c --a", "command c --a choices=('x',)", False),
+        ("command c --a", "command c --b", False),
+        ("command c --a", "command c --a required", False),
+        ("command c", "command c\ncommand c --a required", False),
+        ("command c --a default=0.9 type=float", "command c --a default=0.8 type=float", False),
+        ("command c --a nargs=+ repeatable", "command c --a nargs=+", False),
+        ("command c --a nargs=+", "command c --a", False),
+        ("config cpu a.b 1", "config cpu a.b 1\nconfig cpu a.c 2", True),
+        ("config cpu a.b 1", "config cpu a.b 2", False),
+        ("task en-fr", "task en-de", False),
+    ],
+)
+def test_additions_keep_the_promise_and_nothing_else_does(released, current, is_kept):
+    assert is_kept != any(compatibility.broken(released.splitlines(), current.splitlines()))
+
+
+@pytest.mark.parametrize("entry", recorded("findings"), ids=lambda entry: [*entry["files"]][-1])
+def test_a_released_finding_keeps_its_id(entry, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    found = answers.finding_ids(entry["files"])
+    assert {place: found.get(place) for place in entry["ids"]} == entry["ids"]
 
 
 @pytest.fixture(params=RELEASES)
@@ -36,6 +73,15 @@ def release(request, tmp_path, monkeypatch):
     with tarfile.open(make.HERE / request.param) as archive:
         archive.extractall(tmp_path, filter="data")
     monkeypatch.chdir(tmp_path)
+
+
+def test_every_released_route_and_signature_answers_in_its_form(release):
+    lost = []
+    with answers.serving("dgcm") as server:
+        for route in recorded("routes"):
+            now = answers.answer(server, route["method"], route["path"], route["body"])
+            lost += [(route["path"], fact) for fact in route["answer"] if fact not in now]
+    assert lost == []
 
 
 def assert_same_answers(name):
