@@ -26,7 +26,7 @@ def test_a_review_shows_text_as_text_and_saves_what_is_accepted(visit, tmp_path)
     assert page.inner_text("h1") == "Pronouns of <b>.txt"
     assert page.inner_text("#summary") == "1 finding in 2 pronouns"
     assert page.locator("mark").all_inner_texts() == ["Ils"]
-    assert all(text in page.inner_text("li") for text in (MARKUP, "partis → parties"))
+    assert all(text in page.inner_text("li") for text in (MARKUP, "partis → parties", "(subject)"))
     assert page.locator("img, b").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page.check("#all")
@@ -47,7 +47,7 @@ def app():
     return app
 
 
-def test_the_form_shows_each_pronoun_and_the_mended_text(tab, app):  # noqa: F811
+def test_the_form_shows_each_pronoun_and_the_corrected_text(tab, app):  # noqa: F811
     server = make_server("127.0.0.1", 0, app, threaded=True)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     page, requests = tab.context.browser.new_page(), []
@@ -63,8 +63,8 @@ def test_the_form_shows_each_pronoun_and_the_mended_text(tab, app):  # noqa: F81
         page.wait_for_selector("li")
         assert page.locator("mark").all_inner_texts() == ["Ils", "Elles"]
         assert page.locator(".shares").first.inner_text().split() == ["elles", "100%", "ils", "0%"]
-        mended = TARGET.replace("Ils sont partis", "Elles sont parties")
-        assert page.input_value("#fixed") == mended
+        corrected = TARGET.replace("Ils sont partis", "Elles sont parties")
+        assert page.input_value("#fixed") == corrected
         assert page.is_hidden("#error") and page.locator("img").count() == 0
         assert set(requests) == {url, url + "check"}
     finally:

@@ -1,14 +1,15 @@
 """Which pronouns `check` judges, what it shows the model, and what it reports."""
 
+import dataclasses
 import json
+import types
 
 import pytest
 
 import tfpronoun
-from tests.checking import Sure, fixed, save, srt, vtt, xliff1
-from tests.helpers import cli
-from tfpronoun.data.taskfile import read_task_file
-from tfpronoun.languages.writing import finish
+from tests.checking import Sure, fixed, save, vtt, xliff1
+from tfpronoun.checking.rules import RULES
+from tfpronoun.checking.rules.verdict import Verdict
 
 SOURCE, TARGET = "The cows got out.\nThey left.\n", "Les vaches ont fui.\nIls sont partis.\n"
 
@@ -137,13 +138,10 @@ def test_the_task_follows_from_the_languages(tmp_path):
         tfpronoun.check(Sure("il"), *save(tmp_path, TARGET, SOURCE))
 
 
-def test_nothing_overwrites_an_input_and_bad_flags_need_no_model(tmp_path):
+def test_nothing_overwrites_an_input(tmp_path):
     source, target = save(tmp_path, SOURCE, TARGET)
     with pytest.raises(tfpronoun.InputError, match="overwrite"):
         tfpronoun.check(Sure("elles"), source, target).write_fixed(target)
-    for flags in (["--fix", target], ["--html", source], ["--fix", "x", "--html", "./x"]):
-        result = cli("check", "--model=none", "--source", source, "--target", target, *flags)
-        assert result.returncode == 2 and "no such model" not in result.stderr
     assert target.read_text() == TARGET
 
 
@@ -156,18 +154,29 @@ def test_a_terminal_gets_no_control_characters(tmp_path):
     assert json.loads(finding.to_json())["file"].endswith("a\x1b")
 
 
-def test_the_command_mends_a_film_with_a_trained_model(trained, corpus, tmp_path):
-    lines = list(read_task_file(corpus.test, tfpronoun.load_task("en-fr")))[:40]
-    right = [finish(line.target, line.classes, "fr") for line in lines]
-    number = next(n for n, text in enumerate(right) if " elles " in text and " ils " not in text)
-    wrong = [
-        text.replace(" elles ", " ils ") if n == number else text for n, text in enumerate(right)
-    ]
-    source, target = save(tmp_path, srt([finish(x.source, [], "en") for x in lines]), srt(wrong))
-    flags = ["--source", source, "--target", target, "--format=jsonl", "--fix", tmp_path / "fixed"]
-    result = cli("check", "--model", trained("dgcm"), *flags, "--html", tmp_path / "page.html")
-    assert result.returncode == 1, result.stderr
-    (finding,) = map(json.loads, result.stdout.splitlines())
-    assert [finding[key] for key in ("cue", "found", "suggested")] == [number + 1, "ils", "elles"]
-    assert (tmp_path / "fixed").read_text() == srt(right)
-    assert "1 mended" in result.stderr and "<html" in (tmp_path / "page.html").read_text()
+def test_a_finding_names_its_rule_and_is_built_as_it_was_released(tmp_path):
+    (finding,) = tfpronoun.check(Sure("elles"), *save(tmp_path, SOURCE, TARGET)).findings
+    assert finding.rule == json.loads(finding.to_json())["rule"] == "subject"
+    assert finding.id == "8339ed534e9a7b9f"
+    assert tfpronoun.Finding(*dataclasses.astuple(finding)[:16]) == finding
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_rule_has_its_own_file_and_documentation(name):
+    assert RULES[name].__name__ == f"tfpronoun.checking.rules.{name}"
+    assert RULES[name].__doc__.partition("\n")[0].endswith(".")
+
+
+def test_one_more_rule_is_one_row_and_the_surer_of_two_verdicts_stands(tmp_path, monkeypatch):
+    def judge(predictor, sentences):
+        for sentence in sentences:
+            for word, form in enumerate(sentence.target.forms):
+                if form in ("toi", "ils"):
+                    yield Verdict(sentence, word, form, "vous", 0.95)
+
+    monkeypatch.setitem(RULES, "polite", types.SimpleNamespace(judge=judge))
+    paths = save(tmp_path, "For you, they left.", "Pour toi, ils sont partis.")
+    review = tfpronoun.check(Sure("elles"), *paths)
+    assert [(f.rule, f.found) for f in review.findings] == [("polite", "toi"), ("subject", "ils")]
+    assert fixed(review, tmp_path) == b"Pour vous, elles sont parties."
+    assert review.summary(is_fixed=True) == "2 findings in 2 pronouns; 2 fixed"

@@ -1,6 +1,7 @@
 """Reading text, subtitles and XLIFF, and writing copies that differ only where they must."""
 
 import gzip
+import re
 import unicodedata
 
 import pytest
@@ -9,10 +10,14 @@ from hypothesis import strategies as st
 
 import tfpronoun
 from tests.checking import FORMATS, Sure, fixed, save, srt, vtt, xliff1, xliff2
+from tfpronoun.checking.align import sentence_pairs
 from tfpronoun.formats import reading
+from tfpronoun.formats.bitext import Bitext
+from tfpronoun.formats.passage import Passage
+from tfpronoun.io import decoding
 
 PAIRS = [("The cows got out.", "Les bêtes ont fui."), ("So they left.", "Déjà ils sont nés.")]
-MENDED = [PAIRS[0], ("So they left.", "Déjà elles sont nées.")]
+CORRECTED = [PAIRS[0], ("So they left.", "Déjà elles sont nées.")]
 SAVINGS = {
     "utf-8": str.encode,
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -31,18 +36,18 @@ SAVINGS = {
 
 def sentences(folder, *contents):
     documents = reading.read(*save(folder, *contents)).documents
-    return [(pair.source, pair.target.text) for document in documents for pair in document]
+    return [(one.text, other.text) for pairs in documents for one, other in sentence_pairs(pairs)]
 
 
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("kind", FORMATS)
-def test_a_copy_differs_only_in_the_mended_words_however_it_was_saved(kind, saving, tmp_path):
+def test_a_copy_differs_only_in_the_corrected_words_however_it_was_saved(kind, saving, tmp_path):
     (clean,) = tfpronoun.check(Sure("elles"), *save(tmp_path, *FORMATS[kind](PAIRS))).findings
     paths = save(tmp_path, *map(SAVINGS[saving], FORMATS[kind](PAIRS)))
     review = tfpronoun.check(Sure("elles"), *paths)
     assert review.findings == [clean]
     assert FORMATS[kind](PAIRS)[-1].split("\n")[clean.line - 1][clean.column - 1 :][:4] == "ils "
-    assert fixed(review, tmp_path) == SAVINGS[saving](FORMATS[kind](MENDED)[-1])
+    assert fixed(review, tmp_path) == SAVINGS[saving](FORMATS[kind](CORRECTED)[-1])
 
 
 PIECES = ["Ils", "ils", "qu'", " ", " sont partis", ".", "é", "e\u0301", "’", "&", "<i>", "\u00a0"]
@@ -105,16 +110,16 @@ def test_subtitles_of_another_cut_are_noticed(tmp_path, caplog):
 
 
 @pytest.mark.parametrize(
-    ("target", "mended"),
+    ("target", "corrected"),
     [
         ("<i>I</i>ls sont <b>partis</b>.", "<i>Elle</i>s sont <b>parties</b>."),
         ("{\\an8}<v Zoé>Ils sont\npartis.", "{\\an8}<v Zoé>Elles sont\nparties."),
         ("Et s&#39;<i>ils</i> partent ?", "Et si <i>elles</i> partent ?"),
     ],
 )
-def test_tags_survive(tmp_path, target, mended):
+def test_tags_survive(tmp_path, target, corrected):
     review = tfpronoun.check(Sure("elles"), *save(tmp_path, vtt(["They go."]), vtt([target])))
-    assert fixed(review, tmp_path).decode() == vtt([mended])
+    assert fixed(review, tmp_path).decode() == vtt([corrected])
 
 
 def test_an_elision_over_a_line_break_is_only_reported(tmp_path):
@@ -141,12 +146,12 @@ def test_xliff_inline_elements_segments_and_files(tmp_path):
         </seg-source><target>{marks("c", "d")}</target></trans-unit></file><file><trans-unit>
         <source>&lt;b&gt;e&lt;/b&gt;</source></trans-unit></file></xliff>"""
     documents = reading.read(*save(tmp_path, text)).documents
-    found = [[(pair.source, pair.target.text) for pair in document] for document in documents]
+    found = [[(one.text, other.text) for one, other in document] for document in documents]
     assert found == [[("a", "c"), ("b", "d")], [("e", "")]]
 
 
 @pytest.mark.parametrize(
-    ("target", "mended"),
+    ("target", "corrected"),
     [
         ("S'<x/>ils partent.", "Si <x/>elles partent."),
         ("S&amp;#39;ils sont&amp;nbsp;nés.", "Si elles sont&amp;nbsp;nées."),
@@ -155,9 +160,9 @@ def test_xliff_inline_elements_segments_and_files(tmp_path):
         ("They go on and on.", None),
     ],
 )
-def test_what_cat_tools_leave_in_a_target(tmp_path, target, mended):
+def test_what_cat_tools_leave_in_a_target(tmp_path, target, corrected):
     before, after = (
-        xliff1([("They go on and on.", text)], markup=str) for text in (target, mended or target)
+        xliff1([("They go on and on.", text)], markup=str) for text in (target, corrected or target)
     )
     review = tfpronoun.check(Sure("elles"), *save(tmp_path, before))
     assert fixed(review, tmp_path).decode() == after
@@ -182,7 +187,30 @@ def test_xml_keeps_its_declared_encoding(tmp_path):
 
     assert sentences(tmp_path, saved(PAIRS))[-1] == ("9 €", "9 € pour l'œuf")
     review = tfpronoun.check(Sure("elles"), *save(tmp_path, saved(PAIRS)))
-    assert fixed(review, tmp_path) == saved(MENDED)
+    assert fixed(review, tmp_path) == saved(CORRECTED)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_named_encoding_is_read_and_written(kind, tmp_path):
+    paths = save(tmp_path, *(text.encode("mac-roman") for text in FORMATS[kind](PAIRS)))
+    review = tfpronoun.check(Sure("elles"), *paths, encoding="mac-roman")
+    assert review.findings[0].target == PAIRS[1][1]
+    assert fixed(review, tmp_path) == FORMATS[kind](CORRECTED)[-1].encode("mac-roman")
+    with decoding.text_encoding("mac-roman"):  # As `--encoding` does it.
+        assert tfpronoun.check(Sure("elles"), *paths).findings == review.findings
+    with pytest.raises(tfpronoun.InputError, match="unknown encoding 'roman'"):
+        tfpronoun.check(Sure("elles"), *paths, encoding="roman")
+
+
+def test_one_more_format_is_one_row(tmp_path, monkeypatch):
+    def read(original):
+        sides = [Passage.of(original, *side.span()) for side in re.finditer("[^|]+", original.text)]
+        return Bitext(original.name, original, [[tuple(sides)]])
+
+    row = reading.Format("bars", lambda original: "|" in original.text, read, is_bilingual=True)
+    monkeypatch.setattr(reading, "FORMATS", (row, *reading.FORMATS))
+    review = tfpronoun.check(Sure("elles"), *save(tmp_path, "They left.|Ils sont partis."))
+    assert fixed(review, tmp_path) == b"They left.|Elles sont parties."
 
 
 def test_only_a_line_end_ends_a_line_and_a_paragraph_is_split(tmp_path):

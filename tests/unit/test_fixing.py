@@ -13,7 +13,7 @@ from tfpronoun.formats import reading
 from tfpronoun.formats.original import Original
 
 
-def mended(folder, source, target, answer, task="en-fr"):
+def corrected(folder, source, target, answer, task="en-fr"):
     review = tfpronoun.check(Sure(answer, task), *save(folder, source, target))
     return review.findings, fixed(review, folder).decode()
 
@@ -65,8 +65,8 @@ GENDERS = [
 @pytest.mark.parametrize(("masculine", "feminine"), GENDERS)
 def test_agreement_goes_with_the_gender_both_ways(tmp_path, masculine, feminine):
     source, ending = ("They do.", "s") if "ils" in masculine.lower() else ("It does.", "")
-    assert mended(tmp_path, source, masculine, f"elle{ending}")[1] == feminine
-    assert mended(tmp_path, source, feminine, f"il{ending}")[1] == masculine
+    assert corrected(tmp_path, source, masculine, f"elle{ending}")[1] == feminine
+    assert corrected(tmp_path, source, feminine, f"il{ending}")[1] == masculine
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_agreement_goes_with_the_gender_both_ways(tmp_path, masculine, feminine)
     ],
 )
 def test_case_and_elision(tmp_path, task, source, target, answer, expected):
-    assert mended(tmp_path, source, target, answer, task)[1] == expected
+    assert corrected(tmp_path, source, target, answer, task)[1] == expected
 
 
 @pytest.mark.parametrize(
@@ -121,12 +121,12 @@ def test_case_and_elision(tmp_path, task, source, target, answer, expected):
     ],
 )
 def test_what_would_break_is_only_reported(tmp_path, task, source, target, answer, obstacle):
-    (finding,), copy = mended(tmp_path, source, target, answer, task)
+    (finding,), copy = corrected(tmp_path, source, target, answer, task)
     assert finding.obstacle == obstacle and finding.mended is None
     assert copy == target
 
 
-def test_one_of_two_like_pronouns_is_not_mended_alone(tmp_path):
+def test_one_of_two_like_pronouns_is_not_corrected_alone(tmp_path):
     class Torn(Sure):
         def log_probabilities(self, examples):
             shares = [[1, 1, 990, 1, 4, 1, 1, 1], [1, 1, 700, 1, 294, 1, 1, 1]]
@@ -147,7 +147,7 @@ SOUP = """il Elle ils elles ce c' ça on qu' s' l' si que est sont a été être
 
 
 @pytest.mark.parametrize("name", ["en-fr", "en-de", "de-en"])
-def test_any_soup_of_words_can_be_mended(name):
+def test_any_soup_of_words_can_be_corrected(name):
     draw, task = random.Random(1), tfpronoun.load_task(name)
     lines = [
         "".join(word + draw.choice(["", " ", " ", " "]) for word in draw.choices(SOUP, k=7))
@@ -161,6 +161,6 @@ def test_any_soup_of_words_can_be_mended(name):
 
 
 def test_a_finding_names_the_words_beside_it(tmp_path):
-    (finding,), _ = mended(tmp_path, "They all left.", "Ils sont tous partis.", "elles")
+    (finding,), _ = corrected(tmp_path, "They all left.", "Ils sont tous partis.", "elles")
     assert finding.agreement == (("tous", "toutes"), ("partis", "parties"))
     assert "change too: tous → toutes, partis → parties" in str(finding)

@@ -1,4 +1,4 @@
-"""`check`: finds, explains and mends the wrong pronouns of a real translation."""
+"""Finds and corrects the wrong pronouns of a translation: align, rules, fix, report."""
 
 THRESHOLD = 0.9
 """The least confidence that is reported by default. docs/checking.md has the curve behind it."""

@@ -1,27 +1,24 @@
-"""`check`: read, link, judge, report."""
+"""`check`: each sentence is aligned, judged by the rules, corrected and reported, in that order."""
 
-import functools
 import itertools
 from collections.abc import Callable, Container, Sequence
-from typing import TypeVar
 
-from tfpronoun.checking import THRESHOLD, findings, judging, linking, sentences
-from tfpronoun.checking.reporting import Reporter
+from tfpronoun.checking import THRESHOLD, rules
+from tfpronoun.checking.align import align
+from tfpronoun.checking.findings import read_accepted
+from tfpronoun.checking.fix import fix
+from tfpronoun.checking.report import report
 from tfpronoun.checking.review import Review
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
-from tfpronoun.core.explanation import Explanation
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import mismatch
 from tfpronoun.data.tasks import built_in_tasks, load_task
 from tfpronoun.formats import reading
 from tfpronoun.formats.bitext import Bitext
-from tfpronoun.io import storage
+from tfpronoun.io import decoding, storage
 from tfpronoun.io.storage import Path
-from tfpronoun.predictors import batching
-from tfpronoun.predictors.predictor import Predictor, Unable
-
-T = TypeVar("T")
+from tfpronoun.predictors.predictor import Predictor
 
 
 def check(
@@ -32,63 +29,40 @@ def check(
     doc_ids: Path | None = None,
     threshold: float = THRESHOLD,
     accepted: Path | None = None,
+    encoding: str | None = None,
 ) -> Review:
     """Checks line-parallel text, two subtitle files, or one XLIFF file as `source`.
 
     `predictor` may be a function that loads one once the files have been read. It is given the
-    built-in task for their languages, if there is one.
+    built-in task for their languages, if there is one. `encoding` is that of the files that are
+    not plainly Unicode.
     """
-    _check_threshold(threshold)
-    storage.refuse_shared_pipe([source, target, doc_ids, accepted])
-    bitext = reading.read(source, target, doc_ids)
-    known = set() if accepted is None else findings.read_accepted(accepted)
-    if not isinstance(predictor, Predictor):
-        name = "{}-{}".format(*_sample(bitext).languages())
-        predictor = predictor(load_task(name) if name in built_in_tasks() else None)
-    return check_bitext(predictor, bitext, threshold, known, [source, target, doc_ids, accepted])
+    storage.refuse_shared_pipe(inputs := [source, target, doc_ids, accepted])
+    with decoding.text_encoding(encoding or decoding.ENCODING.get()):
+        bitext = reading.read(source, target, doc_ids)
+        ids = set() if accepted is None else read_accepted(accepted)
+    return check_bitext(predictor, bitext, threshold, ids, inputs)
 
 
 def check_bitext(
-    predictor: Predictor,
+    predictor: Predictor | Callable[[Task | None], Predictor],
     bitext: Bitext,
     threshold: float,
     accepted: Container[str] = (),
     inputs: Sequence[Path | None] = (),
 ) -> Review:
-    _check_threshold(threshold)
-    task = predictor.task
-    _sample(bitext).confirm(task, predictor.lemmatized)
-    found = list(sentences.of(bitext, task))
-
-    def ask(
-        method: Callable[[Sequence[Example]], list[T]],
-        examples: Sequence[Example],
-        numbers: Sequence[int],
-    ) -> list[T]:
-        lines = [bitext.target.line(found[n].passage.starts[0]) for n in numbers]
-        return batching.ask(method, examples, lines, bitext.target.name)
-
-    def explain(
-        examples: Sequence[Example], numbers: Sequence[int]
-    ) -> list[list[Explanation]] | None:
-        try:
-            return ask(predictor.explain, examples, numbers)
-        except Unable:
-            return None
-
-    linked = linking.link(task, found, explain)
-    verdicts = judging.judge(task, linked, functools.partial(ask, predictor.log_probabilities))
-    checked = Reporter(task, bitext, linked, threshold, accepted).report(verdicts)
-    return Review(task, bitext.target, checked, threshold, inputs)
-
-
-def _sample(bitext: Bitext) -> mismatch.Sample:
-    sample = mismatch.Sample(bitext.source_name, bitext.target.name, bitext.languages)
-    for pair in itertools.chain(*bitext.documents):
-        sample.add(Example(pair.source, pair.target.text))
-    return sample
-
-
-def _check_threshold(threshold: float) -> None:
+    """Checks what has been read. `accepted` holds ids, and `inputs` are never overwritten."""
     if not 0 < threshold <= 1:
         raise InputError(f"the threshold must be over 0 and at most 1, not {threshold}")
+    sample = mismatch.Sample(bitext.source_name, bitext.target.name, bitext.languages)
+    for source, target in itertools.chain(*bitext.documents):
+        sample.add(Example(source.text, target.text))
+    if not isinstance(predictor, Predictor):
+        name = "{}-{}".format(*sample.languages())
+        predictor = predictor(load_task(name) if name in built_in_tasks() else None)
+    sample.confirm(task := predictor.task, predictor.lemmatized)
+
+    sentences = list(align(bitext, task))
+    verdicts = rules.judge(predictor, sentences)
+    fixes = fix(bitext, task.target_language, verdicts, threshold, accepted)
+    return Review(task, bitext.target, report(bitext, verdicts, fixes), threshold, inputs)

@@ -1,4 +1,4 @@
-"""A pronoun that is probably wrong, and the file of those that a reader has accepted."""
+"""Findings, their ids, and the file of those that a reader has accepted."""
 
 import dataclasses
 import hashlib
@@ -21,6 +21,8 @@ OBSTACLES = {
 
 @dataclasses.dataclass(frozen=True)
 class Finding:
+    """A pronoun that is probably wrong. The attributes are the keys of `--format jsonl`."""
+
     file: str
     line: int
     column: int
@@ -31,25 +33,25 @@ class Finding:
     agreement: tuple[tuple[str, str | None], ...]
     """The words that must change with it, each with its new form if that is sure."""
     obstacle: str | None
-    """Why a mended copy leaves it as it is: a key of `OBSTACLES`."""
+    """Why a corrected copy leaves it as it is: a key of `OBSTACLES`."""
     source: str
     target: str
     mended: str | None
-    """The target with this pronoun mended, if nothing is in the way."""
+    """The target with this pronoun corrected, if nothing is in the way."""
     previous_source: str
     previous_target: str
     id: str
     cue: int | None = None
     time: str | None = None
     unit: str | None = None
+    rule: str = "subject"
 
     def to_json(self) -> str:
         """One line, which is also an entry of a file of accepted findings."""
         fields = dataclasses.asdict(self) | {"format_version": FORMAT_VERSION}
         fields["agreement"] = [{"found": old, "suggested": new} for old, new in self.agreement]
-        kept = {
-            k: v for k, v in fields.items() if v is not None or k not in ("cue", "time", "unit")
-        }
+        absent = [key for key in ("cue", "time", "unit") if fields[key] is None]
+        kept = {key: value for key, value in fields.items() if key not in absent}
         return _printable(json.dumps(kept, ensure_ascii=False))
 
     def __str__(self) -> str:
@@ -69,6 +71,7 @@ class Finding:
 
 
 def place(cue: int | None, time: str | None, unit: str | None) -> str:
+    """A cue or a unit, in words. Empty for plain text."""
     return f"cue {cue} at {time}" if time else f"unit {unit}" if unit else ""
 
 

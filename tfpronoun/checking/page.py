@@ -1,59 +1,59 @@
 """The page for review, and its twin with a form, which `serve` shows."""
 
 import dataclasses
+import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from tfpronoun import pages
 from tfpronoun.checking.findings import OBSTACLES
-from tfpronoun.checking.reporting import Checked, CheckedSentence
+from tfpronoun.checking.report import Checked
+from tfpronoun.checking.rules import RULES
 from tfpronoun.core.tasks import Task
 
 
-def render(task: Task, file: str, sentences: Sequence[CheckedSentence], threshold: float) -> str:
-    """A page is passed on, so it names the file without the folders above it."""
-    name = "standard input" if file == "-" else os.path.basename(file)
-    data = _constants(task) | {"review": describe(sentences)}
-    return pages.render("check", data=data, task=task, file=name, threshold=threshold)
+def render(task: Task, threshold: float, file: str = "", checked: Iterable[Checked] = ()) -> str:
+    """The review of a file, or without one the form."""
+    data = {
+        "languages": [task.source_language, task.target_language],
+        "obstacles": OBSTACLES,
+        "rules": {name: (rule.__doc__ or name).partition("\n")[0] for name, rule in RULES.items()},
+        "review": file and {"sentences": describe(checked, threshold)},
+    }
+    values: dict[str, Any] = {"task": task, "file": file, "threshold": threshold}
+    return pages.render("check", data=data, is_served=not file, **values)
 
 
-def render_form(task: Task, threshold: float) -> str:
-    return pages.render(
-        "check", data=_constants(task), is_served=True, task=task, threshold=threshold
-    )
+def describe(checked: Iterable[Checked], threshold: float) -> list[dict[str, Any]]:
+    """The sentences, for the page's script. It counts characters otherwise, so they go in parts."""
+    groups = itertools.groupby(checked, lambda pronoun: pronoun.verdict.sentence)
+    return [_sentence(list(pronouns), threshold) for _, pronouns in groups]
 
 
-def describe(sentences: Sequence[CheckedSentence]) -> dict[str, Any]:
-    return {"sentences": [_sentence(sentence) for sentence in sentences]}
-
-
-def _constants(task: Task) -> dict[str, Any]:
-    return {"languages": [task.source_language, task.target_language], "obstacles": OBSTACLES}
-
-
-def _sentence(sentence: CheckedSentence) -> dict[str, Any]:
-    """The target goes in parts, since a script would count its characters otherwise."""
-    bounds = [0, *(at for pronoun in sentence.pronouns for at in pronoun.span), None]
+def _sentence(pronouns: list[Checked], threshold: float) -> dict[str, Any]:
+    sentence, words = pronouns[0].verdict.sentence, pronouns[0].verdict.sentence.target
+    bounds = [0, *(at for pronoun in pronouns for at in words.spans[pronoun.verdict.word]), None]
     return {
-        "place": sentence.place,
+        "place": pronouns[0].place,
         "previous": sentence.previous,
-        "source": sentence.source,
-        "between": [sentence.target[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True)],
-        "pronouns": [_pronoun(pronoun, sentence.target) for pronoun in sentence.pronouns],
+        "source": sentence.source.text,
+        "between": [words.text[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True)],
+        "pronouns": [_pronoun(pronoun, threshold) for pronoun in pronouns],
     }
 
 
-def _pronoun(pronoun: Checked, target: str) -> dict[str, Any]:
-    ranked = sorted(pronoun.probabilities.items(), key=lambda entry: -entry[1])
-    described = {
-        "word": target[slice(*pronoun.span)],
-        "label": pronoun.label,
+def _pronoun(pronoun: Checked, threshold: float) -> dict[str, Any]:
+    verdict, finding = pronoun.verdict, pronoun.finding
+    ranked = sorted(verdict.probabilities.items(), key=lambda entry: -entry[1])
+    described: dict[str, Any] = {
+        "word": verdict.sentence.target.written(verdict.word),
+        "label": verdict.label,
         "probabilities": [(name, round(share, 4)) for name, share in ranked],
-        "accepted": pronoun.is_accepted,
+        "accepted": pronoun.is_accepted(threshold),
     }
-    if (finding := pronoun.finding) is None:
-        return described
-    keys = ("id", "found", "suggested", "confidence", "agreement", "obstacle", "mended")
-    entry = dataclasses.replace(finding, file=os.path.basename(finding.file)).to_json()
-    return described | {"finding": {key: getattr(finding, key) for key in keys} | {"entry": entry}}
+    if finding:
+        keys = ("id", "rule", "found", "suggested", "confidence", "agreement", "obstacle", "mended")
+        entry = dataclasses.replace(finding, file=os.path.basename(finding.file)).to_json()
+        described["finding"] = {key: getattr(finding, key) for key in keys} | {"entry": entry}
+    return described

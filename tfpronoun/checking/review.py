@@ -1,14 +1,14 @@
 """What `check` gives back."""
 
-import functools
+import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tfpronoun.checking import page
 from tfpronoun.checking.findings import Finding
-from tfpronoun.checking.reporting import CheckedSentence
+from tfpronoun.checking.report import Checked
 from tfpronoun.core.tasks import Task
-from tfpronoun.formats.original import Edit, Original, apply
+from tfpronoun.formats.original import Original, apply
 from tfpronoun.io import files, storage
 from tfpronoun.io.storage import Path
 
@@ -17,59 +17,56 @@ class Review:
     """A checked translation."""
 
     task: Task
+    findings: list[Finding]
+    """In the order of the text, without the accepted ones."""
 
     def __init__(
         self,
         task: Task,
         translation: Original,
-        sentences: Iterable[CheckedSentence],
+        checked: Iterable[Checked],
         threshold: float,
         inputs: Sequence[Path | None],
     ) -> None:
-        self.task, self._sentences = task, list(sentences)
+        self.task, self._checked = task, list(checked)
         self._translation, self._threshold, self._inputs = translation, threshold, inputs
-
-    @functools.cached_property
-    def findings(self) -> list[Finding]:
-        """In the order of the text, without the accepted ones."""
-        return [p.finding for sentence in self._sentences for p in sentence.pronouns if p.finding]
+        self.findings = [pronoun.finding for pronoun in self._checked if pronoun.finding]
+        self._edits = [edit for pronoun in self._checked for edit in pronoun.edits]
 
     @property
     def pronouns(self) -> int:
         """How many were checked."""
-        return sum(len(sentence.pronouns) for sentence in self._sentences)
+        return len(self._checked)
 
     def write_fixed(self, path: Path) -> None:
-        """A copy of the translation's file that differs only in the mended words."""
+        """A copy of the translation's file that differs only in the corrected words."""
         storage.refuse_overwrite(path, self._inputs)
-        self._translation.write(path, self._edits())
+        self._translation.write(path, self._edits)
 
     def write_page(self, path: Path) -> None:
-        """One self-contained HTML file."""
+        """One self-contained HTML file. It is passed on, so it names no folder."""
         storage.refuse_overwrite(path, self._inputs)
+        name = self._translation.name
+        name = "standard input" if name == "-" else os.path.basename(name)
         with files.write_lines(path) as write:
-            write(page.render(self.task, self._translation.name, self._sentences, self._threshold))
+            write(page.render(self.task, self._threshold, name, self._checked))
 
     def summary(self, is_fixed: bool = False) -> str:
+        """The counts in one line; with `is_fixed`, also those of what `write_fixed` corrects."""
         count = len(self.findings)
         parts = [f"{_counted(count, 'finding')} in {_counted(self.pronouns, 'pronoun')}"]
-        if accepted := sum(p.is_accepted for s in self._sentences for p in s.pronouns):
+        if accepted := sum(pronoun.is_accepted(self._threshold) for pronoun in self._checked):
             parts.append(f"{accepted:,} more accepted")
         if is_fixed and count:
             left = sum(finding.obstacle is not None for finding in self.findings)
-            parts.append(
-                f"{count - left:,} mended" + f", {left:,} left to mend by hand" * (left > 0)
-            )
+            parts.append(f"{count - left:,} fixed" + f", {left:,} left to fix by hand" * (left > 0))
         return "; ".join(parts)
-
-    def _edits(self) -> list[Edit]:
-        return [edit for sentence in self._sentences for edit in sentence.edits]
 
 
 def for_form(review: Review) -> dict[str, Any]:
-    """What the page of `serve` shows: the sentences, and the mended text."""
-    fixed = apply(review._edits(), review._translation.text)
-    return page.describe(review._sentences) | {"fixed": fixed}
+    """What the page of `serve` shows: the sentences, and the corrected text."""
+    fixed = apply(review._edits, review._translation.text)
+    return {"sentences": page.describe(review._checked, review._threshold), "fixed": fixed}
 
 
 def _counted(count: int, noun: str) -> str:

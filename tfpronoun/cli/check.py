@@ -13,6 +13,7 @@ from tfpronoun.io import files, storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's flags."""
     model_flags.add_flags(parser)
     parser.add_argument("--source", required=True, metavar="FILE", help="the original, or XLIFF")
     parser.add_argument("--target", metavar="FILE", help="its translation; not with XLIFF")
@@ -29,7 +30,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--accepted", metavar="FILE", help="findings, from --format jsonl, to leave out"
     )
-    parser.add_argument("--fix", metavar="FILE", help="write a mended copy of the translation")
+    parser.add_argument("--fix", metavar="FILE", help="write a corrected copy of the translation")
     parser.add_argument("--html", metavar="FILE", help="write a page for review")
     parser.add_argument(
         "--format",
@@ -40,15 +41,15 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
+    """Prints the findings, writes the files asked for, and gives the exit status."""
     from tfpronoun.checking.check import check  # Late: NumPy would slow `--help` down.
 
     outputs = [path for path in (flags.fix, flags.html) if path is not None]
     if len({storage.canonical(path) for path in outputs}) < len(outputs):
         raise InputError("--fix and --html name one file; give each its own", flags.fix)
+    inputs = [flags.source, flags.target, flags.doc_ids, flags.accepted]
     for output in outputs:
-        storage.refuse_overwrite(
-            output, [flags.source, flags.target, flags.doc_ids, flags.accepted]
-        )
+        storage.refuse_overwrite(output, inputs)
         model_flags.protect_model(flags, output)
     needs_task = flags.task is None and all(map(names.is_masked_lm, flags.model))
     review = check(

@@ -20,13 +20,15 @@ _DECLARATION = re.compile(rb"""\s*<\?xml[^>]{,200}?encoding\s*=\s*["']([\w.:-]+)
 
 
 class Edit(NamedTuple):
+    """`text` takes the place of `start:end`."""
+
     start: int
     end: int
     text: str
 
 
 def apply(edits: Iterable[Edit], text: str) -> str:
-    """The edits do not overlap."""
+    """The text with the edits made. They do not overlap."""
     parts, done = [], 0
     for edit in sorted(edits):
         parts += [text[done : edit.start], edit.text]
@@ -36,6 +38,8 @@ def apply(edits: Iterable[Edit], text: str) -> str:
 
 @dataclasses.dataclass(frozen=True)
 class Original:
+    """A file's name and text, and how to save that text again."""
+
     name: str
     text: str
     """With its byte-order mark, its line ends and its accents as they were."""
@@ -45,17 +49,16 @@ class Original:
 
     @classmethod
     def read(cls, path: Path) -> "Original":
+        """Reads a whole file, which may be gzipped."""
         with storage.open_input(path) as stream, decoding.faults(path):
-            stored = stream.read(MAX_DOCUMENT_BYTES + 1)
+            data = stored = stream.read(MAX_DOCUMENT_BYTES + 1)
             unpacked = io.BufferedReader(decoding.unpack(io.BytesIO(stored), path))
-            data = (
-                stored
-                if len(stored) > MAX_DOCUMENT_BYTES
-                else unpacked.read(MAX_DOCUMENT_BYTES + 1)
-            )
-            if len(data) > MAX_DOCUMENT_BYTES:
-                raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MiB; split it", path)
-            text, encoding = _decode(data, path)
+            if len(stored) <= MAX_DOCUMENT_BYTES:
+                data = unpacked.read(MAX_DOCUMENT_BYTES + 1)
+        if len(data) > MAX_DOCUMENT_BYTES:
+            raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MiB; split it", path)
+        declared = decoding.ENCODING.get() or _declared_encoding(data, path)
+        text, encoding = decoding.decode(data, path, declared)
         packed = stored if stored.startswith(decoding.GZIP) else b""
         original = cls(os.fspath(path), text, encoding, packed)
         if "\0" in text:
@@ -84,9 +87,11 @@ class Original:
         return line, len(unicodedata.normalize("NFC", before)) + 1
 
     def error(self, cause: str, offset: int) -> InputError:
+        """One that names this file and the offset's line."""
         return InputError(cause, self.name, self.line(offset))
 
     def can_hold(self, text: str) -> bool:
+        """Whether the file's encoding has all these characters."""
         return text.encode(self.encoding, "replace").decode(self.encoding) == text
 
     def write(self, path: Path, edits: Iterable[Edit]) -> None:
@@ -99,34 +104,17 @@ class Original:
             stream.write(text.encode(self.encoding))
 
 
-def _decode(data: bytes, path: Path) -> tuple[str, str]:
-    """The text, and an encoding that turns it back into the same bytes."""
-    encoding = decoding.unicode_form(data[: decoding.HEAD_BYTES])
-    if encoding != "utf-8":
-        return data.decode(encoding), encoding
-    if declared := _declared_encoding(data, path):
-        return data.decode(declared), declared
-    text = data.decode(encoding, "surrogateescape")
-    fall_back = decoding.Windows1252Fallback(path, data)
-    end = decoding.line_end(text[: decoding.HEAD_BYTES])
-    lines = text.split(end, MAX_DOCUMENT_LINES + 1)
-    text = end.join(fall_back(line, number) for number, line in enumerate(lines, 1))
-    return text, "cp1252" if fall_back.is_used else encoding
-
-
 def _declared_encoding(data: bytes, path: Path) -> str | None:
     """That of an XML declaration, unless an editor has since saved the file in another."""
-    if not (declaration := _DECLARATION.match(data)):
-        return None
-    name = declaration[1].decode()
-    if not data.isascii() and data.decode("utf-8", "ignore").encode() == data:
+    is_utf8 = not data.isascii() and data.decode("utf-8", "ignore").encode() == data
+    if is_utf8 or not (declaration := _DECLARATION.match(data)):
         return None
     try:
-        encoding = codecs.lookup(name).name
+        encoding = codecs.lookup(name := declaration[1].decode()).name
         encoding = "cp1252" if encoding == "iso8859-1" else encoding  # As browsers read it.
-        fits = not encoding.startswith("utf") and data.decode(encoding).encode(encoding) == data
+        is_true = not encoding.startswith("utf") and data.decode(encoding).encode(encoding) == data
     except LookupError:
         raise InputError(f"unknown encoding {name!r}; save the file as UTF-8", path, 1) from None
     except UnicodeError:
         return None
-    return encoding if fits else None
+    return encoding if is_true else None

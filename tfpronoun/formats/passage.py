@@ -15,28 +15,33 @@ _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]{2,}|[^\S ]|[\x00-\x1f\x7f-\x9f]")
 _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
 _REMOVABLE = re.compile(r"[\w'’\u0300-\u036f \t\u00a0\u202f-]*|&(amp;)?#?\w+;")
 _ENTITY = re.compile(r"&#?\w{1,10};")
+_ABBREVIATION = re.compile(r"(?:\b(?:\w|\d\d|Mr|Mrs|Ms|Dr|Prof|St|Mme|Mlle|Hr|Fr|Sra?|bzw|vs))\.$")
 
 
 @dataclasses.dataclass(frozen=True)
 class Passage:
+    """Text of which `text[i]` stands for `starts[i]:ends[i]` of the original."""
+
     text: str = ""
     starts: array.array = dataclasses.field(default_factory=lambda: array.array("i"))
     ends: array.array = dataclasses.field(default_factory=lambda: array.array("i"))
-    """`text[i]` stands for `starts[i]:ends[i]` of the original."""
 
     @classmethod
     def of(cls, original: Original, start: int, end: int) -> "Passage":
+        """A stretch of the file, as it is."""
         places = array.array("i", range(start, end + 1))
         return cls(original.text[start:end], places[:-1], places[1:])
 
     @classmethod
     def standing_for(cls, start: int, end: int, text: str) -> "Passage":
+        """Text that takes the place of a stretch of the file, such as an entity."""
         return cls(text, array.array("i", [start] * len(text)), array.array("i", [end] * len(text)))
 
     def __getitem__(self, part: slice) -> "Passage":
         return Passage(self.text[part], self.starts[part], self.ends[part])
 
     def sub(self, pattern: re.Pattern[str], new: str | Callable[[str], str]) -> "Passage":
+        """Like `re.sub`, but a function is given the matched text."""
         parts, done = [], 0
         for match in pattern.finditer(self.text):
             start, end = match.span()
@@ -47,6 +52,7 @@ class Passage:
         return concatenate([*parts, self[done:]]) if parts else self
 
     def unescaped(self) -> "Passage":
+        """With HTML's entities read."""
         return self.sub(_ENTITY, html.unescape)
 
     def cleaned(self) -> "Passage":
@@ -87,6 +93,7 @@ def _common_start(one: str, other: str) -> int:
 
 
 def concatenate(passages: Iterable[Passage]) -> Passage:
+    """With nothing between them."""
     texts, starts, ends = [], array.array("i"), array.array("i")
     for passage in passages:
         texts.append(passage.text)
@@ -103,3 +110,8 @@ def join(passages: Iterable[Passage]) -> Passage:
             parts.append(Passage.standing_for(parts[-1].ends[-1], passage.starts[0], " "))
         parts.append(passage)
     return concatenate(parts)
+
+
+def is_abbreviation(text: str, end: int) -> bool:
+    """Whether the full stop before `end` is that of an initial, a title or a German date."""
+    return _ABBREVIATION.search(text, max(0, end - 6), end) is not None

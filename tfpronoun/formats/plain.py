@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable
 
-from tfpronoun.formats.bitext import Bitext, sentence_pairs
+from tfpronoun.formats.bitext import Bitext, Pair
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 from tfpronoun.io import cells, document_ids, files
@@ -16,6 +16,7 @@ _DOUBLED_QUOTE = re.compile('""')
 
 
 def read(source: Original, target: Original, doc_ids: Path | None) -> Bitext:
+    """Pairs the lines. A change of id starts a document."""
     sides = [_lines(source), _lines(target)]
     length = max((n for side in sides for n, line in enumerate(side, 1) if line.text), default=0)
     for original, other in ((source, target), (target, source)):
@@ -24,13 +25,11 @@ def read(source: Original, target: Original, doc_ids: Path | None) -> Bitext:
     rows = list(zip(sides[0], sides[1], strict=False))
     if rows and cells.is_header(rows[0][0].text, rows[0][1].text):
         del rows[0]
-    named: Iterable[tuple[tuple[Passage, Passage], str]] = ((row, "") for row in rows)
+    named: Iterable[tuple[Pair, str]] = ((row, "") for row in rows)
     if doc_ids is not None:
         named = document_ids.attach(rows, source.name, doc_ids, _is_blank)
     groups = itertools.groupby(named, key=lambda entry: entry[1])
-    documents = [
-        sentence_pairs(row for row, _ in group if not _is_blank(row)) for _, group in groups
-    ]
+    documents = [[row for row, _ in group if not _is_blank(row)] for _, group in groups]
     return Bitext(source.name, target, documents)
 
 
@@ -48,5 +47,5 @@ def _line(original: Original, number: int, start: int, end: int) -> Passage:
     return line
 
 
-def _is_blank(row: tuple[Passage, Passage]) -> bool:
+def _is_blank(row: Pair) -> bool:
     return not any(side.text for side in row)

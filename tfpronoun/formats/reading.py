@@ -1,35 +1,56 @@
-"""Tells from their content what kind of files a source and its translation are."""
+"""The table of formats. It tells from their content how a source and its translation are read."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.formats import cues, plain, subtitles, xliff
+from tfpronoun.formats import plain, subtitles, xliff
 from tfpronoun.formats.bitext import Bitext
 from tfpronoun.formats.original import Original
 from tfpronoun.io.storage import Path
 
 
+class Format(NamedTuple):
+    """A kind of document. `read` takes the source and the target, or the one bilingual file."""
+
+    name: str
+    matches: Callable[[Original], bool]
+    read: Callable[..., Bitext]
+    is_bilingual: bool = False
+    takes_doc_ids: bool = False
+
+
+FORMATS = (  # The first that matches is taken.
+    Format("XLIFF", xliff.matches, xliff.read, is_bilingual=True),
+    Format("subtitles", subtitles.matches, subtitles.read),
+    Format("text", lambda _: True, plain.read, takes_doc_ids=True),
+)
+
+
 def read(source: Path, target: Path | None = None, doc_ids: Path | None = None) -> Bitext:
+    """Opens the files and pairs them."""
     return pair(Original.read(source), None if target is None else Original.read(target), doc_ids)
 
 
 def pair(source: Original, target: Original | None, doc_ids: Path | None = None) -> Bitext:
-    kind = _kind(source)
-    if doc_ids is not None and kind != "text":
-        raise InputError(f"document ids go with line-parallel text, not with {kind}", doc_ids)
-    if kind == "XLIFF":
+    """Reads two files of one format, or a bilingual one as `source`."""
+    kind = _format(source)
+    if doc_ids is not None and not kind.takes_doc_ids:
+        raise InputError(f"document ids go with line-parallel text, not with {kind.name}", doc_ids)
+    if kind.is_bilingual:
         if target is not None and target.text != source.text:
-            raise InputError("XLIFF holds the translation too; leave out --target", source.name)
-        return xliff.read(source)
+            cause = f"{kind.name} holds the translation too; leave out --target"
+            raise InputError(cause, source.name)
+        return kind.read(source)
     if target is None:
-        raise InputError(
-            f"this is {kind}, not XLIFF; give its translation as --target", source.name
-        )
-    if (other := _kind(target)) != kind:
-        cause = f"this is {other}, but {source.name} is {kind}; give two files of one kind"
-        raise InputError(cause, target.name)
-    return plain.read(source, target, doc_ids) if kind == "text" else subtitles.read(source, target)
+        bilingual = " or ".join(row.name for row in FORMATS if row.is_bilingual)
+        cause = f"this is {kind.name}, not {bilingual}; give its translation as --target"
+        raise InputError(cause, source.name)
+    if (other := _format(target)) != kind:
+        cause = f"this is {other.name}, but {source.name} is {kind.name}"
+        raise InputError(f"{cause}; give two files of one kind", target.name)
+    return kind.read(source, target, doc_ids) if kind.takes_doc_ids else kind.read(source, target)
 
 
-def _kind(original: Original) -> str:
-    if original.text[:100].lstrip("\ufeff").lstrip().startswith("[Script Info]"):
-        raise InputError("these are SubStation subtitles; save them as SRT", original.name)
-    return "XLIFF" if xliff.is_xml(original) else "subtitles" if cues.kind(original) else "text"
+def _format(original: Original) -> Format:
+    return next(row for row in FORMATS if row.matches(original))

@@ -1,130 +1,92 @@
-"""Joins cues into sentences, and pairs those of two files by time."""
+"""SubRip and WebVTT. pysubs2 reads the times; it gives no offsets, so the cues are found here."""
 
-import bisect
-import itertools
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from absl import logging
+from pysubs2.formats.subrip import SubripFormat
+from pysubs2.formats.webvtt import WebVTTFormat
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.formats import cues, passage
-from tfpronoun.formats.bitext import Bitext, Mark, is_abbreviation, sentence_pairs
+from tfpronoun.formats import cues
+from tfpronoun.formats.bitext import Bitext, Mark
 from tfpronoun.formats.cues import Cue
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 
-_MOST_CUES = 6
-"""In one sentence: captions may have no punctuation at all."""
-_PAUSE = 2_500
-"""Milliseconds of silence that end a sentence."""
-_NEIGHBOURS = 16
-_END = re.compile(r"""(?:[.?!…♪)\]])[ »"”“’']*$""")
-_TRAILS_OFF = ("...", "…")
+_ARROW = "-->"
+_TAG = re.compile(r"</?\w[^<>\n]{,200}>|\{\\[^{}\n]{,200}\}")
+_HARD_SPACE = re.compile(r"\\[Nh]")
+_LANGUAGE = re.compile(r"^Language: *([A-Za-z]{2}(?:-\w+)*)\s*$", re.IGNORECASE)
+_STARTS_WITH_TIME = re.compile(r"\d+:\d+:\d+[,.]\d+\s*[-–—]*>?\s*\d+:\d")
 
 
-class _Block(NamedTuple):
-    """Whole sentences, in one cue or more."""
-
-    start: int
-    end: int
-    text: Passage
+def matches(original: Original) -> bool:
+    """By its first lines, or else by its name."""
+    if original.text[:100].lstrip("\ufeff").lstrip().startswith("[Script Info]"):
+        raise InputError("these are SubStation subtitles; save them as SRT", original.name)
+    return _kind(original) is not None
 
 
 def read(source: Original, target: Original) -> Bitext:
-    translated = cues.read(target)
-    sources, targets = list(_blocks(cues.read(source))), list(_blocks(translated))
-    if sources and not targets:
-        raise InputError(f"it has no text, but {source.name} has; check the path", target.name)
-    groups = list(_groups(sources, targets))
-    _check_times(groups, source, target)
-    passages = ((_text(one), _text(other)) for one, other in groups)
+    """Pairs the two files' cues by time. They are one document."""
+    translated = list(_cues(target))
+    pairs = cues.pair(list(_cues(source)), translated, source.name, target.name)
     marks = [Mark(cue.offset, cue.number, cue.time) for cue in translated]
-    languages = (cues.language(source), cues.language(target))
-    return Bitext(source.name, target, [sentence_pairs(passages)], marks, languages)
+    return Bitext(source.name, target, [pairs], marks, (_language(source), _language(target)))
 
 
-def _blocks(unsorted: Sequence[Cue]) -> Iterator[_Block]:
-    spoken = sorted((cue for cue in unsorted if cue.text.text), key=lambda cue: cue.start)
-    held: list[Cue] = []
-    for cue, following in itertools.zip_longest(spoken, spoken[1:]):
-        held.append(cue)
-        if following is None or len(held) == _MOST_CUES or not _runs_on(cue, following):
-            end = max(cue.start + 1, *(one.end for one in held))
-            yield _Block(held[0].start, end, passage.join(one.text for one in held))
-            held = []
+def _kind(original: Original) -> str | None:
+    """`srt`, `vtt`, or None."""
+    head = original.text[:4096].lstrip("\ufeff").strip()
+    first = "\n".join(line for line in re.split(r"[\r\n]+", head)[:3] if _ARROW in line)
+    named = re.search(r"\.(srt|vtt)(?:\.gz)?$", original.name.lower())
+    found = WebVTTFormat.guess_format(head) or SubripFormat.guess_format(first)
+    return found or (named[1] if named else None)
 
 
-def _runs_on(cue: Cue, following: Cue) -> bool:
-    text, more = cue.text.text, following.text.text
-    pause = _PAUSE * (4 if more[0].islower() else 1)
-    if following.start - cue.end > pause or following.offset < cue.offset:
-        return False
-    if text.endswith(_TRAILS_OFF):
-        return more.startswith(_TRAILS_OFF) or more[0].islower()
-    return not _END.search(text[-8:]) or is_abbreviation(text, len(text))
+def _language(original: Original) -> str | None:
+    """That of a WebVTT header."""
+    for start, end in original.lines if _kind(original) == "vtt" else ():
+        if stated := _LANGUAGE.match(line := original.text[start:end]):
+            return stated[1]
+        if not line.strip() or _ARROW in line:
+            break
+    return None
 
 
-def _groups(
-    sources: list[_Block], targets: list[_Block]
-) -> Iterator[tuple[list[_Block], list[_Block]]]:
-    """Each block goes with the one that it overlaps most, and so with that one's other partners."""
-    partners = [set() if best is None else {best} for best in _best_partners(targets, sources)]
-    for index, best in enumerate(_best_partners(sources, targets)):
-        if best is not None:
-            partners[best].add(index)
-    shared: set[int] = set()
-    held: list[_Block] = []
-    for block, own in zip(targets, partners, strict=True):
-        if held and not own & shared:
-            yield [sources[index] for index in sorted(shared)], held
-            shared, held = set(), []
-        shared |= own
-        held.append(block)
-    if held:
-        yield [sources[index] for index in sorted(shared)], held
+def _cues(original: Original) -> Iterator[Cue]:
+    spans, is_vtt = original.lines, _kind(original) == "vtt"
+    lines = [original.text[start:end].strip().lstrip("\ufeff") for start, end in spans]
+    timings = [n for n in range(len(lines)) if _is_timing(lines, n)]
+    if not timings and original.text.strip("\ufeff \t\r\n") and "WEBVTT" not in original.text[:20]:
+        raise original.error("it has no cues; give SubRip or WebVTT subtitles", 0)
+    for count, (n, following) in enumerate(zip(timings, [*timings, None][1:], strict=True), 1):
+        times = [_time(side) for side in lines[n].split(_ARROW, 1)]
+        if len(times) < 2 or times[0] is None or times[1] is None:
+            cause = "these are not a cue's times; write them as 00:01:02,500 --> 00:01:04,000"
+            raise original.error(cause.replace(",", "." if is_vtt else ","), spans[n][0])
+        last = len(lines) if following is None else following - _is_number(lines, following - 1)
+        if is_vtt:  # Notes and names come after a blank line. YouTube starts a cue with a space.
+            first = n + 1 + (n + 1 < last and original.text[slice(*spans[n + 1])] == " ")
+            last = next((k for k in range(first, last) if not lines[k]), last)
+        text = Passage.of(original, spans[n][1], spans[max(n, last - 1)][1])
+        text = text.sub(_TAG, "").sub(_HARD_SPACE, " ").unescaped().cleaned()
+        number = int(lines[n - 1]) if _is_number(lines, n - 1) else count
+        yield Cue(number, times[0][0], times[0][1], times[1][1], spans[n][0], text)
 
 
-def _best_partners(blocks: list[_Block], others: list[_Block]) -> Iterator[int | None]:
-    """A slight overlap with the next line of dialogue does not count."""
-    starts = [other.start for other in others]
-    for block in blocks:
-        at = bisect.bisect(starts, block.start)
-        near = range(max(0, at - _NEIGHBOURS), min(len(others), at + _NEIGHBOURS))
-        best = max(near, key=lambda index: _fit(block, others[index]), default=None)
-        if best is not None:
-            shorter = min(one.end - one.start for one in (block, others[best]))
-            best = best if _fit(block, others[best])[0] > shorter / 4 else None
-        yield best
+def _is_timing(lines: list[str], n: int) -> bool:
+    """A damaged one too, so that it is reported and its cue not added to the one before."""
+    has_arrow = _ARROW in lines[n] and re.match(r"\d+:|\d.*\d:\d", lines[n][:100]) is not None
+    return has_arrow or (_is_number(lines, n - 1) and _STARTS_WITH_TIME.match(lines[n]) is not None)
 
 
-def _fit(block: _Block, other: _Block) -> tuple[int, int]:
-    """The overlap, and of equal ones the shorter: a sign may be up through several lines."""
-    return min(block.end, other.end) - max(block.start, other.start), other.start - other.end
+def _is_number(lines: list[str], n: int) -> bool:
+    return n >= 0 and lines[n].isdecimal() and len(lines[n]) < 10
 
 
-def _check_times(
-    groups: list[tuple[list[_Block], list[_Block]]], source: Original, target: Original
-) -> None:
-    lags = sorted(abs(one[0].start - other[0].start) for one, other in groups if one)
-    advice = "give subtitles for the same cut of the film, or shift one file's times"
-    if len(lags) < len(groups) / 2:
-        cause = (
-            f"only {len(lags)} of its {len(groups)} passages are shown with one of {source.name}"
-        )
-        raise InputError(f"{cause}; {advice}", target.name)
-    if (alone := len(groups) - len(lags)) > len(groups) / 10:
-        logging.warning(
-            "%s: %d of its %d passages are shown with none of %s, and are not checked",
-            *(target.name, alone, len(groups), source.name),
-        )
-    if lags and (lag := lags[len(lags) // 2]) > 600:
-        logging.warning(
-            "%s and %s are typically %.1f s apart, so cues may be wrongly paired; %s",
-            *(source.name, target.name, lag / 1000, advice),
-        )
-
-
-def _text(blocks: list[_Block]) -> Passage:
-    return passage.join(block.text for block in blocks)
+def _time(text: str) -> tuple[str, int] | None:
+    for form in (SubripFormat, WebVTTFormat):
+        if found := form.TIMESTAMP.match(text.strip()):
+            return found[0], form.timestamp_to_ms(found.groups())
+    return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from tfpronoun.formats import passage
-from tfpronoun.formats.bitext import Bitext, Mark, sentence_pairs
+from tfpronoun.formats.bitext import Bitext, Mark
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 from tfpronoun.formats.xml_tree import Element, Tree, name
@@ -20,13 +20,15 @@ _AFTER_ELISION = re.compile(f"(?<=\\w['’]){_GAP}+")
 _ESCAPED_TAG = re.compile(r"</?[A-Za-z][^<>]{,200}>")
 
 
-def is_xml(original: Original) -> bool:
+def matches(original: Original) -> bool:
+    """Any XML does, so that another kind is refused by its name."""
     head = original.text[:4096].lstrip("\ufeff").lstrip()
     is_named = re.search(r"\.\w*xli?ff?(\.gz)?$", original.name.lower()) is not None
     return is_named or re.match(r"<\?xml|(<!.*>\s*)?<(\w+:)?xliff", head, re.DOTALL) is not None
 
 
 def read(original: Original) -> Bitext:
+    """Pairs the source and the target of each segment."""
     tree = Tree(original)
     if name(tree.root) != "xliff":
         raise tree.error(f"this is <{name(tree.root)}>, not XLIFF; export it as that", tree.root)
@@ -36,9 +38,9 @@ def read(original: Original) -> Bitext:
         units = list(file.iter("{*}trans-unit", "{*}unit"))
         marks += [Mark(tree.spans[unit].start, unit=unit.get("id")) for unit in units]
         segments = (pair for unit in units if _is_translated(unit) for pair in _segments(unit))
-        documents.append(sentence_pairs((_text(tree, a), _text(tree, b)) for a, b in segments))
+        documents.append([(_text(tree, a), _text(tree, b)) for a, b in segments])
     pairs = [pair for document in documents for pair in document]
-    if pairs and not any(pair.target.text for pair in pairs):
+    if any(source.text for source, _ in pairs) and not any(target.text for _, target in pairs):
         raise tree.error("no unit has a <target>; give the translated file", tree.root)
     locked = [(span.start, span.end) for element, span in tree.spans.items() if _is_locked(element)]
     return Bitext(original.name, original, documents, marks, _languages(tree, files), locked)

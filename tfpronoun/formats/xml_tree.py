@@ -36,6 +36,8 @@ class Span(NamedTuple):
 
 
 class Tree:
+    """A parsed file: its `root`, and the `spans` of its elements."""
+
     def __init__(self, original: Original) -> None:
         self._original = original
         self.root = _parse(original)
@@ -56,10 +58,12 @@ class Tree:
         return passage.concatenate([*parts, Passage.of(self._original, done, end)])
 
     def error(self, cause: str, element: Element) -> InputError:
+        """One that names the element's line."""
         return self._original.error(cause, self.spans[element].start)
 
 
 def name(element: Element) -> str:
+    """Without its namespace."""
     return etree.QName(element).localname
 
 
@@ -75,7 +79,7 @@ def _parse(original: Original) -> Element:
     except etree.XMLSyntaxError as error:
         detail = re.sub(r",? (use XML_PARSE_HUGE|line \d+, column).*", "", str(error.msg))
         line = (error.lineno or 1) + skipped.count("\n")
-        cause = f"not well-formed XML ({detail.strip()}); mend it, or export it again"
+        cause = f"not well-formed XML ({detail.strip()}); correct it, or export it again"
         is_deep = detail.startswith("Excessive depth")
         raise InputError(_TOO_DEEP if is_deep else cause, original.name, line) from None
 

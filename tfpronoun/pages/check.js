@@ -30,7 +30,7 @@ function acceptance(finding) {
 
 function verdict({ word, label, probabilities, finding, accepted: wasAccepted }) {
   if (!finding) {
-    const isFirst = probabilities[0][0] === label;
+    const isFirst = !probabilities.length || probabilities[0][0] === label;
     const outcome = wasAccepted ? " was accepted" : isFirst ? " passes" : " passes, though it is not the model's first choice";
     return [element("p", [element("strong", word), element(isFirst ? "span.good" : "span.soft", outcome)])];
   }
@@ -38,11 +38,12 @@ function verdict({ word, label, probabilities, finding, accepted: wasAccepted })
   return [
     element("p", [
       element("strong.bad", `${finding.found} → ${finding.suggested}`),
-      ` with a confidence of ${percent(Math.min(finding.confidence, 0.99))}`,
+      ` with a confidence of ${percent(Math.min(finding.confidence, 0.99))} `,
+      element("abbr.soft", `(${finding.rule})`, { title: data.rules[finding.rule] }),
     ]),
     also && element("p", `Change too: ${also}`),
     finding.mended && element("p.text", finding.mended, { lang: targetLanguage }),
-    finding.obstacle && element("p", `Mend it by hand: ${data.obstacles[finding.obstacle]}.`),
+    finding.obstacle && element("p", `Fix it by hand: ${data.obstacles[finding.obstacle]}.`),
     acceptance(finding),
   ];
 }
@@ -105,7 +106,7 @@ async function ask(event) {
     return;
   }
   $("#fixed").value = answer.fixed;
-  $("#mended").hidden = !answer.sentences.some(isWrong);
+  $("#corrected").hidden = !answer.sentences.some(isWrong);
   show(answer, true);
 }
 

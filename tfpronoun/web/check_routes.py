@@ -13,8 +13,9 @@ from tfpronoun.predictors.predictor import Predictor
 
 
 def create(predictor: Predictor) -> flask.Blueprint:
+    """`GET /` and `POST /check`."""
     routes = flask.Blueprint("check", __name__)
-    form = page.render_form(predictor.task, THRESHOLD)
+    form = page.render(predictor.task, THRESHOLD)
 
     @routes.get("/")
     def show() -> flask.Response:

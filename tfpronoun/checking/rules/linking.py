@@ -5,23 +5,20 @@ the order of the words decide.
 """
 
 import collections
-import dataclasses
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from tfpronoun.checking import rivals
 from tfpronoun.checking.grammar import grammar_of
 from tfpronoun.checking.grammar.base import Anchor, Words
-from tfpronoun.checking.sentences import Pronoun, Sentence
+from tfpronoun.checking.rules.cloze import Cloze, ask
 from tfpronoun.core.example import Example
 from tfpronoun.core.explanation import Explanation
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.preparation import rules
 from tfpronoun.languages.identify import base_language
-
-Explain = Callable[[Sequence[Example], Sequence[int]], list[list[Explanation]] | None]
-"""Explains examples that come from the sentences of these numbers; None if the model cannot."""
+from tfpronoun.predictors.predictor import Predictor, Unable
 
 # A link's score is the log of its share of the attention, less these.
 _LEAST_SHARE = 0.01
@@ -31,26 +28,27 @@ _NO_SUBJECT = 1.0
 _OTHER_NUMBER = 1.0
 
 
-def link(task: Task, sentences: Sequence[Sentence], explain: Explain) -> list[Sentence]:
-    options = [_options(task, sentence) for sentence in sentences]
-    asked = [n for n, own in enumerate(options) if _is_open(task, sentences[n], own)]
-    examples = [Example(sentences[n].source.text, sentences[n].hidden()) for n in asked]
-    answers = explain(examples, asked) if asked else None
-    explained = dict(zip(asked, answers, strict=True)) if answers else {}
-    return [
-        dataclasses.replace(sentence, pronouns=_linked(task, sentence, own, explained.get(n)))
-        for n, (sentence, own) in enumerate(zip(sentences, options, strict=True))
-    ]
+def link(predictor: Predictor, clozes: Sequence[Cloze]) -> list[Cloze]:
+    """The same sentences, each with only the pronouns that the task is about."""
+    task = predictor.task
+    options = [(cloze, _options(task, cloze)) for cloze in clozes]
+    unsure = (cloze for cloze, own in options if _is_ambiguous(task, cloze, own))
+    examples = {c.sentence: Example(c.sentence.source.text, c.text()) for c in unsure}
+    try:
+        explained = ask(predictor.explain, examples)
+    except Unable:
+        explained = {}
+    return [_linked(task, cloze, own, explained.get(cloze.sentence, [])) for cloze, own in options]
 
 
 def _anchors(task: Task) -> set[str]:
     return {word.lower() for word in task.source_words}
 
 
-def _options(task: Task, sentence: Sentence) -> list[tuple[int, int]]:
+def _options(task: Task, cloze: Cloze) -> list[tuple[int, int]]:
     """Each pronoun's number with each source word that it could translate."""
-    grammar, options = grammar_of(task.target_language), []
-    for number, pronoun in enumerate(sentence.pronouns):
+    grammar, sentence, options = grammar_of(task.target_language), cloze.sentence, []
+    for number, pronoun in enumerate(cloze.pronouns):
         wanted = _anchors(task) | rivals.rivals(task, pronoun.label)
         options += [
             (number, index)
@@ -60,33 +58,29 @@ def _options(task: Task, sentence: Sentence) -> list[tuple[int, int]]:
     return options
 
 
-def _is_open(task: Task, sentence: Sentence, options: list[tuple[int, int]]) -> bool:
+def _is_ambiguous(task: Task, cloze: Cloze, options: list[tuple[int, int]]) -> bool:
     """Whether the outcome depends on which pronoun translates which word."""
-    words = {index: sentence.source.forms[index] for _, index in options}
+    words = {index: cloze.sentence.source.forms[index] for _, index in options}
     anchors = sum(form in _anchors(task) for form in words.values())
     if task.dropped_subjects:
-        return bool(words) and len(sentence.pronouns) > 1
-    return anchors > 0 and (anchors < len(words) or anchors < len(sentence.pronouns))
+        return bool(words) and len(cloze.pronouns) > 1
+    return anchors > 0 and (anchors < len(words) or anchors < len(cloze.pronouns))
 
 
 def _linked(
-    task: Task,
-    sentence: Sentence,
-    options: list[tuple[int, int]],
-    explanations: list[Explanation] | None,
-) -> tuple[Pronoun, ...]:
-    source, target = sentence.source, sentence.target
-    shares = [_word_shares(source, explanation) for explanation in explanations or ()]
-    language = base_language(task.source_language)
+    task: Task, cloze: Cloze, options: list[tuple[int, int]], explanations: list[Explanation]
+) -> Cloze:
+    source, target, pronouns = cloze.sentence.source, cloze.sentence.target, cloze.pronouns
+    shares = [_word_shares(source, explanation) for explanation in explanations]
+    language, grammar = base_language(task.source_language), grammar_of(task.target_language)
 
     def score(option: tuple[int, int]) -> float:
-        pronoun, index = sentence.pronouns[option[0]], option[1]
-        share = shares[option[0]][index] if shares else 0.0
+        number, index = option
         return (
-            math.log(share + _LEAST_SHARE)
-            - _DISTANCE * abs(_place(source, index) - _place(target, pronoun.word))
+            math.log((shares[number][index] if shares else 0.0) + _LEAST_SHARE)
+            - _DISTANCE * abs(_place(source, index) - _place(target, pronouns[number].word))
             - _NO_SUBJECT * (not rules.may_be_subject(language, source.forms, index))
-            - _OTHER_NUMBER * rivals.differ_in_number(source.forms[index], pronoun.label)
+            - _OTHER_NUMBER * rivals.differ_in_number(source.forms[index], pronouns[number].label)
         )
 
     taken: dict[int, int] = {}
@@ -94,20 +88,16 @@ def _linked(
         if number not in taken and index not in taken.values():
             taken[number] = index
     # `They left and fell` may have the pronoun twice: the one with no source word goes along.
-    repeated = {
-        sentence.pronouns[number].label: index
-        for number, index in taken.items()
-        if grammar_of(task.target_language).family(sentence.pronouns[number].label)
-    }
+    repeated = {pronouns[n].label: taken[n] for n in taken if grammar.family(pronouns[n].label)}
     kept = []
-    for number, pronoun in enumerate(sentence.pronouns):
+    for number, pronoun in enumerate(pronouns):
         index = taken.get(number, repeated.get(pronoun.label, -1))
         if source.at(index) in _anchors(task):
             anchor = Anchor(source.at(index), rules.may_be_subject(language, source.forms, index))
-            kept.append(dataclasses.replace(pronoun, anchor=anchor))
+            kept.append(pronoun._replace(anchor=anchor))
         elif task.dropped_subjects and source.text and number not in taken:
             kept.append(pronoun)
-    return tuple(kept)
+    return Cloze(cloze.sentence, kept)
 
 
 def _place(words: Words, index: int) -> float:

@@ -1,0 +1,46 @@
+"""Asks a model about a sentence's pronouns without showing them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from tfpronoun.checking.align import Sentence
+from tfpronoun.checking.grammar.base import Anchor
+from tfpronoun.core.example import Example
+from tfpronoun.core.markup import disarm
+from tfpronoun.formats.original import Edit, apply
+from tfpronoun.predictors import batching
+
+T = TypeVar("T")
+
+
+class Pronoun(NamedTuple):
+    """A word of the target, with its class and the source word that it translates."""
+
+    word: int
+    label: str
+    anchor: Anchor = Anchor()
+
+
+class Cloze(NamedTuple):
+    """A sentence, and the pronouns that are hidden in it."""
+
+    sentence: Sentence
+    pronouns: Sequence[Pronoun]
+
+    def text(self, edits: Iterable[Edit] = ()) -> str:
+        """The target with a placeholder for each pronoun, and with `edits` of other words."""
+        text, masks = self.sentence.target.text, []
+        for start, end in (self.sentence.target.spans[pronoun.word] for pronoun in self.pronouns):
+            is_elided = not text[end - 1].isalpha() and text[end : end + 1] != " "
+            masks.append(Edit(start, end, "REPLACE" + " " * is_elided))
+        return apply([*masks, *edits], disarm(text))
+
+
+def ask(
+    method: Callable[[Sequence[Example]], list[T]], examples: dict[Sentence, Example]
+) -> dict[Sentence, T]:
+    """A predictor's answer for each sentence. If it refuses one, the error names its line."""
+    lines = [sentence.file.line(sentence.passage.starts[0]) for sentence in examples]
+    name = next((sentence.file.name for sentence in examples), None)
+    answers = batching.ask(method, list(examples.values()), lines, name)
+    return dict(zip(examples, answers, strict=True))

@@ -1,0 +1,129 @@
+"""A subject pronoun is not the one that the context calls for, as with `ils` for `elles`.
+
+Only the translations of the task's source words are judged. The model fills each one's place, with
+the sentences before it in view and their pronouns hidden too. The words that agree with a wrong
+pronoun would vouch for it, so a sentence that has some is read again without them, and that reading
+settles the gender. Words that contradict the pronoun stay.
+"""
+
+import collections
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tfpronoun.checking.align import Sentence
+from tfpronoun.checking.grammar import grammar_of
+from tfpronoun.checking.grammar.base import Grammar
+from tfpronoun.checking.rules.cloze import Cloze, Pronoun, ask
+from tfpronoun.checking.rules.linking import link
+from tfpronoun.checking.rules.verdict import Verdict
+from tfpronoun.core.example import MAX_CONTEXT_SENTENCES, Example
+from tfpronoun.core.limits import MAX_PLACEHOLDERS
+from tfpronoun.core.tasks import OTHER, Task
+from tfpronoun.formats.original import Edit
+from tfpronoun.predictors.predictor import Predictor
+
+# Both were chosen on the ted-mttt talks.
+_STYLE = 15.0
+"""Outside a family, as with `ce` for `il`, both may be right: the one that stands counts more."""
+_REST = 0.01
+"""What all other classes count for, so that the better of two hopeless ones is not suggested."""
+_CONTEXT_CHARACTERS = 1_000
+_GAP = "..."
+
+
+def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdict]:
+    """A verdict on each pronoun that translates one of the task's source words."""
+    task, grammar = predictor.task, grammar_of(predictor.task.target_language)
+    clozes = link(predictor, [_cloze(task, grammar, sentence) for sentence in sentences])
+    asked = {n: cloze for n, cloze in enumerate(clozes) if cloze.pronouns}
+    gaps = {n: own for n, cloze in asked.items() if (own := _gaps(grammar, cloze))}
+    whole = ask(predictor.log_probabilities, {sentences[n]: _example(clozes, n) for n in asked})
+    gapped = {sentences[n]: _example(clozes, n, own) for n, own in gaps.items()}
+    blind = whole | ask(predictor.log_probabilities, gapped)
+    counts = collections.Counter(form for s in sentences for form in s.target.forms)
+    usual = max(grammar.synonyms, key=counts.__getitem__, default="")
+    for cloze in asked.values():
+        sentence, words = cloze.sentence, cloze.sentence.target
+        for pronoun, *rows in zip(cloze.pronouns, whole[sentence], blind[sentence], strict=True):
+            word, label, anchor = pronoun
+            probabilities = _probabilities(task, grammar.family(label), rows)
+            best, confidence = _candidate(grammar, label, probabilities)
+            new = grammar.synonym(words, word, usual) if best in grammar.synonyms else best
+            agreement = _agreement(grammar, cloze, pronoun, new)
+            obstacle = None if grammar.fits(words, word, new, anchor) else "verb"
+            yield Verdict(
+                sentence, word, label, best, confidence, probabilities, new, agreement, obstacle
+            )
+
+
+def _cloze(task: Task, grammar: Grammar, sentence: Sentence) -> Cloze:
+    """With every word that could be one of the task's pronouns, whatever it translates."""
+    words, pronouns = sentence.target, []
+    is_translated = sentence.source.text != words.text  # CAT tools fill in the source.
+    for index, form in enumerate(words.forms if is_translated else ()):
+        if (label := task.class_of(form) or OTHER) != OTHER and grammar.is_choice(words, index):
+            pronouns.append(Pronoun(index, label))
+        if len(pronouns) > MAX_PLACEHOLDERS:
+            cause = f"a sentence has over {MAX_PLACEHOLDERS} pronouns; split it"
+            raise sentence.file.error(cause, sentence.passage.starts[0])
+    return Cloze(sentence, pronouns)
+
+
+def _gaps(grammar: Grammar, cloze: Cloze) -> list[Edit]:
+    """One for each word that agrees with a hidden pronoun."""
+    words = cloze.sentence.target
+    agreeing = {
+        index
+        for pronoun in cloze.pronouns
+        if grammar.family(pronoun.label)
+        for index, forms in grammar.dependents(words, pronoun.word, cloze.sentence.source)
+        if forms.get(grammar.genders[pronoun.label], words.at(index)) == words.at(index)
+    }
+    return [Edit(*words.spans[k], _GAP) for k in agreeing - {p.word for p in cloze.pronouns}]
+
+
+def _example(clozes: Sequence[Cloze], n: int, gaps: Sequence[Edit] = ()) -> Example:
+    sentence = clozes[n].sentence
+    before = [
+        (cloze.sentence.source.text[-_CONTEXT_CHARACTERS:], cloze.text()[-_CONTEXT_CHARACTERS:])
+        for cloze in clozes[n - min(sentence.earlier, MAX_CONTEXT_SENTENCES) : n]
+    ]
+    return Example.after(before, sentence.source.text, clozes[n].text(gaps))
+
+
+def _probabilities(task: Task, family: frozenset[str], rows: list[np.ndarray]) -> dict[str, float]:
+    """The first reading gives the family its share, and the one with gaps divides that."""
+    whole, blind = np.exp(np.array(rows, float))
+    in_family = np.isin(task.classes, list(family))
+    scale = whole[in_family].sum() / max(blind[in_family].sum(), 1e-300)
+    return dict(zip(task.classes, np.where(in_family, blind * scale, whole).tolist(), strict=True))
+
+
+def _candidate(grammar: Grammar, label: str, probabilities: dict[str, float]) -> tuple[str, float]:
+    """The class with the best claim to the place of `label`, and the confidence in it."""
+
+    def alike(name: str) -> Sequence[str]:
+        return grammar.synonyms if name in grammar.synonyms else (name,)
+
+    def confidence(name: str) -> float:
+        theirs, ours = (sum(probabilities.get(one, 0.0) for one in alike(x)) for x in (name, label))
+        weight = 1.0 if name in grammar.family(label) or not grammar.families else _STYLE
+        return theirs / (theirs + weight * ours + _REST * max(1e-9, 1 - theirs - ours))
+
+    others = [name for name in probabilities if name not in (OTHER, *alike(label))]
+    best = max(others, key=confidence, default=label)
+    return best, confidence(best) if others else 0.0
+
+
+def _agreement(
+    grammar: Grammar, cloze: Cloze, pronoun: Pronoun, new: str
+) -> list[tuple[int, str | None]]:
+    """The words, other than judged pronouns, that must change if `new` takes its place."""
+    words, gender = cloze.sentence.target, grammar.genders.get(new, "")
+    if gender == grammar.genders.get(pronoun.label, ""):
+        return []
+    judged = {other.word for other in cloze.pronouns}
+    dependents = grammar.dependents(words, pronoun.word, cloze.sentence.source)
+    forms = [(index, by_gender.get(gender)) for index, by_gender in dependents]
+    return [(k, form) for k, form in forms if form != words.at(k) and k not in judged]

@@ -1,0 +1,36 @@
+"""What a rule gives back."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tfpronoun.checking import findings
+from tfpronoun.checking.align import Sentence
+
+
+class Verdict(NamedTuple):
+    """On one pronoun, right or wrong. From the threshold's confidence on, it is a finding."""
+
+    sentence: Sentence
+    word: int
+    """Its index among the target's words."""
+    label: str
+    """The pronoun's class."""
+    candidate: str
+    """The other class that has the best claim to its place."""
+    confidence: float
+    probabilities: Mapping[str, float] = {}
+    spelling: str | None = None
+    """The word to write, if it is not the candidate's name."""
+    agreement: Sequence[tuple[int, str | None]] = ()
+    """The words that would change with it, each with its new form if that is sure."""
+    obstacle: str | None = None
+    """Why the change would have to be made by hand: a key of `findings.OBSTACLES`."""
+    rule: str = ""
+    """Filled in from the table."""
+
+    @property
+    def id(self) -> str:
+        """The id that it has as a finding."""
+        sentence, form = self.sentence, self.sentence.target.at(self.word)
+        occurrence = sentence.target.forms[: self.word].count(form)
+        return findings.identify(sentence.previous[0], sentence.source.text, form, occurrence)
