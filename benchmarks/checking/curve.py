@@ -16,9 +16,9 @@ import tfpronoun
 from benchmarks.checking import planting
 from benchmarks.checking.planting import Error, Planted
 from tfpronoun.checking import THRESHOLD
-from tfpronoun.checking.grammar import grammar_of
 from tfpronoun.core.tasks import OTHER
 from tfpronoun.data.taskfile import Line, read_task_file
+from tfpronoun.languages import language_of
 from tfpronoun.languages.writing import finish
 
 CURVE = (0.5, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99)
@@ -70,7 +70,7 @@ def run(model: tfpronoun.Predictor, lines: Sequence[Line], planted: Sequence[Pla
     at = {(finding.line, finding.column - 1): finding for finding in findings}
     errors = []
     for number, sentence in enumerate(planted, 1):
-        words = grammar_of(task.target_language).split(sentence.text)
+        words = language_of(task.target_language).split(sentence.text)
         for error in sentence.errors:
             pairs = zip(words.forms, words.spans, strict=True)
             starts = [span[0] for form, span in pairs if task.class_of(form) == error.wrong]

@@ -10,11 +10,11 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tfpronoun.checking.grammar import grammar_of
-from tfpronoun.checking.grammar.french_inflection import genders
 from tfpronoun.core.markup import NONE, PLACEHOLDER
 from tfpronoun.core.tasks import OTHER, Task
 from tfpronoun.data.taskfile import Line
+from tfpronoun.languages import language_of
+from tfpronoun.languages.fr.inflection import genders
 from tfpronoun.languages.writing import finish
 
 
@@ -39,7 +39,7 @@ def keep(task: Task, label: str, draw: random.Random) -> str:
 
 
 def other_gender(task: Task, label: str, draw: random.Random) -> str:
-    return draw.choice(sorted(grammar_of(task.target_language).family(label) - {label}) or [label])
+    return draw.choice(sorted(language_of(task.target_language).family(label) - {label}) or [label])
 
 
 def other_class(task: Task, label: str, draw: random.Random) -> str:

@@ -5,13 +5,13 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from tfpronoun.checking.grammar import grammar_of
-from tfpronoun.checking.grammar.base import Words
 from tfpronoun.core.limits import MAX_BYTES
 from tfpronoun.core.tasks import Task
 from tfpronoun.formats.bitext import Bitext, Pair
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage, is_abbreviation
+from tfpronoun.languages import language_of
+from tfpronoun.languages.words import Words
 
 # Finding ids are made from the source sentences: a change to the splitting changes them.
 _BREAK = re.compile(r"""[.?!…](?: ?[»"”“’')\]])* (?=(?:[-–—«"“„(\[¿¡] ?)*(\w))""")
@@ -34,7 +34,7 @@ class Sentence:
 
 def align(bitext: Bitext, task: Task) -> Iterator[Sentence]:
     """The sentences of all documents, in the order of the text."""
-    sources, targets = grammar_of(task.source_language), grammar_of(task.target_language)
+    sources, targets = language_of(task.source_language), language_of(task.target_language)
     for document in bitext.documents:
         previous = ("", "")
         for earlier, (source, target) in enumerate(sentence_pairs(document)):

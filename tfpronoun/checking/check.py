@@ -18,6 +18,7 @@ from tfpronoun.formats import reading
 from tfpronoun.formats.bitext import Bitext
 from tfpronoun.io import decoding, storage
 from tfpronoun.io.storage import Path
+from tfpronoun.languages import language_of
 from tfpronoun.predictors.predictor import Predictor
 
 
@@ -64,5 +65,5 @@ def check_bitext(
 
     sentences = list(align(bitext, task))
     verdicts = rules.judge(predictor, sentences)
-    fixes = fix(bitext, task.target_language, verdicts, threshold, accepted)
+    fixes = fix(bitext, language_of(task.target_language), verdicts, threshold, accepted)
     return Review(task, bitext.target, report(bitext, verdicts, fixes), threshold, inputs)

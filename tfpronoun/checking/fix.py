@@ -10,7 +10,7 @@ from tfpronoun.checking.rules.verdict import Verdict
 from tfpronoun.formats.bitext import Bitext
 from tfpronoun.formats.original import Edit, apply
 from tfpronoun.formats.passage import narrowed
-from tfpronoun.languages.orthography import PRONOUN, orthography
+from tfpronoun.languages.base import PRONOUN, Language
 from tfpronoun.languages.writing import rewrite
 
 _BEFORE, _AFTER = 12, 16
@@ -31,7 +31,7 @@ class Fix(NamedTuple):
 
 def fix(
     bitext: Bitext,
-    language: str,
+    language: Language,
     verdicts: Mapping[Sentence, Sequence[Verdict]],
     threshold: float,
     accepted: Container[str],
@@ -54,7 +54,7 @@ def fix(
 
 
 def _fix(
-    bitext: Bitext, language: str, apostrophe: str, group: list[Verdict], made: list[Edit]
+    bitext: Bitext, language: Language, apostrophe: str, group: list[Verdict], made: list[Edit]
 ) -> Fix:
     """For pronouns of one sentence that change together, after the edits already `made` in it."""
     sentence, words = group[0].sentence, group[0].sentence.target
@@ -84,7 +84,7 @@ def _fix(
     return Fix(changes, None, apply(wanted, words.text), edits)
 
 
-def _replace(verdict: Verdict, language: str, apostrophe: str) -> tuple[str, set[Edit]]:
+def _replace(verdict: Verdict, language: Language, apostrophe: str) -> tuple[str, set[Edit]]:
     """The new pronoun as it will stand, and the edits that put it there, with its elision."""
     words, text = verdict.sentence.target, verdict.sentence.target.text
     start, end = words.spans[verdict.word]
@@ -93,7 +93,7 @@ def _replace(verdict: Verdict, language: str, apostrophe: str) -> tuple[str, set
     first = text.rfind(" ", 0, first) + 1  # Whole words, since the rules look at their starts.
     new = verdict.spelling or verdict.candidate
     marked = f"{text[first:start]}{PRONOUN}{new}{' ' * is_joined}{text[end:last]}"
-    before, after = rewrite(orthography(language).sandhi, marked).split(PRONOUN)
+    before, after = rewrite(language.elisions, marked).split(PRONOUN)
 
     match = re.match(r"\w+'?", after)
     assert match

@@ -10,7 +10,7 @@ from tfpronoun.formats.bitext import Bitext, Mark
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 from tfpronoun.formats.xml_tree import Element, Tree, name
-from tfpronoun.languages.identify import base_language
+from tfpronoun.languages import base_language
 
 _HOLD_TEXT = {"g", "pc", "mrk"}
 _STAND_ALONE = {"x", "ph", "cp"}

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from tfpronoun.checking.align import Sentence
-from tfpronoun.checking.grammar.base import Anchor
 from tfpronoun.core.example import Example
 from tfpronoun.core.markup import disarm
 from tfpronoun.formats.original import Edit, apply
+from tfpronoun.languages.words import SourceWord
 from tfpronoun.predictors import batching
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ class Pronoun(NamedTuple):
 
     word: int
     label: str
-    anchor: Anchor = Anchor()
+    source_word: SourceWord = SourceWord()
 
 
 class Cloze(NamedTuple):

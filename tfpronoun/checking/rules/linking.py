@@ -9,15 +9,12 @@ import math
 import re
 from collections.abc import Sequence
 
-from tfpronoun.checking import rivals
-from tfpronoun.checking.grammar import grammar_of
-from tfpronoun.checking.grammar.base import Anchor, Words
 from tfpronoun.checking.rules.cloze import Cloze, ask
 from tfpronoun.core.example import Example
 from tfpronoun.core.explanation import Explanation
 from tfpronoun.core.tasks import Task
-from tfpronoun.data.preparation import rules
-from tfpronoun.languages.identify import base_language
+from tfpronoun.languages import language_of
+from tfpronoun.languages.words import SourceWord, Words
 from tfpronoun.predictors.predictor import Predictor, Unable
 
 # A link's score is the log of its share of the attention, less these.
@@ -41,19 +38,20 @@ def link(predictor: Predictor, clozes: Sequence[Cloze]) -> list[Cloze]:
     return [_linked(task, cloze, own, explained.get(cloze.sentence, [])) for cloze, own in options]
 
 
-def _anchors(task: Task) -> set[str]:
+def _source_words(task: Task) -> set[str]:
     return {word.lower() for word in task.source_words}
 
 
 def _options(task: Task, cloze: Cloze) -> list[tuple[int, int]]:
     """Each pronoun's number with each source word that it could translate."""
-    grammar, sentence, options = grammar_of(task.target_language), cloze.sentence, []
+    from_, into = language_of(task.source_language), language_of(task.target_language)
+    sentence, options = cloze.sentence, []
     for number, pronoun in enumerate(cloze.pronouns):
-        wanted = _anchors(task) | rivals.rivals(task, pronoun.label)
+        wanted = _source_words(task) | into.other_sources(from_, pronoun.label)
         options += [
             (number, index)
             for index, form in enumerate(sentence.source.forms)
-            if form in wanted and grammar.may_translate(sentence.target, pronoun.word, form)
+            if form in wanted and into.may_translate(sentence.target, pronoun.word, form)
         ]
     return options
 
@@ -61,10 +59,10 @@ def _options(task: Task, cloze: Cloze) -> list[tuple[int, int]]:
 def _is_ambiguous(task: Task, cloze: Cloze, options: list[tuple[int, int]]) -> bool:
     """Whether the outcome depends on which pronoun translates which word."""
     words = {index: cloze.sentence.source.forms[index] for _, index in options}
-    anchors = sum(form in _anchors(task) for form in words.values())
+    wanted = sum(form in _source_words(task) for form in words.values())
     if task.dropped_subjects:
         return bool(words) and len(cloze.pronouns) > 1
-    return anchors > 0 and (anchors < len(words) or anchors < len(cloze.pronouns))
+    return wanted > 0 and (wanted < len(words) or wanted < len(cloze.pronouns))
 
 
 def _linked(
@@ -72,15 +70,16 @@ def _linked(
 ) -> Cloze:
     source, target, pronouns = cloze.sentence.source, cloze.sentence.target, cloze.pronouns
     shares = [_word_shares(source, explanation) for explanation in explanations]
-    language, grammar = base_language(task.source_language), grammar_of(task.target_language)
+    from_, into = language_of(task.source_language), language_of(task.target_language)
 
     def score(option: tuple[int, int]) -> float:
         number, index = option
+        word, label, _ = pronouns[number]
         return (
             math.log((shares[number][index] if shares else 0.0) + _LEAST_SHARE)
-            - _DISTANCE * abs(_place(source, index) - _place(target, pronouns[number].word))
-            - _NO_SUBJECT * (not rules.may_be_subject(language, source.forms, index))
-            - _OTHER_NUMBER * rivals.differ_in_number(source.forms[index], pronouns[number].label)
+            - _DISTANCE * abs(_place(source, index) - _place(target, word))
+            - _NO_SUBJECT * (not from_.may_be_subject(source.forms, index))
+            - _OTHER_NUMBER * into.differs_in_number(label, from_, source.forms[index])
         )
 
     taken: dict[int, int] = {}
@@ -88,13 +87,13 @@ def _linked(
         if number not in taken and index not in taken.values():
             taken[number] = index
     # `They left and fell` may have the pronoun twice: the one with no source word goes along.
-    repeated = {pronouns[n].label: taken[n] for n in taken if grammar.family(pronouns[n].label)}
+    repeated = {pronouns[n].label: taken[n] for n in taken if into.family(pronouns[n].label)}
     kept = []
     for number, pronoun in enumerate(pronouns):
         index = taken.get(number, repeated.get(pronoun.label, -1))
-        if source.at(index) in _anchors(task):
-            anchor = Anchor(source.at(index), rules.may_be_subject(language, source.forms, index))
-            kept.append(pronoun._replace(anchor=anchor))
+        if source.at(index) in _source_words(task):
+            source_word = SourceWord(source.at(index), from_.may_be_subject(source.forms, index))
+            kept.append(pronoun._replace(source_word=source_word))
         elif task.dropped_subjects and source.text and number not in taken:
             kept.append(pronoun)
     return Cloze(cloze.sentence, kept)

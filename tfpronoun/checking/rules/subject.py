@@ -12,8 +12,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tfpronoun.checking.align import Sentence
-from tfpronoun.checking.grammar import grammar_of
-from tfpronoun.checking.grammar.base import Grammar
 from tfpronoun.checking.rules.cloze import Cloze, Pronoun, ask
 from tfpronoun.checking.rules.linking import link
 from tfpronoun.checking.rules.verdict import Verdict
@@ -21,6 +19,8 @@ from tfpronoun.core.example import MAX_CONTEXT_SENTENCES, Example
 from tfpronoun.core.limits import MAX_PLACEHOLDERS
 from tfpronoun.core.tasks import OTHER, Task
 from tfpronoun.formats.original import Edit
+from tfpronoun.languages import language_of
+from tfpronoun.languages.base import Language
 from tfpronoun.predictors.predictor import Predictor
 
 # Both were chosen on the ted-mttt talks.
@@ -34,35 +34,35 @@ _GAP = "..."
 
 def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdict]:
     """A verdict on each pronoun that translates one of the task's source words."""
-    task, grammar = predictor.task, grammar_of(predictor.task.target_language)
-    clozes = link(predictor, [_cloze(task, grammar, sentence) for sentence in sentences])
+    task, language = predictor.task, language_of(predictor.task.target_language)
+    clozes = link(predictor, [_cloze(task, language, sentence) for sentence in sentences])
     asked = {n: cloze for n, cloze in enumerate(clozes) if cloze.pronouns}
-    gaps = {n: own for n, cloze in asked.items() if (own := _gaps(grammar, cloze))}
+    gaps = {n: own for n, cloze in asked.items() if (own := _gaps(language, cloze))}
     whole = ask(predictor.log_probabilities, {sentences[n]: _example(clozes, n) for n in asked})
     gapped = {sentences[n]: _example(clozes, n, own) for n, own in gaps.items()}
     blind = whole | ask(predictor.log_probabilities, gapped)
     counts = collections.Counter(form for s in sentences for form in s.target.forms)
-    usual = max(grammar.synonyms, key=counts.__getitem__, default="")
+    usual = max(language.synonyms, key=counts.__getitem__, default="")
     for cloze in asked.values():
         sentence, words = cloze.sentence, cloze.sentence.target
         for pronoun, *rows in zip(cloze.pronouns, whole[sentence], blind[sentence], strict=True):
-            word, label, anchor = pronoun
-            probabilities = _probabilities(task, grammar.family(label), rows)
-            best, confidence = _candidate(grammar, label, probabilities)
-            new = grammar.synonym(words, word, usual) if best in grammar.synonyms else best
-            agreement = _agreement(grammar, cloze, pronoun, new)
-            obstacle = None if grammar.fits(words, word, new, anchor) else "verb"
+            word, label, source_word = pronoun
+            probabilities = _probabilities(task, language.family(label), rows)
+            best, confidence = _candidate(language, label, probabilities)
+            new = language.synonym(words, word, usual) if best in language.synonyms else best
+            agreement = _agreement(language, cloze, pronoun, new)
+            obstacle = None if language.can_replace(words, word, new, source_word) else "verb"
             yield Verdict(
                 sentence, word, label, best, confidence, probabilities, new, agreement, obstacle
             )
 
 
-def _cloze(task: Task, grammar: Grammar, sentence: Sentence) -> Cloze:
+def _cloze(task: Task, language: Language, sentence: Sentence) -> Cloze:
     """With every word that could be one of the task's pronouns, whatever it translates."""
     words, pronouns = sentence.target, []
     is_translated = sentence.source.text != words.text  # CAT tools fill in the source.
     for index, form in enumerate(words.forms if is_translated else ()):
-        if (label := task.class_of(form) or OTHER) != OTHER and grammar.is_choice(words, index):
+        if (label := task.class_of(form) or OTHER) != OTHER and language.is_choice(words, index):
             pronouns.append(Pronoun(index, label))
         if len(pronouns) > MAX_PLACEHOLDERS:
             cause = f"a sentence has over {MAX_PLACEHOLDERS} pronouns; split it"
@@ -70,15 +70,15 @@ def _cloze(task: Task, grammar: Grammar, sentence: Sentence) -> Cloze:
     return Cloze(sentence, pronouns)
 
 
-def _gaps(grammar: Grammar, cloze: Cloze) -> list[Edit]:
+def _gaps(language: Language, cloze: Cloze) -> list[Edit]:
     """One for each word that agrees with a hidden pronoun."""
     words = cloze.sentence.target
     agreeing = {
         index
         for pronoun in cloze.pronouns
-        if grammar.family(pronoun.label)
-        for index, forms in grammar.dependents(words, pronoun.word, cloze.sentence.source)
-        if forms.get(grammar.genders[pronoun.label], words.at(index)) == words.at(index)
+        if language.family(pronoun.label)
+        for index, forms in language.dependents(words, pronoun.word, cloze.sentence.source)
+        if forms.get(language.genders[pronoun.label], words.at(index)) == words.at(index)
     }
     return [Edit(*words.spans[k], _GAP) for k in agreeing - {p.word for p in cloze.pronouns}]
 
@@ -100,15 +100,17 @@ def _probabilities(task: Task, family: frozenset[str], rows: list[np.ndarray]) -
     return dict(zip(task.classes, np.where(in_family, blind * scale, whole).tolist(), strict=True))
 
 
-def _candidate(grammar: Grammar, label: str, probabilities: dict[str, float]) -> tuple[str, float]:
+def _candidate(
+    language: Language, label: str, probabilities: dict[str, float]
+) -> tuple[str, float]:
     """The class with the best claim to the place of `label`, and the confidence in it."""
 
     def alike(name: str) -> Sequence[str]:
-        return grammar.synonyms if name in grammar.synonyms else (name,)
+        return language.synonyms if name in language.synonyms else (name,)
 
     def confidence(name: str) -> float:
         theirs, ours = (sum(probabilities.get(one, 0.0) for one in alike(x)) for x in (name, label))
-        weight = 1.0 if name in grammar.family(label) or not grammar.families else _STYLE
+        weight = 1.0 if name in language.family(label) or not language.families else _STYLE
         return theirs / (theirs + weight * ours + _REST * max(1e-9, 1 - theirs - ours))
 
     others = [name for name in probabilities if name not in (OTHER, *alike(label))]
@@ -117,13 +119,13 @@ def _candidate(grammar: Grammar, label: str, probabilities: dict[str, float]) ->
 
 
 def _agreement(
-    grammar: Grammar, cloze: Cloze, pronoun: Pronoun, new: str
+    language: Language, cloze: Cloze, pronoun: Pronoun, new: str
 ) -> list[tuple[int, str | None]]:
     """The words, other than judged pronouns, that must change if `new` takes its place."""
-    words, gender = cloze.sentence.target, grammar.genders.get(new, "")
-    if gender == grammar.genders.get(pronoun.label, ""):
+    words, gender = cloze.sentence.target, language.genders.get(new, "")
+    if gender == language.genders.get(pronoun.label, ""):
         return []
     judged = {other.word for other in cloze.pronouns}
-    dependents = grammar.dependents(words, pronoun.word, cloze.sentence.source)
+    dependents = language.dependents(words, pronoun.word, cloze.sentence.source)
     forms = [(index, by_gender.get(gender)) for index, by_gender in dependents]
     return [(k, form) for k, form in forms if form != words.at(k) and k not in judged]
