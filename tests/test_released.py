@@ -23,7 +23,8 @@ def recorded(kind):
 
 def test_every_released_name_argument_flag_and_default_is_kept():
     released = (make.HERE / "interface.txt").read_text(encoding="utf-8").splitlines()
-    assert list(compatibility.broken(released, interface.describe())) == []
+    broken = list(compatibility.broken(released, interface.describe()))
+    assert not broken, "\n".join(broken)
 
 
 @pytest.mark.parametrize(
@@ -80,8 +81,8 @@ def test_every_released_route_and_signature_answers_in_its_form(release):
     with answers.serving("dgcm") as server:
         for route in recorded("routes"):
             now = answers.answer(server, route["method"], route["path"], route["body"])
-            lost += [(route["path"], fact) for fact in route["answer"] if fact not in now]
-    assert lost == []
+            lost += [f"{route['path']}: {fact}" for fact in route["answer"] if fact not in now]
+    assert not lost, "\n".join(lost)
 
 
 def assert_same_answers(name):
