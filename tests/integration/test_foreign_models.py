@@ -79,6 +79,10 @@ JOBS = {
         lambda: link("baseline/vocabulary/source", "/dev/zero"),
         "not a plain file",
     ),
+    "a file with no digest": (
+        lambda: edit("baseline/job.json", data={"train": [{"name": "a"}]}),
+        "job.json: damaged: the key 'data.train.0.content' is missing; restore",
+    ),
     "damaged data": (lambda: edit("baseline/job.json", data={"train": 3}), "job.json: damaged"),
 }
 

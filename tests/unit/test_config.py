@@ -100,11 +100,20 @@ def test_a_fault_in_a_file_is_named_with_its_line(write, text, line, message):
         ("model.decoder=null", "must be a whole number"),
         ("model.tie_output=1", "must be true or false"),
         ("train.dropout=.nan", "must be a number"),
-        ("train.optimizer=sgd", "must be one of adadelta, adam"),
+        ("train.optimizer=sgd", "must be one of adadelta or adam, not 'sgd'"),
         ("model.decoder=0", "must be at least 1"),
         ("search.beam_width=0", "must be at least 1"),
         ("train.dropout=1", "must be below 1"),
         ("train.other_lines=1.5", "must be at most 1"),
+        ("train.dropout=true", "must be a number, not True"),
+        ("train.dropout=much", "must be a number, not 'much'"),
+        ("train.learning_rate=1e999", "must be a number, not inf"),
+        ("train.seed='3'", "must be a whole number, not '3'"),
+        ("train.seed=2147483648", "must be below 2147483648"),
+        ("train.weights={talk: []}", "train.weights.talk must be a number, not a list"),
+        ("train.weights=[1]", "must be a mapping such as {a: b}, not a list"),
+        ("model.family=recurrent", "unknown key 'model.family'"),
+        ("model.variant=masked-lm", "use the config masked-lm"),
         ("model.variant=dgmc", "did you mean 'dgcm'?"),
     ],
 )
@@ -117,6 +126,16 @@ def test_a_bad_setting_is_named(setting, message):
 def test_a_bound_itself_is_allowed():
     config = load_config("tiny", ["model.decoder=1", "train.dropout=0", "train.other_lines=1"])
     assert (config.model.decoder, config.train.dropout, config.train.other_lines) == (1, 0, 1)
+
+
+def test_a_whole_or_quoted_number_is_a_float_as_the_shards_key_expects():
+    train = load_config("tiny", ["train.other_lines=1", "train.weights={a: 2, b: '0.5'}"]).train
+    assert repr((train.other_lines, train.weights)) == "(1.0, {'a': 2.0, 'b': 0.5})"
+
+
+def test_any_other_variant_is_of_the_recurrent_family():
+    assert load_config("tiny", ["model.variant=mine"]).family == "recurrent"
+    assert load_config("masked-lm").family == "masked-lm"
 
 
 def test_an_unknown_config_gets_the_nearest_name():

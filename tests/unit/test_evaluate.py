@@ -142,4 +142,4 @@ def test_no_tensorflow(gold):
         command = [sys.executable, "-X", "importtime", "-m", "tfpronoun", *flags]
         imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
         assert "tfpronoun.process.command" in imports
-        assert not any(name in imports for name in ("tensorflow", "keras", "numpy"))
+        assert not any(name in imports for name in ("tensorflow", "keras", "numpy", "pydantic"))

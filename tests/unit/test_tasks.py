@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.helpers import ROOT
 from tfpronoun.core.errors import InputError
 from tfpronoun.data.tasks import built_in_tasks, load_task
 
@@ -32,6 +33,11 @@ def test_built_in_tasks():
     assert [task.name for task in tasks if task.score == "macro_f1"] == ["en-fr-2015"]
     assert [task.name for task in tasks if not task.subjects_only] == ["en-fr-2015"]
     assert [task.name for task in tasks if task.dropped_subjects] == ["es-en"]
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_a_built_in_task_passes_the_checks_that_loading_it_by_name_skips(name):
+    assert repr(load_task(ROOT / "tfpronoun" / "tasks" / f"{name}.yaml")) == repr(load_task(name))
 
 
 @pytest.mark.parametrize(
@@ -68,6 +74,9 @@ def test_a_users_task_in_which_no_and_on_are_words(load):
         (HEAD + "classes: [den", ":4: not valid YAML"),
         (HEAD + "classes: den OTHER", ":4: classes must be a list"),
         (HEAD + "classes: [den, 1, OTHER]", ":4: classes must be text"),
+        (HEAD + "classes: !!set {den, OTHER}", ":4: classes must be a list"),
+        (HEAD + "clases: [den, OTHER]", ":4: unknown key 'clases'; did you mean 'classes'"),
+        (GOOD + "1: den", ":5: unknown key '1'"),
         (HEAD + "classes: [den, det]", ":4: classes must hold OTHER"),
         (HEAD + "classes: [den, Den, OTHER]", ":4: two classes are equal"),
         (HEAD + "classes: [den det, OTHER]", ":4: a class must be one word"),
@@ -77,7 +86,7 @@ def test_a_users_task_in_which_no_and_on_are_words(load):
         (GOOD + "folds: {a: dem}", ":5: 'dem' is not a class; did you mean 'den'"),
         (GOOD + "folds: {On: den}", ":5: 'On' is a class itself"),
         (GOOD + "coarse: {den: on, on: OTHER}", ":5: 'on' is itself merged"),
-        (GOOD + "score: bleu", ":5: score must be one of macro_recall, macro_f1"),
+        (GOOD + "score: bleu", ":5: score must be one of macro_recall or macro_f1"),
         (GOOD + "format_version: 2", ":5: format version 2 is newer"),
     ],
 )

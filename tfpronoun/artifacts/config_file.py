@@ -2,26 +2,30 @@
 
 import os
 import pathlib
-from collections.abc import Collection, Iterable, Iterator
+import typing
+from collections.abc import Collection, Iterable
 
-from tfpronoun.core.config import MASKED_LM, AnyConfig, Config, MaskedConfig, SearchConfig
+from tfpronoun.core.config import RECURRENT, AnyConfig
 from tfpronoun.core.errors import InputError, suggest
 from tfpronoun.io import schema, storage
 
 FORMAT_VERSION = 1
 _BUILT_IN = pathlib.Path(__file__).parent.parent / "configs"
+_CONFIGS: dict[str, type[AnyConfig]] = {cls.family: cls for cls in typing.get_args(AnyConfig)}
 
 
 def build_config(document: schema.Document) -> AnyConfig:
+    """Checks each key. A variant is recurrent, unless it has the name of another family."""
     model = document.values.get("model")
-    if isinstance(model, dict) and model.get("variant") == MASKED_LM:
-        if "text" in document.values:
-            raise document.error("model.variant", f"for this variant, use the config {MASKED_LM}")
-        return schema.build(MaskedConfig, document)
-    return schema.build(Config, document)
+    variant = str(model.get("variant")) if isinstance(model, dict) else None
+    family = variant if variant in _CONFIGS else RECURRENT
+    if family != RECURRENT and "text" in document.values:
+        raise document.error("model.variant", f"for this variant, use the config {family}")
+    return schema.build(_CONFIGS[family], document)
 
 
 def built_in_configs() -> list[str]:
+    """The names that `--config` and `extends` take."""
     return sorted(path.stem for path in _BUILT_IN.glob("*.yaml"))
 
 
@@ -38,34 +42,12 @@ def load_config(
         document.update(_parse_setting(setting))
     result = build_config(document)
     variant = result.model.variant
-    if variants is not None and variant not in (*variants, MASKED_LM):
+    if variants is not None and result.family == RECURRENT and variant not in variants:
         advice = suggest(variant, variants)
         raise document.error("model.variant", f"unknown variant {variant!r}; {advice}")
-    for key, cause in _faults(result):
-        raise document.error(f"train.{key}", cause)
-    if isinstance(result, MaskedConfig) and result.search != SearchConfig(aim=result.search.aim):
-        raise document.error("search", f"{MASKED_LM} has no search; set only search.aim")
+    for key, cause in result.faults():
+        raise document.error(key, cause)
     return result
-
-
-def _faults(config: AnyConfig) -> Iterator[tuple[str, str]]:
-    """What is wrong between keys of `train`."""
-    train = config.train
-    if not (train.max_steps or train.max_minutes):
-        advice = "set train.max_steps or train.max_minutes"
-        if not train.patience:
-            yield "max_steps", f"training would never end; {advice} or train.patience"
-        for key in ("final_weights", "decay_share"):
-            if getattr(train, key):
-                yield key, f"train.{key} needs to know when the run ends; {advice}"
-    for key in ("weights", "final_weights"):
-        if not all(0 <= weight <= 100 for weight in getattr(train, key).values()):
-            yield key, f"each weight in train.{key} must be from 0 to 100"
-    if isinstance(config, MaskedConfig):
-        fixed = {"plain_share": 0, "other_lines": 0, "dropout": 0, "precision": "float32"}
-        for key, value in (fixed | {"xla": False}).items():
-            if getattr(train, key) != value:
-                yield key, f"{MASKED_LM} has no use for train.{key}; leave it out"
 
 
 def _read(name: str) -> schema.Document:

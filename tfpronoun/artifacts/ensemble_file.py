@@ -31,7 +31,6 @@ class EnsembleFile:
     @classmethod
     def read(cls, path: str) -> tuple["EnsembleFile", schema.Document]:
         document = schema.read_document(path)
-        document.check_version(FORMAT_VERSION)
         file = schema.build(cls, document)
         models = tuple(names.beside(path, name) for name in file.models)
         task = file.task and names.beside(path, file.task)

@@ -24,6 +24,24 @@ SIDES = ("source", "target")
 
 
 @dataclasses.dataclass(frozen=True)
+class _DataFile:
+    name: str
+    content: str
+    bytes: str | None = None
+    ids: str | None = None
+    placeholders: int | None = None
+    lemmatized: bool | None = None
+
+
+@dataclasses.dataclass(frozen=True)
+class _Manifest:
+    task: dict
+    config: dict
+    vocabulary: dict
+    data: dict[str, list[_DataFile]]
+
+
+@dataclasses.dataclass(frozen=True)
 class Job:
     folder: str
     task: Task
@@ -47,9 +65,8 @@ class Job:
         path = storage.join(folder, MANIFEST)
         if not storage.exists(path):
             raise InputError(f"not a job directory: it has no {MANIFEST}; check the path", folder)
-        manifest = read_manifest(path, FORMAT_VERSION, "task", "config", "vocabulary", "data")
-        if not all(map(_are_entries, manifest["data"].values())):
-            raise InputError("damaged: its 'data' is not a list of files; restore the file", path)
+        manifest = read_manifest(path, FORMAT_VERSION)
+        schema.check_stored(_Manifest, manifest, path)
         return cls(
             str(folder),
             build_task(schema.Document(manifest["task"], path=path)),
@@ -77,15 +94,6 @@ class Job:
 
 def checkpoint_path(folder: str, which: str) -> str:
     return storage.join(folder, "checkpoints", f"{which}.npz")
-
-
-def _are_entries(entries: Any) -> bool:
-    return isinstance(entries, list) and all(
-        isinstance(entry, dict)
-        and {"name", "content"} <= entry.keys()
-        and not any(isinstance(value, list | dict) for value in entry.values())
-        for entry in entries
-    )
 
 
 def _digest(stored: bytes) -> str:

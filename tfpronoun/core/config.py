@@ -4,6 +4,7 @@ Fields without a default make up a recipe and stand in `configs/*.yaml`.
 """
 
 import dataclasses
+from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
 from tfpronoun.core.example import MAX_CONTEXT_SENTENCES
@@ -22,91 +23,132 @@ def _field(default: Any = dataclasses.MISSING, **bounds: float) -> Any:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class TextConfig:
+    """`text`: how a recurrent model cuts text into tokens."""
+
     units: Literal["subwords", "words"]
-    vocabulary_size: int = _field(min=16)
+    vocabulary_size: int = _field(ge=16)
     fold_case: bool = True
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class ModelConfig:
+    """`model`, for a recurrent one. Whether its variant is installed is not checked here."""
+
     family: ClassVar[str] = RECURRENT
     variant: str
-    embedding: int = _field(min=1, max=_WIDEST)
-    encoder: int = _field(min=1, max=_WIDEST)
-    context_encoder: int = _field(min=1, max=_WIDEST)
-    decoder: int = _field(min=1, max=_WIDEST)
+    embedding: int = _field(ge=1, le=_WIDEST)
+    encoder: int = _field(ge=1, le=_WIDEST)
+    context_encoder: int = _field(ge=1, le=_WIDEST)
+    decoder: int = _field(ge=1, le=_WIDEST)
     tie_output: bool
-    context_sentences: int = _field(1, min=1, max=MAX_CONTEXT_SENTENCES)
+    context_sentences: int = _field(1, ge=1, le=MAX_CONTEXT_SENTENCES)
     target_context: bool = False
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class MaskedModelConfig:
+    """`model`, for a pretrained masked language model."""
+
     family: ClassVar[str] = MASKED_LM
     variant: Literal["masked-lm"]
     pretrained: str
-    tuned_layers: int = _field(min=0)
-    context_sentences: int = _field(1, min=1, max=MAX_CONTEXT_SENTENCES)
+    tuned_layers: int = _field(ge=0)
+    context_sentences: int = _field(1, ge=1, le=MAX_CONTEXT_SENTENCES)
     target_context: bool = True
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class SearchConfig:
-    beam_width: int | None = _field(None, min=1)
-    margin: float | None = _field(None, min=0)
+    """`search`: how far it prunes, and which decision rule follows it."""
+
+    beam_width: int | None = _field(None, ge=1)
+    margin: float | None = _field(None, ge=0)
     aim: Aim = "none"
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class TrainConfig:
+    """`train`: the data, the optimiser, the schedule and the hardware."""
+
     # What is learnt from.
-    max_length: int = _field(min=1)
-    other_lines: float = _field(1.0, min=0, max=1)
+    max_length: int = _field(ge=1)
+    other_lines: float = _field(1.0, ge=0, le=1)
     weights: dict[str, float] = dataclasses.field(default_factory=dict, hash=False)
     final_weights: dict[str, float] = dataclasses.field(default_factory=dict, hash=False)
-    final_share: float = _field(0.15, min=0, max=1)
-    teacher_share: float = _field(0.5, min=0, max=1)
-    teacher_weight: float = _field(1.0, min=0, max=100)
-    plain_share: float = _field(min=0, below=1)
-    class_weight: float = _field(1.0, min=0)
-    batch_size: int = _field(min=1)
-    seed: int = _field(1, min=0, below=2**31)
+    final_share: float = _field(0.15, ge=0, le=1)
+    teacher_share: float = _field(0.5, ge=0, le=1)
+    teacher_weight: float = _field(1.0, ge=0, le=100)
+    plain_share: float = _field(ge=0, lt=1)
+    class_weight: float = _field(1.0, ge=0)
+    batch_size: int = _field(ge=1)
+    seed: int = _field(1, ge=0, lt=2**31)
     # How.
-    dropout: float = _field(min=0, below=1)
+    dropout: float = _field(ge=0, lt=1)
     optimizer: Literal["adadelta", "adam"]
-    learning_rate: float = _field(min=0)
-    warmup_steps: int = _field(0, min=0)
-    decay_share: float = _field(0.0, min=0, max=1)
-    clip_norm: float = _field(1.0, min=1e-6)
+    learning_rate: float = _field(ge=0)
+    warmup_steps: int = _field(0, ge=0)
+    decay_share: float = _field(0.0, ge=0, le=1)
+    clip_norm: float = _field(1.0, ge=1e-6)
     # For how long.
-    max_steps: int | None = _field(None, min=1)
-    max_minutes: float | None = _field(None, min=1e-6)
-    patience: int | None = _field(None, min=1)
-    validate_every: int = _field(min=1)
-    save_every: int = _field(min=1)
-    log_every: int = _field(100, min=1)
+    max_steps: int | None = _field(None, ge=1)
+    max_minutes: float | None = _field(None, ge=1e-6)
+    patience: int | None = _field(None, ge=1)
+    validate_every: int = _field(ge=1)
+    save_every: int = _field(ge=1)
+    log_every: int = _field(100, ge=1)
     # On what.
-    accumulate: int = _field(1, min=1)
-    lanes: int = _field(1, min=1, max=64)
+    accumulate: int = _field(1, ge=1)
+    lanes: int = _field(1, ge=1, le=64)
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "float32"
     xla: bool = False
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        """What is wrong between keys: each dotted key, with the cause."""
+        if not (self.max_steps or self.max_minutes):
+            advice = "set train.max_steps or train.max_minutes"
+            if not self.patience:
+                yield "train.max_steps", f"training would never end; {advice} or train.patience"
+            for key in ("final_weights", "decay_share"):
+                if getattr(self, key):
+                    yield f"train.{key}", f"train.{key} needs to know when the run ends; {advice}"
+        for key in ("weights", "final_weights"):
+            if not all(0 <= weight <= 100 for weight in getattr(self, key).values()):
+                yield f"train.{key}", f"each weight in train.{key} must be from 0 to 100"
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Config:
+    """All the settings of a recurrent model."""
+
     family: ClassVar[str] = ModelConfig.family
     text: TextConfig
     model: ModelConfig
     train: TrainConfig
-    search: SearchConfig = dataclasses.field(default_factory=SearchConfig)
+    search: SearchConfig = SearchConfig()
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        """What is wrong between keys: each dotted key, with the cause."""
+        return self.train.faults()
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class MaskedConfig:
+    """All the settings of a masked language model, which brings its own vocabulary."""
+
     family: ClassVar[str] = MaskedModelConfig.family
     model: MaskedModelConfig
     train: TrainConfig
-    search: SearchConfig = dataclasses.field(default_factory=SearchConfig)
+    search: SearchConfig = SearchConfig()
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        """What is wrong between keys, and the keys that this family has no use for."""
+        yield from self.train.faults()
+        unused = dict.fromkeys(("plain_share", "other_lines", "dropout"), 0)
+        for key, value in (unused | {"precision": "float32", "xla": False}).items():
+            if getattr(self.train, key) != value:
+                yield f"train.{key}", f"{MASKED_LM} has no use for train.{key}; leave it out"
+        if self.search != SearchConfig(aim=self.search.aim):
+            yield "search", f"{MASKED_LM} has no search; set only search.aim"
 
 
 AnyConfig = Config | MaskedConfig

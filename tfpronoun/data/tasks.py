@@ -5,13 +5,14 @@ import pathlib
 import re
 
 from tfpronoun.core.errors import InputError, suggest
-from tfpronoun.core.tasks import FORMAT_VERSION, OTHER, Task, spelling_key
+from tfpronoun.core.tasks import OTHER, Task, spelling_key
 from tfpronoun.io import schema, storage
 
 _BUILT_IN = pathlib.Path(__file__).parent.parent / "tasks"
 
 
 def built_in_tasks() -> list[str]:
+    """The names that `--task` takes."""
     return sorted(path.stem for path in _BUILT_IN.glob("*.yaml"))
 
 
@@ -20,15 +21,16 @@ def load_task(task: Task | storage.Path) -> Task:
     if isinstance(task, Task):
         return task
     name = os.fspath(task)
-    if name in built_in_tasks():
-        name = str(_BUILT_IN / f"{name}.yaml")
-    elif not storage.exists(name):
+    if name in built_in_tasks():  # A test checks these, so that `evaluate` starts without pydantic.
+        values = schema.read_document(_BUILT_IN / f"{name}.yaml").values
+        return Task(**values | {k: tuple(x) for k, x in values.items() if isinstance(x, list)})
+    if not storage.exists(name):
         raise InputError(f"no such task or task file; {suggest(name, built_in_tasks())}", name)
     return build_task(schema.read_document(name))
 
 
 def build_task(document: schema.Document) -> Task:
-    document.check_version(FORMAT_VERSION)
+    """Checks a task's keys, and that its classes, folds and merges agree."""
     task = schema.build(Task, document)
     for key in ("source_language", "target_language"):
         if not re.fullmatch(r"[a-z][\w-]*", getattr(task, key), re.ASCII):

@@ -26,8 +26,8 @@ _BINS = 10
 
 @dataclasses.dataclass(frozen=True)
 class Rule:
-    power: float = dataclasses.field(default=0.0, metadata={"min": -10, "max": 10})
-    temperature: float = dataclasses.field(default=1.0, metadata={"min": 0.01})
+    power: float = dataclasses.field(default=0.0, metadata={"ge": -10, "le": 10})
+    temperature: float = dataclasses.field(default=1.0, metadata={"ge": 0.01})
 
 
 @dataclasses.dataclass(frozen=True)

@@ -1,18 +1,16 @@
-"""Reads YAML into frozen dataclasses, refusing unknown keys and wrong types.
+"""Reads YAML, has pydantic check it against a frozen dataclass, and says where a fault is.
 
-The dataclass is the schema: its annotations give the types and its defaults the defaults. A field's
-metadata may hold `min`, `max` and `below`.
+The dataclass is the schema. A field's metadata may hold pydantic's `ge`, `le` and `lt`. pydantic
+takes a tenth of a second to start, so the dataclasses are the standard library's, and only `build`
+imports it.
 """
 
-import contextlib
 import dataclasses
+import functools
 import itertools
-import math
 import re
-import types
-import typing
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import yaml
 
@@ -24,7 +22,25 @@ from tfpronoun.io.storage import Path
 T = TypeVar("T")
 Place = tuple[Path | None, int | None]
 
-_TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}
+_CONVERSIONS = {
+    "tuple": lambda value: tuple(value) if isinstance(value, list) else value,
+    "float": lambda value: float(value) if isinstance(value, str) else value,  # YAML's `1e-3`.
+    "dataclass-args": lambda value: {} if value is None else value,  # An empty section.
+}
+"""By the type of pydantic's schema. Nothing else is converted: `true` is no number."""
+_EXPECTED = {
+    "int_type": "a whole number",
+    **dict.fromkeys(("float_type", "finite_number", "value_error"), "a number"),
+    "string_type": "text",
+    "bool_type": "true or false",
+    "tuple_type": "a list such as [a, b]",
+    **dict.fromkeys(("dict_type", "dataclass_type"), "a mapping such as {{a: b}}"),
+    "literal_error": "one of {expected}",
+    "greater_than_equal": "at least {ge}",
+    "less_than_equal": "at most {le}",
+    "less_than": "below {lt}",
+}
+"""By the type of pydantic's error, whose own message speaks of Python."""
 
 
 class _Loader(yaml.SafeLoader):
@@ -48,6 +64,7 @@ class Document:
     path: Path | None = None
 
     def error(self, key: str, cause: str) -> InputError:
+        """An error at the line of this dotted key, or else of the nearest section above it."""
         while key and key not in self.places:
             key = key.rpartition(".")[0]
         return InputError(cause, *self.places.get(key, (self.path, None)))
@@ -70,11 +87,12 @@ class Document:
 
 
 def parse_yaml(text: str, path: Path) -> Any:
+    """The value of a YAML text, with no Python objects. `path` is for the error."""
     try:
         if not _is_small(yaml.compose(text, _Loader)):
             raise ValueError(f"its aliases make over {MAX_YAML_VALUES:,} values")
         return yaml.load(text, _Loader)
-    except Exception as error:  # For a value that does not fit its tag, PyYAML lets any through.
+    except Exception as error:  # For a value that does not match its tag, PyYAML lets any through.
         mark = getattr(error, "problem_mark", None)
         cause = f"not valid YAML: {getattr(error, 'problem', None) or error}"
         raise InputError(cause, path, mark.line + 1 if mark else None) from None
@@ -91,6 +109,7 @@ def _is_small(root: yaml.Node | None) -> bool:
 
 
 def read_document(path: Path) -> Document:
+    """Reads a YAML file of keys and values, refusing a key that is set twice."""
     lines = files.read_text(path, MAX_YAML_CHARACTERS).replace("\xa0", " ").split("\n")[:-1]
     text = "\n".join(line.rstrip() for line in lines)
     values = parse_yaml(text, path)
@@ -111,84 +130,76 @@ def _key_lines(node: object, prefix: str = "", depth: int = 3) -> Iterator[tuple
             yield from _key_lines(value, f"{prefix}{key.value}.", depth - 1)
 
 
-def build(cls: type[T], document: Document) -> T:
-    """Checks a document against a dataclass and makes one."""
-    return typing.cast(T, _build(cls, document.values, "", document, list(_keys(cls))))
+def build(cls: type[T], document: Document, unknown_keys: str = "forbid") -> T:
+    """Checks a document against a dataclass, and its `format_version` first, and makes one."""
+    from pydantic import ValidationError
+
+    if version := getattr(cls, "format_version", None):
+        document.check_version(version)
+    try:
+        return _validator(cls, unknown_keys).validate_python(document.values)
+    except ValidationError as invalid:
+        faults = (_explain(error, list(_keys(cls))) for error in invalid.errors())
+        # A misspelt key comes first, since it also makes the right one missing.
+        raise document.error(*min(faults, key=lambda f: not f[1].startswith("unknown"))) from None
+
+
+def check_stored(cls: type, values: dict[str, Any], path: Path) -> None:
+    """Checks JSON that we wrote. It may have more keys, which a later release can add."""
+    try:
+        build(cls, Document(values), "ignore")
+    except InputError as error:
+        cause = error.cause.removesuffix("; add it")
+        raise InputError(f"damaged: {cause}; restore the file", path) from None
+
+
+@functools.cache
+def _validator(cls: Any, unknown_keys: str) -> Any:
+    from pydantic import TypeAdapter
+    from pydantic_core import SchemaValidator, core_schema
+
+    config = {"strict": True, "allow_inf_nan": False, "extra_fields_behavior": unknown_keys}
+
+    def strict(node: Any) -> Any:
+        """Strict, but for `_CONVERSIONS`, and a mapping may stand for a dataclass."""
+        if not isinstance(node, dict):
+            return list(map(strict, node)) if isinstance(node, list) else node
+        node = {key: strict(child) for key, child in node.items()}
+        if node.get("type") == "dataclass":
+            node["config"] = config
+            node["strict"] = False
+        convert = _CONVERSIONS.get(node.get("type"))
+        return core_schema.no_info_before_validator_function(convert, node) if convert else node
+
+    return SchemaValidator(strict(TypeAdapter(cls).core_schema))
 
 
 def _keys(cls: Any, prefix: str = "") -> Iterator[str]:
-    for name, hint in {field.name: field.type for field in dataclasses.fields(cls)}.items():
-        yield prefix + name
-        if dataclasses.is_dataclass(hint):
-            yield from _keys(hint, f"{prefix}{name}.")
+    for field in dataclasses.fields(cls):
+        yield prefix + field.name
+        if dataclasses.is_dataclass(field.type):
+            yield from _keys(field.type, f"{prefix}{field.name}.")
 
 
-def _build(cls: Any, values: Any, prefix: str, document: Document, known: list[str]) -> Any:
-    if not isinstance(values, dict):
-        raise document.error(prefix[:-1], f"{prefix[:-1]} is a section; set the keys under it")
-    hints = {field.name: field.type for field in dataclasses.fields(cls)}
-    for name in values.keys() - hints.keys():
-        key, value = f"{prefix}{name}", values[name]
+def _explain(error: Mapping[str, Any], known: list[str]) -> tuple[str, str]:
+    """The dotted key and the cause of one of pydantic's errors."""
+    kind, key, value = error["type"], ".".join(map(str, error["loc"])), error["input"]
+    if kind in ("unexpected_keyword_argument", "invalid_key"):
         if isinstance(value, dict) and value:
             key += f".{next(iter(value))}"
         misplaced = [k for k in known if k.rpartition(".")[2] == key.rpartition(".")[2]]
         advice = f"did you mean {misplaced[0]!r}?" if misplaced else suggest(key, known)
-        raise document.error(key, f"unknown key {key!r}; {advice}")
-    made = {}
-    for field in dataclasses.fields(cls):
-        key, hint = prefix + field.name, hints[field.name]
-        if field.name not in values:
-            if field.default is field.default_factory is dataclasses.MISSING:
-                raise document.error(key, f"the key {key!r} is missing; add it")
-        elif dataclasses.is_dataclass(hint):
-            section = {} if values[field.name] is None else values[field.name]
-            made[field.name] = _build(hint, section, key + ".", document, known)
-        else:
-            try:
-                made[field.name] = _bounded(_convert(values[field.name], hint), field.metadata)
-            except _Mismatch as wanted:
-                raise document.error(key, f"{key} must be {wanted}") from None
-    return cls(**made)
-
-
-class _Mismatch(Exception):
-    """Says what a value should have been."""
-
-
-def _convert(value: Any, hint: Any) -> Any:
-    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+        return key, f"unknown key {key!r}; {advice}"
+    if kind == "missing":
+        return key, f"the key {key!r} is missing; add it"
+    if kind == "dataclass_type" and key in known:
+        return key, f"{key} is a section; set the keys under it"
+    facts = {name: re.sub(r"'|\.0$", "", str(x)) for name, x in error.get("ctx", {}).items()}
+    expected = _EXPECTED.get(kind, "valid").format(**facts)
     shown = f"a {type(value).__name__}" if isinstance(value, list | dict) else repr(value)
-    if origin in (types.UnionType, typing.Union):
-        return None if value is None else _convert(value, arguments[0])
-    if origin is Literal:
-        if value not in arguments:
-            raise _Mismatch(f"one of {', '.join(arguments)}, not {shown}")
-        return value
-    if origin is tuple:
-        if not isinstance(value, list | tuple):
-            raise _Mismatch(f"a list such as [a, b], not {shown}")
-        return tuple(_convert(item, arguments[0]) for item in value)
-    if origin is dict:
-        if not isinstance(value, dict):
-            raise _Mismatch(f"a mapping such as {{a: b}}, not {shown}")
-        return {_convert(k, arguments[0]): _convert(v, arguments[1]) for k, v in value.items()}
-    if hint is float and type(value) in (int, str):  # YAML 1.1 takes `1e-3` for text.
-        with contextlib.suppress(ValueError, OverflowError):
-            value = float(value)
-    if type(value) is not hint or (hint is float and not math.isfinite(value)):
-        raise _Mismatch(f"{_TYPE_NAMES[hint]}, not {shown}")
-    return value
-
-
-def _bounded(value: Any, bounds: Mapping[str, float]) -> Any:
-    if value is not None:
-        if "min" in bounds and value < bounds["min"]:
-            raise _Mismatch(f"at least {bounds['min']}, not {value}")
-        if "max" in bounds and value > bounds["max"]:
-            raise _Mismatch(f"at most {bounds['max']}, not {value}")
-        if "below" in bounds and value >= bounds["below"]:
-            raise _Mismatch(f"below {bounds['below']}, not {value}")
-    return value
+    name = ".".join(part for part in error["loc"] if isinstance(part, str) and part != "[key]")
+    field = max((k for k in known if f"{key}.".startswith(f"{k}.")), key=len, default=key)
+    return field, f"{name} must be {expected}, not {shown}"
 
 
 def flatten(settings: Any, prefix: str = "") -> dict[str, Any]:

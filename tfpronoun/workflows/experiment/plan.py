@@ -80,7 +80,6 @@ class Run:
 def read_plan(path: Path, data: Path, output: Path, only: Sequence[str] = ()) -> list[Run]:
     """The runs, task by task. `only` keeps the tasks of those names."""
     document = schema.read_document(path)
-    document.check_version(FORMAT_VERSION)
     file = schema.build(_File, document)
     try:
         tasks = [_data(file, _beside(path, name, built_in_tasks()), data) for name in file.tasks]
