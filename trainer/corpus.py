@@ -21,6 +21,8 @@ _FACTS = {"content", "ids", "lines", "placeholders", "lemmatized"}
 
 @dataclasses.dataclass(frozen=True)
 class Corpus:
+    """The task files of one role, training or dev. Each pass reads them again."""
+
     task: Task
     paths: Sequence[Path]
     lessons: Lessons | None = None

@@ -11,13 +11,10 @@ from tfpronoun.process import command
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the flags, for `tfpronoun train` too."""
     files: dict = {"nargs": "+", "action": "extend", "required": True, "metavar": "FILE"}
-    parser.add_argument(
-        "--config",
-        required=True,
-        metavar="NAME|FILE",
-        help="tiny, cpu, paper, masked-lm, or a YAML file",
-    )
+    configs = "tiny, cpu, paper, masked-lm, or a YAML file"
+    parser.add_argument("--config", required=True, metavar="NAME|FILE", help=configs)
     parser.add_argument(
         "--set",
         action="append",
@@ -61,6 +58,7 @@ def _steps(text: str) -> tuple[int, int]:
 
 
 def run(flags: argparse.Namespace) -> int:
+    """Trains, and gives the exit status. Vertex AI's variables stand in for missing folders."""
     from trainer.run import train
 
     # Until the loop takes over there is nothing to save; but as PID 1 we would ignore the signal.

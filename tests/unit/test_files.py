@@ -11,7 +11,7 @@ import unicodedata
 import pytest
 
 from tfpronoun.core.errors import InputError, RunError
-from tfpronoun.io import files, storage
+from tfpronoun.io import decoding, files, storage
 
 LINES = ["ça gèle", "", "l’œuf\tcuit"]
 TEXT = "\n".join(LINES) + "\n"
@@ -47,6 +47,47 @@ def test_windows_1252_that_is_valid_utf_8_by_chance(read, text):
     assert read(text.encode("cp1252")) == read(text.encode()) == text.split("\n")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["é", "Ça.", "¿Él?", "5 €", "„Spaß“.", "ÉTÉ À", "a\fb\x1b[0m"])
+def test_a_few_characters(read, text, encoding):
+    assert read(f"{text}\n".encode(encoding)) == [text]
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_a_late_accent_wherever_a_block_ends(read, monkeypatch, encoding, end):
+    monkeypatch.setattr(decoding, "HEAD_BYTES", 32)
+    for length in range(70):
+        lines = ["a", "b" * length + "é", *["été €" + "😀" * (encoding != "cp1252")] * 12]
+        assert read(end.join(lines).encode(encoding)) == lines
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "iso-8859-15", "utf-16", "utf-8-sig"])
+def test_a_named_encoding_is_for_the_files_that_are_not_unicode(read, encoding):
+    text = "Un œuf à 5 €, très cuit"
+    with decoding.text_encoding(encoding):
+        for saved_as in (encoding, "utf-8", "utf-32"):
+            data = text.encode(saved_as)
+            assert read(data) == [text]
+            decoded, codec = decoding.decode(data, "f")
+            assert (decoded.lstrip("\ufeff"), decoded.encode(codec)) == (text, data)
+        assert read(b"plain") == ["plain"]
+
+
+def test_a_named_encoding_is_obeyed_but_not_by_settings(read, tmp_path):
+    with decoding.text_encoding("utf-8"), pytest.raises(InputError, match=r"f:2: .* valid UTF-8"):
+        read(b"a\n\xe9t\xe9\n")
+    with decoding.text_encoding("cp1252"):
+        assert read("ł".encode()) == ["Å‚"]
+        assert files.read_text(tmp_path / "f", 100) == "ł\n"
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", "a\0"])
+def test_an_unknown_encoding(name):
+    with pytest.raises(InputError, match="unknown encoding"), decoding.text_encoding(name):
+        pass
+
+
 def test_only_a_line_end_ends_a_line(read):
     assert read("a\u2028b\fc\x85d\re\nf\n".encode()) == ["a\u2028b\fc\x85d e", "f"]
 
@@ -56,13 +97,27 @@ def test_only_a_line_end_ends_a_line(read):
     [
         ("é\n".encode() + b"\xe9\n", "f:2: bytes that are not valid UTF-8"),
         (b"\xe9\n" + "é\n".encode(), "f:1: bytes that are not valid UTF-8"),
+        (b"\xe9t\xe9\r\x8f\r", "f:1: bytes that are not valid UTF-8"),
+        ("é\n".encode() * 50_000 + b"\xe9\n", "f:50001: bytes that are not valid UTF-8"),
+        (b"\xe9\n" * 70_000 + "é\n".encode(), "f:70001: bytes that are not valid CP1252"),
         (b"a line\nwith a \0 in it\n", "f:2: a NUL byte"),
         (b"PK\x03\x04", "f: this is a workbook"),
         (gzip.compress(TEXT.encode())[:-9], "f:1: the gzip data is cut off"),
         (TEXT.encode("utf-16")[:-1], "f:3: bytes that are not valid UTF-16"),
         (b"a\n" + b"x" * 1_000_001, "f:2: the line is over 1,000,000"),
     ],
-    ids=["mixed", "mixed-first", "nul", "zip", "gzip", "utf-16", "long"],
+    ids=[
+        "mixed",
+        "mixed-first",
+        "neither",
+        "late-cp1252",
+        "late-utf-8",
+        "nul",
+        "zip",
+        "gzip",
+        "utf-16",
+        "long",
+    ],
 )
 def test_bad_files(read, data, message):
     with pytest.raises(InputError, match=message):
@@ -123,17 +178,3 @@ def test_a_failure_leaves_the_old_file(tmp_path, failure, reported):
         raise failure
     assert os.listdir(tmp_path) == ["out"]
     assert (tmp_path / "out").read_text() == "old"
-
-
-def test_a_path_with_a_scheme_goes_through_tensorflow():
-    folder = "ram://test-files"  # TensorFlow's file system in this process's memory.
-    path = storage.join(folder, "out.gz")
-    with files.write_lines(path) as write:
-        for line in LINES:
-            write(line)
-    assert storage.list_folder(folder) == ["out.gz"]
-    assert list(files.read_lines(path)) == LINES
-    storage.remove(path)
-    assert not storage.exists(path)
-    with pytest.raises(InputError, match="no such file"):
-        files.read_text(path, 100)

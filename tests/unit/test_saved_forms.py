@@ -11,10 +11,12 @@ import pytest
 
 import tfpronoun
 from tests.checking import Sure
+from tests.helpers import cli
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.ensemble_file import EnsembleFile
 from tfpronoun.artifacts.teacher_scores import Lessons
 from tfpronoun.core.markup import straightened
+from tfpronoun.io.decoding import text_encoding
 from tfpronoun.io.manifests import read_manifest
 from tfpronoun.workflows.experiment.plan import read_plan
 from trainer.corpus import Corpus
@@ -187,6 +189,24 @@ def test_every_form_gives_the_clean_result_and_no_other_notice(kind, tmp_path, c
     assert clean[0] and not isinstance(clean, str)
     found = {name: result(save(text)) for name, save in (ANY_FILE | more_forms).items()}
     assert {name: other for name, other in found.items() if other != clean} == {}
+
+
+def test_a_command_takes_an_encoding(tmp_path):
+    (tmp_path / "old").write_text(TASK_FILE, encoding="mac-roman")
+    flags = ("evaluate", "--task", TASK.name, "--gold", "old", "--predictions", "task", "--json")
+    result = cli(*flags, "--encoding", "mac-roman")
+    assert (json.loads(result.stdout)["accuracy"], result.stderr) == (100, "")
+
+
+def test_the_trainer_does_not_know_a_file_again_under_another_encoding(tmp_path):
+    text = TASK_FILE.replace("mûr", "sûr de l' œuf")
+    (tmp_path / "task").write_text(text, encoding="utf-8")
+    (tmp_path / "old").write_text(text, encoding="iso-8859-15")
+    guessed = Corpus(TASK, ["old"]).survey()
+    with text_encoding("iso-8859-15"):
+        named = Corpus(TASK, ["old"]).survey(guessed)
+    clean = Corpus(TASK, ["task"]).survey()
+    assert guessed[0]["content"] != named[0]["content"] == clean[0]["content"]
 
 
 @pytest.mark.parametrize("mark", [",", ";"])

@@ -1,4 +1,4 @@
-"""Compare systems: an interval for each score, a test for each pair, and what was mended or broken.
+"""Compare systems: an interval for each score, a test for each pair, and what was fixed or broken.
 
 Whole documents are resampled if the gold file has ids, and lines if it has none.
 """
@@ -7,32 +7,24 @@ import argparse
 
 from absl import logging
 
-from tfpronoun.cli import file_flags, model_flags, report_flags
+from tfpronoun.cli import common, model_flags
 from tfpronoun.core.errors import InputError
 from tfpronoun.evaluation import report
 from tfpronoun.io import document_ids, storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    report_flags.add_gold(parser)
-    parser.add_argument(
-        "--predictions",
-        nargs="+",
-        action="extend",
-        required=True,
-        metavar="FILE",
-        help="one file for each system",
-    )
-    file_flags.add_doc_ids(parser)
-    report_flags.add_sampling(parser)
-    report_flags.add_json(parser)
-    parser.add_argument(
-        "--html", metavar="FILE", help="also write a page with confusion matrices and the errors"
-    )
+    """Declares the flags."""
+    common.require_task(parser)
+    common.require(parser, "--gold", "the task file with the right classes")
+    common.require(parser, "--predictions", "one file for each system", **common.MANY)
+    common.add(parser, "--doc-ids", "--samples", "--seed", "--json")
+    parser.add_argument("--html", metavar="FILE", help="also write a page of confusions and errors")
     model_flags.add_flags(parser, purpose="whose attention and gates the page shows")
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Prints the comparison, and writes its page."""
     from tfpronoun.evaluation import verdicts
     from tfpronoun.evaluation.comparison import compare
     from tfpronoun.workflows.comparison_page import write_comparison_page
@@ -46,12 +38,11 @@ def run(flags: argparse.Namespace) -> None:
         inputs = [flags.task, flags.gold, flags.doc_ids, document_ids.beside(flags.gold)]
         storage.refuse_overwrite(flags.html, [*inputs, *flags.predictions])
         model_flags.protect_model(flags, flags.html)
-    options = report_flags.sampling(flags)
-    result = compare(flags.task, flags.gold, flags.predictions, doc_ids=flags.doc_ids, **options)
+    result = common.call(compare, flags)
     if notice := report.absence_notice(result.systems[0].scores):
         logging.warning("%s", notice)
     if flags.html:
         predictor = model_flags.load(flags) if flags.model else None
         write_comparison_page(result, flags.html, predictor, name=model_flags.name(flags))
     if flags.html != "-":
-        report_flags.show(flags, verdicts.as_json(result), verdicts.as_text(result))
+        common.show(flags, verdicts.as_json(result), verdicts.as_text(result))

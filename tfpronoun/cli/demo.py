@@ -4,6 +4,7 @@ import argparse
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the flags."""
     parser.add_argument(
         "--output",
         default="tfpronoun-demo",
@@ -13,6 +14,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Prints the demo's report."""
     from tfpronoun.workflows.demo.run import demo
 
     print(demo(flags.output))

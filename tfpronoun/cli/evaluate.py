@@ -4,24 +4,22 @@ import argparse
 
 from absl import logging
 
-from tfpronoun.cli import report_flags
+from tfpronoun.cli import common
 from tfpronoun.evaluation import report
 from tfpronoun.evaluation.evaluate import evaluate
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    report_flags.add_gold(parser)
-    parser.add_argument(
-        "--predictions",
-        required=True,
-        metavar="FILE",
-        help="the same lines with a system's classes in column 1; - is standard input",
-    )
-    report_flags.add_json(parser)
+    """Declares the flags."""
+    common.require_task(parser)
+    common.require(parser, "--gold", "the task file with the right classes")
+    common.require(parser, "--predictions", "a system's classes in column 1; - is standard input")
+    common.add(parser, "--json")
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Prints the scores."""
     scores = evaluate(flags.task, flags.gold, flags.predictions)
     if notice := report.absence_notice(scores):
         logging.warning("%s", notice)
-    report_flags.show(flags, report.as_json(scores), report.as_text(scores))
+    common.show(flags, report.as_json(scores), report.as_text(scores))

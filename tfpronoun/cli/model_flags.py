@@ -36,14 +36,13 @@ def add_flags(parser: argparse.ArgumentParser, search: bool = True, purpose: str
     """For a command that chooses pronouns."""
     parser.set_defaults(**_DEFAULTS)
     group = add_models(parser, purpose)
-    _add_weights(group)
+    _add_loading(group, ensembles=True)
     group.add_argument(
         "--aim",
         choices=typing.get_args(Aim),
         help="choose for the task's macro score, for accuracy, or with no decision rule "
         "(default: the model's own setting)",
     )
-    _add_checkpoint(group)
     if not search:
         return
     choice = group.add_mutually_exclusive_group()
@@ -66,31 +65,20 @@ def add_sentence_flags(parser: argparse.ArgumentParser, ensembles: bool) -> None
     if ensembles:
         kinds += ", or an ensemble's file; given twice or more, an ensemble"
         group.add_argument("--model", action="append", required=True, help=kinds)
-        _add_weights(group)
     else:
         group.add_argument("--model", nargs=1, required=True, help=kinds)
-    _add_checkpoint(group)
+    _add_loading(group, ensembles)
 
 
-def _add_weights(group: Any) -> None:
-    group.add_argument(
-        "--weights",
-        nargs="+",
-        type=float,
-        metavar="W",
-        help="one for each model of an ensemble (default: equal)",
-    )
-
-
-def _add_checkpoint(group: Any) -> None:
-    group.add_argument(
-        "--checkpoint",
-        choices=("best", "last"),
-        help="which of the job's checkpoints to use (default: best)",
-    )
+def _add_loading(group: Any, ensembles: bool) -> None:
+    group.add_argument("--checkpoint", choices=("best", "last"), help="of a job (default: best)")
+    if ensembles:
+        about = "one for each model of an ensemble (default: equal)"
+        group.add_argument("--weights", nargs="+", type=float, metavar="W", help=about)
 
 
 def refuse_options_without_model(flags: argparse.Namespace) -> None:
+    """For a command whose model is optional."""
     for key, default in _DEFAULTS.items():
         if not flags.model and getattr(flags, key) != default:
             raise InputError(f"--{key.replace('_', '-')} is for a model; add --model, or drop it")
@@ -102,14 +90,15 @@ def name(flags: argparse.Namespace) -> str:
 
 
 def load(flags: argparse.Namespace, task: Task | None = None) -> "Predictor":
-    # Late, so that `--help` and bad input are quick.
-    from tfpronoun.predictors.loading import load as load_model
+    """The predictor that the flags name."""
+    from tfpronoun.predictors import loading  # Late, so that `--help` and bad input are quick.
 
     options = {key: getattr(flags, key) for key in _DEFAULTS}
-    return load_model(flags.model, task=task or flags.task, **options)
+    return loading.load(flags.model, task=task or flags.task, **options)
 
 
 def protect_model(flags: argparse.Namespace, output: storage.Path, *others: str) -> None:
+    """Refuses an output that would overwrite the task's file or a file of any of the models."""
     from tfpronoun.artifacts.ensemble_file import protect
 
     storage.refuse_overwrite(output, [flags.task])

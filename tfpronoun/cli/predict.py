@@ -2,16 +2,14 @@
 
 import argparse
 
-from tfpronoun.cli import file_flags, model_flags
+from tfpronoun.cli import common, model_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the flags."""
     model_flags.add_flags(parser)
-    parser.add_argument(
-        "--input", required=True, metavar="FILE", help="a task file; - is standard input"
-    )
-    file_flags.add_doc_ids(parser)
-    file_flags.add_output(parser)
+    common.require(parser, "--input", "a task file; - is standard input")
+    common.add(parser, "--doc-ids", "--output")
     parser.add_argument(
         "--format",
         choices=("task", "jsonl", "text"),
@@ -22,13 +20,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Writes the predictions."""
     from tfpronoun.workflows.predict import predict_file  # Late: NumPy would slow `--help` down.
 
     model_flags.protect_model(flags, flags.output)
-    predict_file(
-        lambda: model_flags.load(flags),
-        flags.input,
-        flags.output,
-        doc_ids=flags.doc_ids,
-        format=flags.format,
-    )
+    common.call(predict_file, flags, predictor=lambda: model_flags.load(flags))

@@ -6,27 +6,20 @@ another document.
 
 import argparse
 
-from tfpronoun.cli import file_flags, model_flags, report_flags
+from tfpronoun.cli import common, model_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the flags."""
     model_flags.add_flags(parser)
-    parser.add_argument(
-        "--input", required=True, metavar="FILE", help="a task file with the right classes"
-    )
-    file_flags.add_doc_ids(parser)
-    report_flags.add_sampling(parser)
-    report_flags.add_json(parser)
+    common.require(parser, "--input", "a task file with the right classes")
+    common.add(parser, "--doc-ids", "--samples", "--seed", "--json")
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Prints the scores with each kind of context."""
     from tfpronoun.evaluation import effects
     from tfpronoun.workflows.probe import probe
 
-    result = probe(
-        lambda: model_flags.load(flags),
-        flags.input,
-        doc_ids=flags.doc_ids,
-        **report_flags.sampling(flags),
-    )
-    report_flags.show(flags, effects.as_json(result), effects.as_text(result))
+    result = common.call(probe, flags, predictor=lambda: model_flags.load(flags))
+    common.show(flags, effects.as_json(result), effects.as_text(result))

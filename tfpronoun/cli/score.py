@@ -5,33 +5,26 @@ This is the protocol of contrastive test sets such as ContraPro, whose own scrip
 
 import argparse
 
-from tfpronoun.cli import file_flags, model_flags
+from tfpronoun.cli import common, model_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the flags."""
     model_flags.add_sentence_flags(parser, ensembles=True)
-    parser.add_argument("--source", required=True, metavar="FILE", help="sentences, one a line")
-    parser.add_argument(
-        "--target", required=True, metavar="FILE", help="their translations, with real pronouns"
-    )
+    common.require(parser, "--source", "sentences, one a line")
+    common.require(parser, "--target", "their translations, with real pronouns")
     parser.add_argument(
         "--source-context", metavar="FILE", help="the sentence before each source, or a blank line"
     )
     parser.add_argument(
         "--target-context", metavar="FILE", help="its translation, for a model that reads it"
     )
-    file_flags.add_output(parser)
+    common.add(parser, "--output")
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Writes the scores."""
     from tfpronoun.workflows.score import score_file
 
     model_flags.protect_model(flags, flags.output)
-    score_file(
-        lambda: model_flags.load(flags),
-        flags.source,
-        flags.target,
-        flags.output,
-        source_context=flags.source_context,
-        target_context=flags.target_context,
-    )
+    common.call(score_file, flags, predictor=lambda: model_flags.load(flags))

@@ -6,12 +6,14 @@ from tfpronoun.process import runtime
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the flags."""
     parser.add_argument(
         "--allow-cpu", action="store_true", help="without a GPU, run the other checks on the CPU"
     )
 
 
 def run(flags: argparse.Namespace) -> int:
+    """Prints each check's verdict as it comes."""
     runtime.start_tensorflow()
     from tfpronoun.workflows.demo.selfcheck import run_checks
 

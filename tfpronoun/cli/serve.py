@@ -6,25 +6,20 @@ import sys
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the flags."""
     parser.add_argument("--model", required=True, help="an export, a job directory or masked-lm")
     parser.add_argument("--task", help="for masked-lm: a task's name, or a task's YAML file")
     parser.add_argument(
         "--port", type=int, default=8501, metavar="N", help="0 picks a free one (default: 8501)"
     )
+    parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
     parser.add_argument(
-        "--host",
-        default="127.0.0.1",
-        help="where to listen (default: 127.0.0.1, this machine only)",
-    )
-    parser.add_argument(
-        "--model-name",
-        default="tfpronoun",
-        metavar="NAME",
-        help="the NAME in /v1/models/NAME (default: tfpronoun)",
+        "--model-name", default="tfpronoun", help="follows /v1/models/ (default: tfpronoun)"
     )
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Serves until it is stopped."""
     from tfpronoun.web.server import serve
 
     # As an exception, so that running requests end and a temporary export is removed.

@@ -8,22 +8,18 @@ import argparse
 
 from absl import logging
 
+from tfpronoun.cli import common
 from tfpronoun.data.split import DEFAULT_SHARE, split
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--input", required=True, metavar="F", help="a task file")
-    parser.add_argument("--doc-ids", metavar="F", help="document ids for a five-column file")
-    parser.add_argument("--output-dir", required=True, metavar="DIR", help="gets the three files")
+    """Declares the flags."""
+    common.require(parser, "--input", "a task file")
+    common.add(parser, "--doc-ids")
+    common.require(parser, "--output-dir", "gets the three files", metavar="DIR")
     for part in ("dev", "test"):
-        parser.add_argument(
-            f"--{part}",
-            nargs="+",
-            action="extend",
-            default=[],
-            metavar="PATTERN",
-            help=f"ids of the {part} documents, such as 'talks/*' (with the quotes)",
-        )
+        about = f"ids of the {part} documents, such as 'talks/*' (with the quotes)"
+        parser.add_argument(f"--{part}", **common.MANY, default=[], metavar="PATTERN", help=about)
         parser.add_argument(
             f"--{part}-share",
             type=float,
@@ -34,16 +30,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    parts = split(
-        input=flags.input,
-        output_dir=flags.output_dir,
-        doc_ids=flags.doc_ids,
-        dev=flags.dev,
-        test=flags.test,
-        dev_share=flags.dev_share,
-        test_share=flags.test_share,
-        seed=flags.seed,
-    )
-    for part in parts.values():
+    """Writes the three files, and gives their sizes."""
+    for part in common.call(split, flags).values():
         counts = f"{part.documents:,} documents, {part.lines:,} lines"
         logging.info("%s: %s, %s placeholders", part.path, counts, f"{part.placeholders:,}")

@@ -2,22 +2,19 @@
 
 import argparse
 
-from tfpronoun.cli import file_flags, model_flags
+from tfpronoun.cli import common, model_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the flags."""
     model_flags.add_sentence_flags(parser, ensembles=False)
-    parser.add_argument(
-        "--input", required=True, metavar="FILE", help="text or a task file; - is standard input"
-    )
-    file_flags.add_doc_ids(parser)
-    file_flags.add_output(parser)
+    common.require(parser, "--input", "text or a task file; - is standard input")
+    common.add(parser, "--doc-ids", "--output")
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Writes the translations."""
     from tfpronoun.workflows.translate import translate_file
 
     model_flags.protect_model(flags, flags.output)
-    translate_file(
-        lambda: model_flags.load(flags), flags.input, flags.output, doc_ids=flags.doc_ids
-    )
+    common.call(translate_file, flags, predictor=lambda: model_flags.load(flags))

@@ -44,7 +44,7 @@ def split(
     all documents, drawn by `seed`. Train takes the rest. A share defaults to `DEFAULT_SHARE`, or
     to 0 if any pattern is given.
     """
-    patterns = {"dev": _listed(dev), "test": _listed(test)}
+    patterns = {"dev": storage.listed(dev), "test": storage.listed(test)}
     shares = _shares(patterns, {"dev": dev_share, "test": test_share})
     parts = {name: Part(storage.join(output_dir, f"{name}.tsv")) for name in PARTS}
     storage.refuse_shared_pipe([input, doc_ids])
@@ -71,10 +71,6 @@ def split(
             parts[name].lines += 1
             parts[name].placeholders += line.placeholders
     return parts
-
-
-def _listed(patterns: str | Sequence[str]) -> list[str]:
-    return [patterns] if isinstance(patterns, str) else list(patterns)
 
 
 def _shares(

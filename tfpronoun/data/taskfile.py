@@ -49,6 +49,7 @@ class Line:
 
     @property
     def placeholders(self) -> int:
+        """How many the target has."""
         return count_placeholders(self.target)
 
     def plain_target(self) -> str:
@@ -60,6 +61,7 @@ class Line:
         )
 
     def format(self) -> str:
+        """The line as it stands in a file, without its line end."""
         cells = [" ".join(self.classes), " ".join(self.removed), self.source, self.target]
         cells.append(self.alignments)
         if self.has_id_column and self.document is not None:
@@ -137,6 +139,7 @@ def with_context(lines: Iterable[Line]) -> Iterator[tuple[Line, Example]]:
 
 
 def with_ids(lines: Iterable[Line], path: Path, doc_ids: Path) -> Iterator[Line]:
+    """The lines of `path`, each with its id from the file `doc_ids`."""
     for line, document in document_ids.attach(lines, path, doc_ids):
         yield dataclasses.replace(line, document=document, has_id_column=line.document is not None)
 

@@ -1,4 +1,7 @@
-"""What a spreadsheet adds when it saves text: quoting around a cell, and a header row."""
+"""What a spreadsheet adds when it saves text: quoting around a cell, and a header row.
+
+Ours, since `csv` would take the quotation marks of an ordinary sentence for quoting.
+"""
 
 import re
 
@@ -31,5 +34,6 @@ def is_quoted_sentence(text: str) -> bool:
 
 
 def sentence(line: str) -> str:
+    """One line of raw text, without a spreadsheet's quoting."""
     line = line.strip()
     return line[1:-1].replace('""', '"').strip() if is_quoted_sentence(line) else line

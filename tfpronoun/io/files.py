@@ -7,7 +7,6 @@ do not.
 
 import contextlib
 import gzip
-import io
 import itertools
 import os
 import re
@@ -24,20 +23,22 @@ T = TypeVar("T")
 
 
 class Row(NamedTuple):
+    """One line of each of several parallel files."""
+
     number: int
     """Its line in the files, from 1."""
     texts: tuple[str, ...]
 
 
 def _split(pieces: Iterator[str]) -> Iterator[str]:
-    """Cuts text into lines. One that is over the limit is given as far as it has been read."""
+    """Cuts text into lines. Ours, since `TextIOWrapper` must know the encoding before it reads."""
     rest = end = ""
     for piece in pieces:
         end = end or decoding.line_end(piece[: decoding.HEAD_BYTES])
         text = rest + piece
         *lines, rest = text.split(end) if end == "\n" else re.split(r"\r\n|\r(?!\Z)|\n", text)
         yield from lines
-        if len(rest) > MAX_LINE_CHARACTERS + 1:
+        if len(rest) > MAX_LINE_CHARACTERS + 1:  # For the caller to refuse.
             yield rest
             rest = ""
     if rest:
@@ -47,7 +48,7 @@ def _split(pieces: Iterator[str]) -> Iterator[str]:
 def _all_lines(path: Path, encoding: str | None, is_bounded: bool = False) -> Iterator[str]:
     done = blank = 0
     with storage.open_input(path) as stream, decoding.faults(path, lambda: done + 1):
-        unpacked = io.BufferedReader(decoding.unpack(stream, path, is_bounded))
+        unpacked = decoding.unpack(stream, path, is_bounded)
         for line in _split(decoding.decode_stream(unpacked, path, encoding)):
             done += 1
             line = line.rstrip("\r").replace("\r", " ")
@@ -62,6 +63,7 @@ def _all_lines(path: Path, encoding: str | None, is_bounded: bool = False) -> It
 
 
 def check_line(line: str, path: Path, number: int) -> None:
+    """Refuses a line that is too long, or is not text."""
     if len(line) > MAX_LINE_CHARACTERS:
         cause = f"the line is over {MAX_LINE_CHARACTERS:,} characters; split it"
         raise InputError(cause, path, number)
@@ -126,6 +128,7 @@ def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator
 
 
 def ends_early(shorter: Path, longer: Path, lines: int) -> InputError:
+    """The error for parallel files of unequal length."""
     cause = f"the file ends after {lines} lines but {longer} goes on"
     return InputError(
         f"{cause}; parallel files need one line per sentence each", shorter, lines + 1
@@ -150,7 +153,7 @@ def write_lines(path: Path) -> Iterator[Callable[[str], object]]:
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    """Cuts a stream into lists of `size`; the last may be shorter."""
+    """Cuts a stream into lists of `size`; the last may be shorter. Python 3.11 lacks this."""
     iterator = iter(items)
     while batch := list(itertools.islice(iterator, size)):
         yield batch

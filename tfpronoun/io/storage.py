@@ -1,7 +1,8 @@
 """Bytes in and out: the only module that touches a file system.
 
 A path with a scheme (`gs://…`) goes through `tf.io.gfile`. A local one does not, so that commands
-which need no model start without TensorFlow.
+which need no model start without TensorFlow. No file-system library gives that together with
+files that appear whole or not at all.
 """
 
 import contextlib
@@ -12,24 +13,26 @@ import re
 import shutil
 import sys
 import tempfile
-import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.process import runtime
 
 Path = str | os.PathLike[str]
+join = os.path.join
+"""It keeps the `//` of a scheme, which pathlib does not."""
 
 _PARTIAL = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
 
 
-def listed(paths: Path | Sequence[Path]) -> list[Path]:
-    """One path may stand for a list of one."""
+def listed(paths: Path | Sequence[Path]) -> list[Any]:
+    """One path or pattern may stand for a list of one."""
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def is_remote(path: Path) -> bool:
+    """Whether the path has a scheme, such as `gs://`."""
     return re.match(r"[a-z][a-z0-9]+://", os.fspath(path)) is not None
 
 
@@ -53,16 +56,13 @@ def _gfile(path: Path) -> Iterator[Any]:
         raise RunError(f"{path}: {error.message}") from error
 
 
-def join(folder: Path, *names: str) -> str:
-    return os.path.join(folder, *names)
-
-
 def canonical(path: Path) -> str:
     """One name for all the ways to write a path."""
     return os.fspath(path) if path == "-" or is_remote(path) else os.path.realpath(path)
 
 
 def exists(path: Path) -> bool:
+    """Whether there is such a file or folder."""
     if not is_remote(path):
         return os.path.exists(path)
     with _gfile(path) as gfile:
@@ -72,21 +72,20 @@ def exists(path: Path) -> bool:
 def list_folder(path: Path) -> list[str]:
     """The names in a folder, sorted; none if there is no such folder."""
     if not is_remote(path):
-        try:
+        with _reading(path):
             return sorted(os.listdir(path)) if os.path.isdir(path) else []
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}; check the path", path) from None
     with _gfile(path) as gfile:
         return sorted(n.strip("/") for n in gfile.listdir(path)) if gfile.isdir(path) else []
 
 
 def make_folder(path: Path) -> None:
-    with _writing(path):
-        if not is_remote(path):
-            os.makedirs(path, exist_ok=True)
-            return
+    """Makes a folder and those above it, if they are not there."""
+    if is_remote(path):
         with _gfile(path) as gfile:
             gfile.makedirs(path)
+    else:
+        with _writing(path):
+            os.makedirs(path, exist_ok=True)
 
 
 def remove(path: Path) -> None:
@@ -101,10 +100,10 @@ def remove(path: Path) -> None:
         os.remove(path)
 
 
-def partial_name(path: Path) -> str:
+def _partial_name(path: Path) -> str:
     """A hidden name beside `path` under which to write it before it is renamed."""
     folder, name = os.path.split(path)
-    return join(folder, f".{name[:100]}.{uuid.uuid4().hex[:8]}.partial")
+    return join(folder, f".{name[:100]}.{os.urandom(4).hex()}.partial")
 
 
 def remove_partial_files(folder: Path) -> None:
@@ -113,21 +112,32 @@ def remove_partial_files(folder: Path) -> None:
         remove(join(folder, name))
 
 
-class _RemoteReader(io.RawIOBase):
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        with _gfile(path) as gfile:
-            self._file = gfile.GFile(path, "rb")
-            self._file.size()  # GFile opens lazily: make a missing file fail here.
+class Reader(io.RawIOBase):
+    """Makes a stream of a function that reads bytes, and counts them."""
+
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read, self.count = read, 0
 
     def readable(self) -> bool:
+        """Always."""
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with _gfile(self._path):
-            data = self._file.read(len(buffer))
+        """Reads once, and gives the number of bytes."""
+        data = self._read(len(buffer))
         buffer[: len(data)] = data
+        self.count += len(data)
         return len(data)
+
+
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError("no such file; check the path", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}; check the path", path) from None
 
 
 @contextlib.contextmanager
@@ -135,20 +145,16 @@ def open_input(path: Path) -> Iterator[IO[bytes]]:
     """Opens a file, or standard input for `-`."""
     if path == "-":
         yield sys.stdin.buffer
-        return
-    with contextlib.ExitStack() as stack:
-        try:
-            stream: IO[bytes]
-            if is_remote(path):
-                stream = stack.enter_context(io.BufferedReader(_RemoteReader(path), 1 << 20))
-            else:
-                name = path.copy if isinstance(path, _Copy) else path
-                stream = stack.enter_context(open(name, "rb"))
-        except FileNotFoundError:
-            raise InputError("no such file; check the path", path) from None
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}; check the path", path) from None
-        yield stream
+    elif is_remote(path):
+        with _gfile(path) as gfile:
+            file = gfile.GFile(path, "rb")
+            file.size()  # GFile opens lazily: make a missing file fail here.
+        yield io.BufferedReader(Reader(_gfile(path)(file.read)), 1 << 20)
+    else:
+        with _reading(path):
+            stream = open(path.copy if isinstance(path, _Copy) else path, "rb")  # noqa: SIM115
+        with stream:
+            yield stream
 
 
 def read_bytes(path: Path) -> bytes:
@@ -197,7 +203,7 @@ def open_output(path: Path) -> Iterator[IO[bytes]]:
 
 def _replace(path: str) -> Iterator[IO[bytes]]:
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    partial = partial_name(path)
+    partial = _partial_name(path)
     try:
         with open(partial, "xb") as stream:
             if os.path.exists(path):
@@ -211,6 +217,7 @@ def _replace(path: str) -> Iterator[IO[bytes]]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
+    """Writes a file through `open_output`."""
     with open_output(path) as stream:
         stream.write(data)
 
@@ -229,7 +236,7 @@ def publish_folder(local: str, path: str, last: str) -> bool:
             with open_input(join(local, name)) as source, open_output(join(path, name)) as copy:
                 shutil.copyfileobj(source, copy)
         return True
-    partial = partial_name(path)
+    partial = _partial_name(path)
     with _writing(path):
         try:
             os.makedirs(partial)  # With the user's permissions, which `local` may not have.
@@ -261,6 +268,7 @@ def _is_same(path: Path, output: Path) -> bool:
 
 
 def refuse_shared_pipe(inputs: Iterable[Path | None]) -> None:
+    """Raises if more than one of the inputs is standard input."""
     if sum(path is not None and os.fspath(path) == "-" for path in inputs) > 1:
         raise InputError("standard input can be read only once; name files for the other inputs")
 

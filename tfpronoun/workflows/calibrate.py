@@ -1,4 +1,4 @@
-"""`calibrate`: fits the weights and the decision rule of any models on dev data."""
+"""`calibrate`: tunes the weights and the decision rule of any models on dev data."""
 
 import dataclasses
 import functools
@@ -24,7 +24,7 @@ _STEPS = 300
 
 @dataclasses.dataclass(frozen=True)
 class Calibration:
-    """On the dev data itself, so it flatters."""
+    """What `calibrate` found. Its scores are on the dev data itself, so they are too high."""
 
     weights: tuple[float, ...]
     scores: dict[str, Scores]
@@ -54,7 +54,7 @@ def calibrate(
     ensemble_file.protect(listed, output)
     with rereadable_input(dev, doc_ids, output) as (dev, doc_ids):
         if not sum(len(line.classes) for line in taskfile.read_task_file(dev, doc_ids=doc_ids)):
-            raise InputError("there is no placeholder to fit on; give a dev task file", dev)
+            raise InputError("there is no placeholder to calibrate on; give a dev task file", dev)
         members = loading.load_members(listed, task, loading.Options())
         own = members[0].task
         lines = taskfile.read_task_file(dev, own, doc_ids=doc_ids, quiet=True)

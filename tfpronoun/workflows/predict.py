@@ -38,17 +38,17 @@ def predict_file(
         predictor = loaded(predictor, mismatch.Sample.of(lines, input))
         lines = taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids, quiet=True)
         with files.write_lines(output) as write:
-            for line, choices in predict_lines(predictor, lines, input):
+            for line, choices in _predict_lines(predictor, lines, input):
                 write(_FORMATS[format](line, choices, predictor.task))
 
 
-def predict_lines(
+def _predict_lines(
     predictor: Predictor, lines: Iterable[Line], path: Path
 ) -> Iterator[tuple[Line, list[Choice]]]:
     """Streams each line with its choices. `path` names the file if the model refuses a line."""
     for batch in files.batched(taskfile.with_context(lines), BATCH_LINES):
-        asked = {line.number: example for line, example in batch if example.placeholders}
-        answers = iter(ask(predictor.predict_batch, list(asked.values()), list(asked), path))
+        examples = {line.number: example for line, example in batch if example.placeholders}
+        answers = iter(ask(predictor.predict_batch, [*examples.values()], [*examples], path))
         for line, example in batch:
             yield line, next(answers) if example.placeholders else []
 

@@ -14,6 +14,8 @@ from tfpronoun.io.storage import Path
 
 
 class Pair(NamedTuple):
+    """A sentence and its translation, with the links that the user gave, if any."""
+
     source: str
     target: str
     document: str
@@ -21,12 +23,14 @@ class Pair(NamedTuple):
 
     @property
     def characters(self) -> int:
-        # Blank pairs take memory too.
+        """Its size, for a budget of memory. A blank pair takes some too."""
         return len(self.source) + len(self.target) + 2
 
 
 @dataclasses.dataclass(frozen=True)
 class Corpus:
+    """A source file, its target, and the files that go with them."""
+
     name: str
     source: Path
     target: Path

@@ -22,6 +22,8 @@ from tfpronoun.workflows.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Result:
+    """A finished run's counts on dev and test."""
+
     run: Run
     data: str
     """A digest of the train, dev and test files."""
@@ -31,7 +33,7 @@ class Result:
 
 
 def write(run: Run, data: str) -> None:
-    """From the run's predictions."""
+    """Counts a run's predictions, and stores the result. `data` is its files' digest."""
     task, progress = run.data.task, read_checkpoint(checkpoint_path(run.folder, "last"), {})
     stored = {
         "format_version": FORMAT_VERSION,
@@ -49,7 +51,7 @@ def write(run: Run, data: str) -> None:
 
 
 def read(run: Run) -> Result | None:
-    """None if there is none yet."""
+    """A run's stored result, or None if there is none yet."""
     if not storage.exists(run.result):
         return None
     stored = read_manifest(run.result, FORMAT_VERSION, "config", *HELD_OUT)
@@ -58,12 +60,13 @@ def read(run: Run) -> Result | None:
     classes = run.data.task.classes
     with contextlib.suppress(KeyError, TypeError, ValueError):
         tallies = {part: np.array(stored[part]["counts"], int).astype(float) for part in HELD_OUT}
-        fit = (x.shape[1:] == (3, len(classes)) and x.min() >= 0 for x in tallies.values())
-        if all(fit) and stored["classes"] == list(classes):
+        sound = (x.shape[1:] == (3, len(classes)) and x.min() >= 0 for x in tallies.values())
+        if all(sound) and stored["classes"] == list(classes):
             return Result(run, stored["data"], {p: stored[p]["unit"] for p in HELD_OUT}, tallies)
     raise InputError("damaged, or for other classes; delete it to predict again", run.result)
 
 
 def other_data(run: Run) -> InputError:
+    """The error for a result that cannot stand in one table with the others."""
     cause = "this result is from other data or ids than the task's files or other results"
     return InputError(f"{cause}; use a new --output, or delete it and {run.folder}", run.result)

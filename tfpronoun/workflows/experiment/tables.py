@@ -44,6 +44,8 @@ class Cell:
 
 @dataclasses.dataclass
 class Row:
+    """A task's line of a table: its test set, the majority class, and each variant."""
+
     official_score: str
     total: int
     unit: str
