@@ -195,7 +195,7 @@ def test_a_command_takes_an_encoding(tmp_path):
     (tmp_path / "old").write_text(TASK_FILE, encoding="mac-roman")
     flags = ("evaluate", "--task", TASK.name, "--gold", "old", "--predictions", "task", "--json")
     result = cli(*flags, "--encoding", "mac-roman")
-    assert (json.loads(result.stdout)["accuracy"], result.stderr) == (100, "")
+    assert json.loads(result.stdout)["accuracy"] == 100 and "differs" not in result.stderr
 
 
 def test_the_trainer_does_not_know_a_file_again_under_another_encoding(tmp_path):

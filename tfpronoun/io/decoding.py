@@ -24,11 +24,11 @@ ENCODING: contextvars.ContextVar[str | None] = contextvars.ContextVar("encoding"
 
 # UTF-8 that other encodings do not make by chance: a Western letter or mark, or two of any kind.
 _UTF8 = re.compile(
-    rb"\xc2[\xa0-\xbf]|\xc3[\x80-\xbf]|\xc5[\x92\x93]|\xe2[\x80-\x83][\x80-\xbf]|\xef\xbb\xbf"
-    rb"|(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}){2}"
+    rb"(?=[\xc2-\xef][\x80-\xbf])(?:\xc2[\xa0-\xbf]|\xc3|\xc5[\x92\x93]|\xe2[\x80-\x83][\x80-\xbf]"
+    rb"|\xef\xbb\xbf|(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}){2})"
 )
-# The longest start of some bytes that cuts no character of UTF-8, UTF-16 or UTF-32 in two.
-_WHOLE_CHARACTERS = re.compile(rb"(?:(?:....)*..[^\xd8-\xdb][\0-\x7f])?", re.DOTALL)
+# The longest start of some bytes that cuts no character in two: in UTF-16 or UTF-32, else in UTF-8.
+_WHOLE_CHARACTERS = re.compile(rb"(?=.*\0)(?:....)*..[^\xd8-\xdb]{2}|.*[\0-\x7f]", re.DOTALL)
 
 
 @contextlib.contextmanager
@@ -50,7 +50,7 @@ def _codec(sample: bytes, path: Path, named: str | None) -> str:
     """The codec that reads `sample`, leaves its byte-order mark in, and writes the same bytes."""
     import charset_normalizer
 
-    # Left free, the library takes short Western text for UTF-16, and damaged UTF-8 for cp1252.
+    # Left free, the library takes `Ça.` for UTF-16, and UTF-8 with one bad byte for cp1252.
     has_utf8, is_wide = bool(_UTF8.search(sample)), sample.count(0) > len(sample) / 4
     allowed = ["utf_16_le", "utf_16_be"] if is_wide else ["utf_8"]
     if not (is_wide or has_utf8):  # cp1252's `weiß…` is valid UTF-8 too, for a letter of N'Ko.
@@ -61,7 +61,7 @@ def _codec(sample: bytes, path: Path, named: str | None) -> str:
         cp_isolation=[*allowed, "utf_16", "utf_32"],
         preemptive_behaviour=False,
     )
-    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
+    match = min(matches, key=lambda m: len(str(m).encode()), default=None)  # Garble is longer.
     codec = codecs.lookup(match.encoding if match else "utf-8").name
     if named and not (match and (match.bom or (codec == "utf-8" and has_utf8))):
         codec = named.removesuffix("-sig")
@@ -98,8 +98,8 @@ def decode_stream(stream: IO[bytes], path: Path, named: str | None) -> Iterator[
             return
         yield block.decode()
     block += stream.read(HEAD_BYTES)
-    is_cut = len(block) == 2 * HEAD_BYTES and _WHOLE_CHARACTERS.match(block)
-    codec = _codec(is_cut[0] if is_cut else block, path, named)
+    whole = len(block) == 2 * HEAD_BYTES and _WHOLE_CHARACTERS.match(block)
+    codec = _codec(whole[0] if whole else block, path, named)
     decoder = codecs.getincrementaldecoder(codec)()
     try:
         while block:
