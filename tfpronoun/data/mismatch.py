@@ -1,4 +1,4 @@
-"""Notices text that does not fit a task or a model: swapped sides, another language, lemmas."""
+"""Notices text that is wrong for a task or a model: swapped sides, another language, lemmas."""
 
 import dataclasses
 from collections.abc import Iterable
@@ -18,6 +18,8 @@ _LINES, _CHARACTERS = 300, 2_000
 
 
 class Row(Protocol):
+    """A sentence and its translation."""
+
     @property
     def source(self) -> str: ...
 
@@ -45,19 +47,22 @@ class Sample:
         return sample
 
     def add(self, row: Row) -> None:
+        """Keeps the row, until there are enough."""
         if len(self.sources) < _LINES and row.source:
             self.sources.append(row.source[:_CHARACTERS])
             self.targets.append(row.target[:_CHARACTERS])
 
-    def languages(self) -> Pair:
+    def languages(self, expected: Pair = (None, None)) -> Pair:
         """As stated, or else as the words suggest."""
+        sides = zip(self.stated, (self.sources, self.targets), expected, strict=True)
         source, target = (
-            base_language(stated) if stated else identify.guess(sentences)
-            for stated, sentences in zip(self.stated, (self.sources, self.targets), strict=True)
+            base_language(stated) if stated else identify.guess(sentences, code)
+            for stated, sentences, code in sides
         )
         return source, target
 
     def is_lemmatized(self, task: Task) -> bool | None:
+        """Of the translation. None if its words do not tell."""
         return identify.are_lemmas(self.targets, task.target_language)
 
     def confirm(self, task: Task, lemmatized: bool | None = None) -> None:
@@ -65,8 +70,8 @@ class Sample:
 
         `lemmatized` tells what a model was trained on, if that is known.
         """
-        found = self.languages()
         wanted = (base_language(task.source_language), base_language(task.target_language))
+        found = self.languages(wanted)
         if found == wanted[::-1] != wanted:
             cause = f"the source is in {found[0]} and the translation in {found[1]}"
             advice = "swap the two, or take a task for that direction"

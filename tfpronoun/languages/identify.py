@@ -1,31 +1,35 @@
-"""Language codes, and what a text's commonest words show: its language, and if it is lemmas."""
+"""What a text's commonest words show: its language, and whether it is lemmatised."""
 
 import collections
 import itertools
 import re
 from collections.abc import Iterable, Sequence
 
-from tfpronoun.core.markup import strip_tags
+from tfpronoun.core.markup import PLACEHOLDER, strip_tags
+from tfpronoun.languages import LANGUAGES, language_of
 from tfpronoun.languages import base_language as base_language
-from tfpronoun.languages import language_of
 
-# Frequent in one of these languages, and no common word in the others or in their neighbours.
-_COMMON = {
-    "en": "the and of that it they is are you this with have what not were there we he she",
-    "fr": "les est elle elles ils une dans pour qui pas sont nous vous je avec cette ça ont au qu",
-    "de": "der und ist nicht sie ein eine ich wir mit auf für sind dass auch hat von zu dem haben",
-    "es": "el los las pero muy hay cuando qué ellos yo eso están sus lo más esto fue",
-}
-_LANGUAGE_OF = {word: language for language, words in _COMMON.items() for word in words.split()}
-_ENOUGH_WORDS = 5_000
+_FEWEST_WORDS, _ENOUGH_WORDS = 4, 5_000
+_SHARE, _LEAD = 0.8, 0.2
+"""A language's dictionary must have this share of the words, and so much more than any other."""
 
 
-def guess(sentences: Iterable[str]) -> str | None:
-    """English, French, German or Spanish; None for any other, or if there is too little text."""
-    words = _words(sentences)
-    counts = collections.Counter(_LANGUAGE_OF[word] for word in words if word in _LANGUAGE_OF)
-    (best, most), (_, second) = [*counts.most_common(2), ("", 0), ("", 0)][:2]
-    return best if most >= max(2, 3 * second, len(words) / 12) else None
+def guess(sentences: Iterable[str], expected: str | None = None) -> str | None:
+    """A language of the table; None for any other, or if there is too little text.
+
+    Dictionaries are slow to load, so no other is read if that of `expected` has the words.
+    """
+    from simplemma import langdetect
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    words = [word for word in _words(sentences) if len(word) > 2]  # simplemma reads no shorter one.
+    if len(set(words)) < _FEWEST_WORDS:
+        return None
+    text, codes = " ".join(words), tuple(code for code in LANGUAGES if code in SUPPORTED_LANGUAGES)
+    if expected in codes and langdetect(text, expected, low_memory=True)[0][1] >= _SHARE:
+        return expected
+    (best, share), (_, second), *_ = langdetect(text, codes, low_memory=True)
+    return best if share >= max(_SHARE, second + _LEAD) else None
 
 
 def are_lemmas(sentences: Sequence[str], language: str) -> bool | None:
@@ -45,7 +49,7 @@ def are_lemmas(sentences: Sequence[str], language: str) -> bool | None:
 def _words(sentences: Iterable[str]) -> list[str]:
     words: list[str] = []
     for sentence in sentences:
-        words += re.findall(r"[^\W\d_]+", strip_tags(sentence).lower())
+        words += re.findall(r"[^\W\d_]+", PLACEHOLDER.sub("", strip_tags(sentence)).lower())
         if len(words) > _ENOUGH_WORDS:
             break
     return words
