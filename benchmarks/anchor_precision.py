@@ -45,6 +45,8 @@ Case = tuple[int, int]
 
 
 class Label(NamedTuple):
+    """Whether a case is a true anchor, and for a verb the class that it calls for."""
+
     is_anchor: bool
     name: str | None
 
@@ -62,10 +64,12 @@ class Talks:
         self.targets = {n: row[1] for n, row in kept.items()}
 
     def cases(self, find: Finder) -> set[Case]:
+        """Every anchor that the finder gives."""
         found = zip(self.sources, find(list(self.sources.values())), strict=True)
         return {(n, anchor.position) for n, anchors in found for anchor in anchors}
 
     def show(self, case: Case, with_target: bool) -> str:
+        """A row for labelling, with the token marked."""
         n, index = case
         words = (f"[[{word}]]" if i == index else word for i, word in enumerate(self.sources[n]))
         return f"{n}\t{index}\t{' '.join(words)}" + f"\t{self.targets[n]}" * with_target
@@ -91,6 +95,7 @@ def draw(cases: Iterable[Case]) -> list[Case]:
 
 
 def labels_of(language: str, sample: list[Case]) -> dict[Case, Label]:
+    """Refuses a sample in which a case has no label."""
     rows = (line.split("\t") for line in files.read_lines(LABELS))
     labels = {
         (int(row[1]), int(row[2])): Label(row[3] == "yes", row[4] if row[4:] else None)
@@ -103,11 +108,13 @@ def labels_of(language: str, sample: list[Case]) -> dict[Case, Label]:
 
 
 def share(hits: Iterable[bool]) -> str:
+    """`3 of 4 (75%)`."""
     counted = list(hits)
     return f"{sum(counted):,} of {len(counted):,} ({sum(counted) / max(1, len(counted)):.0%})"
 
 
 def report_classes(labels: dict[Case, Label], given: dict[Case, str]) -> None:
+    """Prints how often es-en's prepared class is the labelled one."""
     true = [case for case, label in labels.items() if label.is_anchor]
     if any(case not in given or labels[case].name is None for case in true):
         raise InputError("the file or the labels are from another parser; prepare or label again")
@@ -121,6 +128,7 @@ def report_classes(labels: dict[Case, Label], given: dict[Case, str]) -> None:
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """The corpora, the tasks, and what to print."""
     parser.add_argument("--corpora", required=True, metavar="CORPORA")
     parser.add_argument("--task", nargs="+", choices=list(HELD_OUT), default=list(HELD_OUT))
     parser.add_argument("--prepared", metavar="F", help="es-en's test.tsv, to judge its classes")
@@ -128,6 +136,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Prints each task's figures, or its sample."""
     for task in map(load_task, flags.task):
         language, talks = task.source_language, Talks(flags.corpora, task)
         pipeline = parsing.installed_parser(language)

@@ -19,6 +19,7 @@ from tfpronoun.process import command
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """The gold file, and more text for the aligner."""
     parser.add_argument("--task", default="en-fr-2015")
     parser.add_argument("--gold", required=True, help="an official file with inflected targets")
     for flag in ("--source", "--target"):
@@ -31,6 +32,7 @@ def classes_by_pronoun(line: Line) -> dict[str, str]:
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Prints the agreement of each class."""
     task = load_task(flags.task)
     gold = list(read_task_file(flags.gold, task, quiet=True))
     if not any(line.classes for line in gold):

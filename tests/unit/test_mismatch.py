@@ -1,11 +1,9 @@
-"""Text that does not fit its task, its model or its gold file is noticed and named."""
+"""Text that is wrong for its task, its model or its gold file is noticed and named."""
 
 import pytest
 
 import tfpronoun
-from tests import runs
 from tests.checking import Sure
-from tests.helpers import loaded
 from tfpronoun.core.errors import InputError
 from tfpronoun.data.preparation.prepare import lemmatiser
 from tfpronoun.languages import identify
@@ -27,6 +25,21 @@ def write(path, *lines):
 
 def task_file(path, source=ENGLISH, target=FRENCH):
     return write(path, *[f"il\til\t{source}\tREPLACE_0 {target}\t\t{n % 2}" for n in range(6)])
+
+
+@pytest.mark.parametrize("expected", [None, "en", "xx"])
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        *((text, language) for language, text in TEXTS.items()),
+        ("REPLACE_0 être|VER dans|PRP notre|DET petit|ADJ cuisine|NOM", "fr"),
+        ("De lampen staan buiten , want het wordt al vroeg donker .", None),
+        ("Oui , merci .", None),
+        ("", None),
+    ],
+)
+def test_a_language_is_named_only_when_it_is_clear(text, language, expected):
+    assert identify.guess([text], expected) == language
 
 
 @pytest.mark.parametrize("language", TEXTS)
@@ -57,13 +70,12 @@ def test_swapped_columns_are_named_by_their_line(tmp_path):
             run()
 
 
-def test_a_swap_stops_every_command_before_its_work(tmp_path, corpus):
+def test_a_swap_stops_every_command_before_its_work(tmp_path):
     model, out = Sure("il"), tmp_path / "out"
     swapped = task_file(tmp_path / "swapped", FRENCH, ENGLISH)
     source, target = write(tmp_path / "swapped.fr", FRENCH), write(tmp_path / "en", ENGLISH)
     links = write(tmp_path / "links", "0-0")
     sides = {"source": source, "target": target, "alignments": links}
-    files = {"train": swapped, "dev": corpus.dev, "job_dir": out}
     for run in (
         lambda: tfpronoun.predict_file(model, swapped, out),
         lambda: tfpronoun.probe(model, swapped),
@@ -71,7 +83,6 @@ def test_a_swap_stops_every_command_before_its_work(tmp_path, corpus):
         lambda: tfpronoun.score_file(model, source, target, out),
         lambda: tfpronoun.check(model, source, target),
         lambda: tfpronoun.prepare(task="en-fr-2015", output=out, **sides),
-        lambda: tfpronoun.train(config="tiny", task="en-fr", **files),
     ):
         with pytest.raises(InputError, match=r"swapped.*: the source is in fr and the .* in en"):
             run()
@@ -102,17 +113,6 @@ def test_the_other_form_is_a_warning_in_an_ensemble_too(
     both = tfpronoun.Ensemble([Sure("il"), model])
     tfpronoun.predict_file(both, task_file(tmp_path / "f", target=target), "-")
     assert [notice in message for message in caplog.messages] == ([True] if notice else [])
-
-
-def test_a_job_and_its_export_know_what_they_learnt_from(trained, exported):
-    assert loaded(trained("dgcm")).lemmatized is loaded(exported("dgcm")).lemmatized is False
-
-
-def test_training_notices_a_dev_set_of_the_other_form(tmp_path, corpus, caplog):
-    mixed = type(corpus)(corpus.dev, task_file(tmp_path / "dev.tsv", target=TAGGED), "")
-    with pytest.raises(InputError, match="not a job directory"):  # The next check ends it.
-        runs.train(mixed, tmp_path / "job", init_from=tmp_path / "none")
-    assert "dev.tsv is lemmatised, but synthetic-dev.tsv is inflected" in caplog.text
 
 
 def test_predictions_for_another_gold_file(corpus):

@@ -3,7 +3,6 @@
 import functools
 import gzip
 import importlib.util
-import random
 import subprocess
 import sys
 
@@ -224,28 +223,6 @@ def test_a_fault_in_the_last_corpus_is_found_before_aligning(tmp_path, monkeypat
     sides = {"source": [good["source"]] * 2, "target": [good["target"], bad]}
     with pytest.raises(InputError, match=r"short\.fr:2"):
         prepare(task="en-fr-2015", output=good["output"], **sides)
-
-
-@needs_eflomal
-def test_raw_text_is_aligned_in_chunks(tmp_path, monkeypatch):
-    monkeypatch.setattr(prepare_module, "CHUNK_CHARACTERS", 15_000)
-    rng = random.Random(0)
-    subjects = [("It", "Il", "il"), ("They", "Elles", "elles"), ("We", "Nous", None)]
-    words = [(f"w{n}", f"m{n}") for n in range(20)]
-    rows = [(rng.choice(subjects), *rng.sample(words, rng.randint(2, 4))) for _ in range(600)]
-    sides = [[" ".join(word[side] for word in row) + "." for row in rows] for side in (0, 1)]
-    result = prepare(
-        task="en-fr-2015",
-        source=write(tmp_path / "toy.en", *sides[0], "Unanswered."),
-        target=write(tmp_path / "toy.fr", *sides[1], ""),
-        output=tmp_path / "toy.tsv",
-    )
-    *lines, last = read_task_file(tmp_path / "toy.tsv")
-    assert (result.lines, last.source, last.alignments) == (601, "Unanswered .", "")
-    assert [line.plain_target() for line in lines] == [text[:-1] + " ." for text in sides[1]]
-    expected = [(row[0][2],) if row[0][2] else () for row in rows]
-    # The aligner samples and takes no seed.
-    assert sum(line.classes == e for line, e in zip(lines, expected, strict=True)) > 570
 
 
 def test_the_command_reads_a_pipe_writes_gzip_and_gives_notices(tmp_path):

@@ -41,7 +41,7 @@ def warnings(monkeypatch):
 @pytest.mark.parametrize(
     ("task", "sentence"),
     [
-        ("en-fr", "*It leaks , so *they mend it ."),
+        ("en-fr", "*It leaks , so *they fix it ."),
         ("en-fr", "I fear *it really is rust"),
         ("en-fr", "Half of it is rust"),
         ("en-fr", "Does *it whistle , or doesn 't *it ?"),

@@ -21,10 +21,12 @@ class Row(Protocol):
     """A sentence and its translation."""
 
     @property
-    def source(self) -> str: ...
+    def source(self) -> str:
+        """The sentence."""
 
     @property
-    def target(self) -> str: ...
+    def target(self) -> str:
+        """Its translation."""
 
 
 @dataclasses.dataclass

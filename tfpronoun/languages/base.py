@@ -1,4 +1,4 @@
-"""What the commands ask about a language, with the answers for one that nothing is known of."""
+"""What the commands need of a language, with the defaults for one that nothing is known of."""
 
 import functools
 import re
@@ -56,7 +56,7 @@ class Language:
     # `check`: gender and agreement.
     word = re.compile(r"(?:(?<=\w)['’ʼ]|(?<= )'(?=(?:s|t|d|m|re|ve|ll)\b))?\w+|\S")
     genders: ClassVar[Mapping[str, str]] = {}
-    """Each pronoun's. Two with the same one ask for the same dependents."""
+    """Each pronoun's. Two with the same one take the same dependents."""
     families: Sequence[frozenset[str]] = ()
     """Pronouns that differ in gender alone, so that at most one of them is right."""
     synonyms: Sequence[str] = ()
@@ -141,10 +141,3 @@ class Language:
         """Whether one of the pronoun and the source word is singular and the other plural."""
         numbers = ((self.singular, source.plural), (self.plural, source.singular))
         return any(pronoun in ours and word in theirs for ours, theirs in numbers)
-
-    # Former names, until `checking` has moved.
-    def fits(self, words: Words, index: int, new: str, source: SourceWord) -> bool:
-        return self.can_replace(words, index, new, source)
-
-    language = property(lambda self: self.code)
-    sandhi = property(lambda self: self.elisions)

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 
 from tfpronoun.core.markup import PLACEHOLDER, strip_tags
 from tfpronoun.languages import LANGUAGES, language_of
-from tfpronoun.languages import base_language as base_language
 
 _FEWEST_WORDS, _ENOUGH_WORDS = 4, 5_000
 _SHARE, _LEAD = 0.8, 0.2

@@ -16,6 +16,7 @@ _MAX_TOKENS = 1023  # eflomal skips longer sentences without a word.
 
 
 def require_aligner() -> None:
+    """Says how to install eflomal, if it is missing."""
     need = "aligning words needs eflomal, under the GPL"
     extras.require("eflomal", "align", need, "give your own --alignments")
 

@@ -22,11 +22,13 @@ _PIECE = 1024
 
 
 def source_words(task: Task, sentence: Sequence[str]) -> list[int]:
+    """Where the task's source words stand, in any letter case."""
     wanted = {word.lower() for word in task.source_words}
     return [i for i, word in enumerate(sentence) if word.lower() in wanted]
 
 
 def every_source_word(task: Task) -> Finder:
+    """Finds subjects and objects alike."""
     return lambda sentences: [list(map(Anchor, source_words(task, s))) for s in sentences]
 
 

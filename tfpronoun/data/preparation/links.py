@@ -28,6 +28,7 @@ def parse_links(text: str, source_length: int, target_length: int) -> Links:
 
 
 def format_links(links: Links) -> str:
+    """Writes links in order, as `parse_links` reads them."""
     return " ".join([f"{i}-{j}" for i, j in sorted(links)])
 
 

@@ -50,6 +50,7 @@ class Parser:
             raise InputError(cause + ", or `rule`" * bool(self._language.dropped_subjects), name)
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[list[Anchor]]:
+        """Parses only the sentences that have a doubtful word, unless verbs are sought."""
         if self._task.dropped_subjects:
             return [self._verbs(parse) for parse in self._parse(sentences)]
         sure = self._language.always_subjects

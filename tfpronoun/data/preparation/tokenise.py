@@ -28,6 +28,7 @@ class Tokeniser:
         self._split = functools.lru_cache(1 << 18)(self._split_word)
 
     def __call__(self, sentence: str) -> list[str]:
+        """The tokens, with straight apostrophes and no invisible character."""
         words = _APOSTROPHES.sub("'", _INVISIBLE.sub("", unescape(sentence))).split()
         tokens: list[str] = []
         is_raw = False

@@ -17,25 +17,13 @@ _INVERTED = word_set("are can could is should was were will would")
 _ADVERBS = word_set("actually all almost also always just never now often only really still")
 _DEMONSTRATIVES = word_set("one that there these this those")
 
-_BEFORE_IS = {"he", "she", "it", "that", "this", "there", "here", "what", "who", "where", "how"}
-_BEFORE_PARTICIPLE = {
-    "actually",
-    "already",
-    "also",
-    "always",
-    "just",
-    "never",
-    "not",
-    "only",
-    "really",
-}
+_MODALS = word_set("can cannot could ll may might must not shall should t to will would")
+_BEFORE_IS = word_set("he she it that this there here what who where how")
+_BEFORE_PARTICIPLE = word_set("actually already also always just never not only really")
 _BEFORE_NOT = {"ain": "be", "don": "do", "shan": "shall", "won": "will"}
 _BEFORE_NOT |= dict.fromkeys(("hadn", "hasn", "haven"), "have")
 _LEMMA_FIXES = {"means": "mean", "remains": "remain", "singe": "sing"}
-_LEMMA_FIXES |= {
-    f"{verb}e": verb
-    for verb in ("craft", "develop", "fix", "grow", "guard", "mix", "play", "think", "unfold")
-}
+_LEMMA_FIXES |= {f"{v}e": v for v in word_set("craft develop fix grow guard mix play think unfold")}
 """simplemma's lemmas that keep a verb's -s, or have an -e too many, as `playe` for `playing`."""
 
 _REFLEXIVES = {"he": "himself", "she": "herself", "it": "itself", "they": "themselves"}
@@ -63,9 +51,7 @@ class English(Language):
     sometimes_subjects = word_set("it you") | _DEMONSTRATIVES
     never_subjects = word_set("her him me them us")
     inflected_forms, lemma_forms = "is are was were has had been", "be"
-    before_infinitive = word_set(
-        "can cannot could ll may might must not shall should t to will would"
-    )
+    before_infinitive = _MODALS
 
     genders: ClassVar = {word: word for word in (*_REFLEXIVES, "you", "this", "these", "there")}
     families = (word_set("he she it"),)
@@ -98,8 +84,8 @@ class English(Language):
         if not before or before in _OPENERS:
             return bool(after)
         # `does it hurt ?` and `isn 't it ?`, but not `she does it .`.
-        asks = before in ("'t", "did", "does", "has") and "?" in words[i:]
-        return asks or (before in _INVERTED and bool(after))
+        is_question = before in ("'t", "did", "does", "has") and "?" in words[i:]
+        return is_question or (before in _INVERTED and bool(after))
 
     def parser_words(self, words: Sequence[str]) -> list[str]:
         """`don 't` as `do n't`, which the English parser was trained on."""

@@ -15,19 +15,8 @@ _PAIRS = """aigu/aiguë ambigu/ambiguë ami/amie bas/basse beau/belle blanc/blan
     mou/molle muet/muette net/nette nouveau/nouvelle nul/nulle pareil/pareille public/publique
     roux/rousse sec/sèche sot/sotte turc/turque vieux/vieille ingénieur/ingénieure"""
 _IRREGULAR = dict(pair.split("/") for pair in _PAIRS.split())
-_ENDINGS = (
-    ("er", "ère"),
-    ("et", "ète"),
-    ("et", "ette"),
-    ("ux", "use"),
-    ("f", "ve"),
-    ("el", "elle"),
-    ("en", "enne"),
-    ("on", "onne"),
-    ("teur", "trice"),
-    ("eur", "euse"),
-    ("", "e"),
-)
+_ENDING_PAIRS = "er/ère et/ète et/ette ux/use f/ve el/elle en/enne on/onne teur/trice eur/euse /e"
+_ENDINGS = [pair.split("/") for pair in _ENDING_PAIRS.split()]
 _FALSE_FRIENDS = word_set("""bidon canon enceint enfant environ fac fan fer import jeun marin marron
     médecin mer nickel question raid sal top vid""")
 """With a feminine ending these make a word, but another one."""
