@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from absl import logging
+from tqdm import tqdm
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
@@ -17,7 +18,6 @@ from tfpronoun.data.preparation.align import align, require_aligner
 from tfpronoun.data.preparation.corpora import Corpus, Pair, corpus_names
 from tfpronoun.data.preparation.finders import choose_finder
 from tfpronoun.data.preparation.placeholders import place
-from tfpronoun.data.preparation.progress import Progress
 from tfpronoun.data.preparation.tokenise import Tokeniser
 from tfpronoun.data.tasks import load_task
 from tfpronoun.io import files, storage
@@ -72,14 +72,14 @@ def prepare(
         corpora = _open_corpora(columns, stack)
         lines, characters = _measure(task, corpora)
         _give_notices(corpora, lines)
-        progress = stack.enter_context(contextlib.closing(Progress(lines)))
+        # No smoothing: a chunk's pairs all arrive at once, after a long wait for the aligner.
+        bar = stack.enter_context(tqdm(total=lines, unit=" pairs", smoothing=0, disable=None))
         pairs: Iterator[Pair] = itertools.chain.from_iterable(c.pairs() for c in corpora)
         if alignments:
-            progress.stage("placing placeholders")
+            _announce(bar, "placing placeholders", 0)
             pairs = _noting_raw_text(task, pairs)
         else:
-            chunks = math.ceil(characters / CHUNK_CHARACTERS)
-            pairs = _aligned(task, pairs, characters, chunks, progress)
+            pairs = _aligned(task, pairs, characters, bar)
         counts = collections.Counter(dict.fromkeys(task.classes, 0))
         for batch in files.batched(pairs, 1024):
             sources = [pair.source.split() for pair in batch]
@@ -88,7 +88,7 @@ def prepare(
                 line = place(task, words, pair.target.split(), links, anchors, lemmatise)
                 write(dataclasses.replace(line, document=pair.document).format())
                 counts.update(line.classes)
-                progress.advance()
+            bar.update(len(batch))
     if not counts.total():
         sought = (
             "a verb without a subject" if task.dropped_subjects else " or ".join(task.source_words)
@@ -178,16 +178,24 @@ def even_chunks(pairs: Iterable[Pair], characters: int, count: int) -> Iterator[
     return (chunk for _, chunk in itertools.groupby(pairs, chunk_of))
 
 
-def _aligned(
-    task: Task, pairs: Iterator[Pair], characters: int, chunks: int, progress: Progress
-) -> Iterator[Pair]:
+def _aligned(task: Task, pairs: Iterator[Pair], characters: int, bar: tqdm) -> Iterator[Pair]:
+    chunks, done = math.ceil(characters / CHUNK_CHARACTERS), 0
     split_source, split_target = Tokeniser(task.source_language), Tokeniser(task.target_language)
     for number, chunk in enumerate(even_chunks(pairs, characters, chunks), 1):
-        progress.stage(f"chunk {number}/{chunks}: tokenising")
+        _announce(bar, f"chunk {number}/{chunks}: tokenising", done)
         sources, targets, documents = [], [], []
         for pair in chunk:
             sources.append(" ".join(split_source(pair.source)))
             targets.append(" ".join(split_target(pair.target)))
             documents.append(pair.document)
-        progress.stage(f"chunk {number}/{chunks}: aligning")
+        _announce(bar, f"chunk {number}/{chunks}: aligning", done)
         yield from map(Pair, sources, targets, documents, align(sources, targets))
+        done += len(sources)
+
+
+def _announce(bar: tqdm, stage: str, done: int) -> None:
+    """On the bar at a terminal, and in the log elsewhere."""
+    if bar.disable:
+        logging.info("%s (%s of %s pairs done)", stage, f"{done:,}", f"{bar.total:,}")
+    else:
+        bar.set_description(stage)
