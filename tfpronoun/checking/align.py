@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from tfpronoun.core.limits import MAX_BYTES
 from tfpronoun.core.tasks import Task
 from tfpronoun.formats.bitext import Bitext, Pair
-from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage, is_abbreviation
 from tfpronoun.languages import language_of
 from tfpronoun.languages.words import Words
@@ -23,13 +22,17 @@ class Sentence:
 
     source: Words
     target: Words
-    file: Original
+    bitext: Bitext
     passage: Passage
-    """Where the target stands in that file."""
+    """Where the target stands in the translation's file."""
     earlier: int
     """How many sentences of its document come before it."""
     previous: tuple[str, str]
     """The source and the target of the last of those."""
+
+    def offset(self, word: int = 0) -> int:
+        """Where a word of the target starts in the translation's file."""
+        return self.passage.starts[self.target.spans[word][0]]
 
 
 def align(bitext: Bitext, task: Task) -> Iterator[Sentence]:
@@ -42,7 +45,7 @@ def align(bitext: Bitext, task: Task) -> Iterator[Sentence]:
                 cause = f"a sentence or its source is over {MAX_BYTES} bytes; split it"
                 raise bitext.target.error(cause, target.starts[0] if target.text else 0)
             words = sources.split(source.text), targets.split(target.text)
-            yield Sentence(*words, bitext.target, target, earlier, previous)
+            yield Sentence(*words, bitext, target, earlier, previous)
             previous = source.text, target.text
 
 

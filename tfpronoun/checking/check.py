@@ -7,7 +7,6 @@ from tfpronoun.checking import THRESHOLD, rules
 from tfpronoun.checking.align import align
 from tfpronoun.checking.findings import read_accepted
 from tfpronoun.checking.fix import fix
-from tfpronoun.checking.report import report
 from tfpronoun.checking.review import Review
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
@@ -65,5 +64,5 @@ def check_bitext(
 
     sentences = list(align(bitext, task))
     verdicts = rules.judge(predictor, sentences)
-    fixes = fix(bitext, language_of(task.target_language), verdicts, threshold, accepted)
-    return Review(task, bitext.target, report(bitext, verdicts, fixes), threshold, inputs)
+    fixes = list(fix(verdicts, language_of(task.target_language), threshold, accepted))
+    return Review(task, bitext.target, fixes, threshold, inputs)

@@ -6,6 +6,7 @@ import json
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.markup import straightened
+from tfpronoun.formats.bitext import Mark
 from tfpronoun.io import files
 from tfpronoun.io.manifests import check_version, parse_json
 from tfpronoun.io.storage import Path
@@ -50,12 +51,11 @@ class Finding:
         """One line, which is also an entry of a file of accepted findings."""
         fields = dataclasses.asdict(self) | {"format_version": FORMAT_VERSION}
         fields["agreement"] = [{"found": old, "suggested": new} for old, new in self.agreement]
-        absent = [key for key in ("cue", "time", "unit") if fields[key] is None]
-        kept = {key: value for key, value in fields.items() if key not in absent}
+        kept = {k: v for k, v in fields.items() if v is not None or k not in Mark._fields}
         return _printable(json.dumps(kept, ensure_ascii=False))
 
     def __str__(self) -> str:
-        where = place(self.cue, self.time, self.unit)
+        where = str(Mark(self.cue, self.time, self.unit))
         head = f"{self.file}:{self.line}:{self.column}: {self.found} → {self.suggested}"
         agreement = [f"{old} → {new or '?'}" for old, new in self.agreement]
         details = {
@@ -68,11 +68,6 @@ class Finding:
         rows = [f"    {name + ':':<12}{text}" for name, text in details.items() if text]
         sure = f"{min(99, round(100 * self.confidence))}%"
         return "\n".join([_printable(f"{head} ({sure}){where and ', '}{where}"), *rows])
-
-
-def place(cue: int | None, time: str | None, unit: str | None) -> str:
-    """A cue or a unit, in words. Empty for plain text."""
-    return f"cue {cue} at {time}" if time else f"unit {unit}" if unit else ""
 
 
 def _printable(text: str) -> str:

@@ -1,12 +1,12 @@
 """What `check` gives back."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from tfpronoun.checking import page
+from tfpronoun.checking import page, report
 from tfpronoun.checking.findings import Finding
-from tfpronoun.checking.report import Checked
+from tfpronoun.checking.fix import Fix
 from tfpronoun.core.tasks import Task
 from tfpronoun.formats.original import Original, apply
 from tfpronoun.io import files, storage
@@ -24,19 +24,19 @@ class Review:
         self,
         task: Task,
         translation: Original,
-        checked: Iterable[Checked],
+        fixes: Sequence[Fix],
         threshold: float,
         inputs: Sequence[Path | None],
     ) -> None:
-        self.task, self._checked = task, list(checked)
+        self.task, self._fixes = task, fixes
         self._translation, self._threshold, self._inputs = translation, threshold, inputs
-        self.findings = [pronoun.finding for pronoun in self._checked if pronoun.finding]
-        self._edits = [edit for pronoun in self._checked for edit in pronoun.edits]
+        self.findings = [report.finding(fix) for fix in fixes if fix.changes]
+        self._edits = [edit for fix in fixes for edit in fix.edits]
 
     @property
     def pronouns(self) -> int:
         """How many were checked."""
-        return len(self._checked)
+        return len(self._fixes)
 
     def write_fixed(self, path: Path) -> None:
         """A copy of the translation's file that differs only in the corrected words."""
@@ -49,13 +49,13 @@ class Review:
         name = self._translation.name
         name = "standard input" if name == "-" else os.path.basename(name)
         with files.write_lines(path) as write:
-            write(page.render(self.task, self._threshold, name, self._checked))
+            write(page.render(self.task, self._threshold, name, self._fixes))
 
     def summary(self, is_fixed: bool = False) -> str:
         """The counts in one line; with `is_fixed`, also those of what `write_fixed` corrects."""
         count = len(self.findings)
         parts = [f"{_counted(count, 'finding')} in {_counted(self.pronouns, 'pronoun')}"]
-        if accepted := sum(pronoun.is_accepted(self._threshold) for pronoun in self._checked):
+        if accepted := sum(fix.is_accepted for fix in self._fixes):
             parts.append(f"{accepted:,} more accepted")
         if is_fixed and count:
             left = sum(finding.obstacle is not None for finding in self.findings)
@@ -66,7 +66,7 @@ class Review:
 def for_form(review: Review) -> dict[str, Any]:
     """What the page of `serve` shows: the sentences, and the corrected text."""
     fixed = apply(review._edits, review._translation.text)
-    return {"sentences": page.describe(review._checked, review._threshold), "fixed": fixed}
+    return {"sentences": page.describe(review._fixes), "fixed": fixed}
 
 
 def _counted(count: int, noun: str) -> str:

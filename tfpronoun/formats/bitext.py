@@ -12,12 +12,15 @@ Pair = tuple[Passage, Passage]
 
 
 class Mark(NamedTuple):
-    """What the translation's file calls the text from `offset` on."""
+    """What the translation's file calls a stretch of its text. `time` is a start, as written."""
 
-    offset: int
     cue: int | None = None
     time: str | None = None
     unit: str | None = None
+
+    def __str__(self) -> str:
+        cue, time, unit = self
+        return f"cue {cue} at {time}" if time else f"unit {unit}" if unit else ""
 
 
 class Bitext(NamedTuple):
@@ -26,7 +29,8 @@ class Bitext(NamedTuple):
     source_name: str
     target: Original
     documents: list[list[Pair]]
-    marks: Sequence[Mark] = ()
+    marks: Sequence[tuple[int, Mark]] = ()
+    """Each with the offset from which it holds."""
     languages: tuple[str | None, str | None] = (None, None)
     """Where the files state them."""
     locked: Sequence[tuple[int, int]] = ()
@@ -34,5 +38,5 @@ class Bitext(NamedTuple):
 
     def mark(self, offset: int) -> Mark:
         """The last one at or before the offset."""
-        index = bisect.bisect_right(self.marks, offset, key=lambda mark: mark.offset)
-        return self.marks[index - 1] if index else Mark(0)
+        index = bisect.bisect_right(self.marks, offset, key=lambda entry: entry[0])
+        return self.marks[index - 1][1] if index else Mark()

@@ -10,7 +10,7 @@ from absl import logging
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.formats import passage
-from tfpronoun.formats.bitext import Pair
+from tfpronoun.formats.bitext import Mark, Pair
 from tfpronoun.formats.passage import Passage, is_abbreviation
 
 _MOST_CUES = 6
@@ -23,12 +23,9 @@ _TRAILS_OFF = ("...", "…")
 
 
 class Cue(NamedTuple):
-    """One subtitle, of any format."""
+    """One subtitle, of any format; or several, joined into whole sentences."""
 
-    number: int
-    """The file's own, or else the cue's place in it."""
-    time: str
-    """Its start, as written."""
+    mark: Mark
     start: int
     end: int
     """In milliseconds."""
@@ -36,20 +33,12 @@ class Cue(NamedTuple):
     text: Passage
 
 
-class _Block(NamedTuple):
-    """Whole sentences, in one cue or more."""
-
-    start: int
-    end: int
-    text: Passage
-
-
-_Group = tuple[list[_Block], list[_Block]]
+_Group = tuple[list[Cue], list[Cue]]
 
 
 def pair(sources: list[Cue], targets: list[Cue], source_name: str, target_name: str) -> list[Pair]:
     """Whole sentences that are shown together. Files whose times do not match are refused."""
-    spoken, translated = list(_blocks(sources)), list(_blocks(targets))
+    spoken, translated = list(_joined(sources)), list(_joined(targets))
     if spoken and not translated:
         raise InputError(f"it has no text, but {source_name} has; check the path", target_name)
     groups = list(_groups(spoken, translated))
@@ -57,14 +46,14 @@ def pair(sources: list[Cue], targets: list[Cue], source_name: str, target_name: 
     return [(_text(one), _text(other)) for one, other in groups]
 
 
-def _blocks(unsorted: Sequence[Cue]) -> Iterator[_Block]:
+def _joined(unsorted: Sequence[Cue]) -> Iterator[Cue]:
     spoken = sorted((cue for cue in unsorted if cue.text.text), key=lambda cue: cue.start)
     held: list[Cue] = []
     for cue, following in itertools.zip_longest(spoken, spoken[1:]):
         held.append(cue)
         if following is None or len(held) == _MOST_CUES or not _runs_on(cue, following):
             end = max(cue.start + 1, *(one.end for one in held))
-            yield _Block(held[0].start, end, passage.join(one.text for one in held))
+            yield held[0]._replace(end=end, text=_text(held))
             held = []
 
 
@@ -78,40 +67,40 @@ def _runs_on(cue: Cue, following: Cue) -> bool:
     return not _END.search(text[-8:]) or is_abbreviation(text, len(text))
 
 
-def _groups(sources: list[_Block], targets: list[_Block]) -> Iterator[_Group]:
-    """Each block goes with the one that it overlaps most, and so with that one's other partners."""
+def _groups(sources: list[Cue], targets: list[Cue]) -> Iterator[_Group]:
+    """Each cue goes with the one that it overlaps most, and so with that one's other partners."""
     partners = [set() if best is None else {best} for best in _best_partners(targets, sources)]
     for index, best in enumerate(_best_partners(sources, targets)):
         if best is not None:
             partners[best].add(index)
     shared: set[int] = set()
-    held: list[_Block] = []
-    for block, own in zip(targets, partners, strict=True):
+    held: list[Cue] = []
+    for cue, own in zip(targets, partners, strict=True):
         if held and not own & shared:
             yield [sources[index] for index in sorted(shared)], held
             shared, held = set(), []
         shared |= own
-        held.append(block)
+        held.append(cue)
     if held:
         yield [sources[index] for index in sorted(shared)], held
 
 
-def _best_partners(blocks: list[_Block], others: list[_Block]) -> Iterator[int | None]:
+def _best_partners(cues: list[Cue], others: list[Cue]) -> Iterator[int | None]:
     """A slight overlap with the next line of dialogue does not count."""
     starts = [other.start for other in others]
-    for block in blocks:
-        at = bisect.bisect(starts, block.start)
+    for cue in cues:
+        at = bisect.bisect(starts, cue.start)
         near = range(max(0, at - _NEIGHBOURS), min(len(others), at + _NEIGHBOURS))
-        best = max(near, key=lambda index: _overlap(block, others[index]), default=None)
+        best = max(near, key=lambda index: _overlap(cue, others[index]), default=None)
         if best is not None:
-            shorter = min(one.end - one.start for one in (block, others[best]))
-            best = best if _overlap(block, others[best])[0] > shorter / 4 else None
+            shorter = min(one.end - one.start for one in (cue, others[best]))
+            best = best if _overlap(cue, others[best])[0] > shorter / 4 else None
         yield best
 
 
-def _overlap(block: _Block, other: _Block) -> tuple[int, int]:
+def _overlap(cue: Cue, other: Cue) -> tuple[int, int]:
     """The overlap, and of equal ones the shorter: a sign may be up through several lines."""
-    return min(block.end, other.end) - max(block.start, other.start), other.start - other.end
+    return min(cue.end, other.end) - max(cue.start, other.start), other.start - other.end
 
 
 def _check_times(groups: list[_Group], source: str, target: str) -> None:
@@ -132,5 +121,5 @@ def _check_times(groups: list[_Group], source: str, target: str) -> None:
         )
 
 
-def _text(blocks: list[_Block]) -> Passage:
-    return passage.join(block.text for block in blocks)
+def _text(cues: list[Cue]) -> Passage:
+    return passage.join(cue.text for cue in cues)

@@ -31,7 +31,7 @@ def read(source: Original, target: Original) -> Bitext:
     """Pairs the two files' cues by time. They are one document."""
     translated = list(_cues(target))
     pairs = cues.pair(list(_cues(source)), translated, source.name, target.name)
-    marks = [Mark(cue.offset, cue.number, cue.time) for cue in translated]
+    marks = [(cue.offset, cue.mark) for cue in translated]
     return Bitext(source.name, target, [pairs], marks, (_language(source), _language(target)))
 
 
@@ -72,7 +72,7 @@ def _cues(original: Original) -> Iterator[Cue]:
         text = Passage.of(original, spans[n][1], spans[max(n, last - 1)][1])
         text = text.sub(_TAG, "").sub(_HARD_SPACE, " ").unescaped().cleaned()
         number = int(lines[n - 1]) if _is_number(lines, n - 1) else count
-        yield Cue(number, times[0][0], times[0][1], times[1][1], spans[n][0], text)
+        yield Cue(Mark(number, times[0][0]), times[0][1], times[1][1], spans[n][0], text)
 
 
 def _is_timing(lines: list[str], n: int) -> bool:

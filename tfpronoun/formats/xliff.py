@@ -36,7 +36,7 @@ def read(original: Original) -> Bitext:
     documents, marks = [], []
     for file in files:
         units = list(file.iter("{*}trans-unit", "{*}unit"))
-        marks += [Mark(tree.spans[unit].start, unit=unit.get("id")) for unit in units]
+        marks += [(tree.spans[unit].start, Mark(unit=unit.get("id"))) for unit in units]
         segments = (pair for unit in units if _is_translated(unit) for pair in _segments(unit))
         documents.append([(_text(tree, a), _text(tree, b)) for a, b in segments])
     pairs = [pair for document in documents for pair in document]

@@ -12,12 +12,10 @@ RULES = {
 }
 
 
-def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> dict[Sentence, list[Verdict]]:
+def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> list[Verdict]:
     """All rules' verdicts, in the order of the text. Of two on one word, the surer one stands."""
-    verdicts: dict[Sentence, dict[int, Verdict]] = {sentence: {} for sentence in sentences}
-    for name, rule in RULES.items():
-        for verdict in rule.judge(predictor, sentences):
-            own = verdicts[verdict.sentence]
-            if verdict.word not in own or verdict.confidence > own[verdict.word].confidence:
-                own[verdict.word] = verdict._replace(rule=name)
-    return {s: [own[word] for word in sorted(own)] for s, own in verdicts.items() if own}
+    judged = {name: rule.judge(predictor, sentences) for name, rule in RULES.items()}
+    found = [verdict._replace(rule=name) for name, own in judged.items() for verdict in own]
+    numbers = {sentence: number for number, sentence in enumerate(sentences)}
+    surest = {(numbers[v.sentence], v.word): v for v in sorted(found, key=lambda v: v.confidence)}
+    return [surest[place] for place in sorted(surest)]

@@ -40,7 +40,7 @@ def ask(
     method: Callable[[Sequence[Example]], list[T]], examples: dict[Sentence, Example]
 ) -> dict[Sentence, T]:
     """A predictor's answer for each sentence. If it refuses one, the error names its line."""
-    lines = [sentence.file.line(sentence.passage.starts[0]) for sentence in examples]
-    name = next((sentence.file.name for sentence in examples), None)
+    lines = [sentence.bitext.target.line(sentence.offset()) for sentence in examples]
+    name = next((sentence.bitext.target.name for sentence in examples), None)
     answers = batching.ask(method, list(examples.values()), lines, name)
     return dict(zip(examples, answers, strict=True))

@@ -66,7 +66,7 @@ def _cloze(task: Task, language: Language, sentence: Sentence) -> Cloze:
             pronouns.append(Pronoun(index, label))
         if len(pronouns) > MAX_PLACEHOLDERS:
             cause = f"a sentence has over {MAX_PLACEHOLDERS} pronouns; split it"
-            raise sentence.file.error(cause, sentence.passage.starts[0])
+            raise sentence.bitext.target.error(cause, sentence.offset())
     return Cloze(sentence, pronouns)
 
 
