@@ -217,6 +217,14 @@ def test_a_task_file_with_commas_is_refused_with_the_cause(tmp_path, mark):
         predict("file")
 
 
+def test_a_spreadsheets_title_is_refused_with_the_cause(tmp_path):
+    (tmp_path / "file").write_text(f"Test set\t\t\t\t\t\n{TASK_FILE}", encoding="utf-8")
+    with pytest.raises(
+        tfpronoun.InputError, match="file:1: only column 1 is filled, as in a title"
+    ):
+        tfpronoun.evaluate(TASK, "file", "task")
+
+
 def test_parallel_files_may_have_a_header_row(tmp_path):
     def results():
         found = [finding[1:] for finding in findings(doc_ids="ids")]

@@ -108,7 +108,7 @@ def read_without_ids(
             cells[3] = _raised(cells[3], 0 if labels == "ignored" else len(cells[0].split()))
             classes, removed = ((), ()) if labels == "ignored" else _labels(cells, task, labels)
         except InputError as error:
-            raise InputError(error.cause, path, number) from None
+            raise _located(error, cells, path, number) from None
         document = cells[5] if has_ids else None
         yield Line(classes, removed, cells[2], cells[3], cells[4], document, number)
 
@@ -122,7 +122,7 @@ def read_predictions(path: Path, task: Task) -> Iterator[Line]:
             _check_sides(cells)
             classes = _classes(cells[0].split(), task)
         except InputError as error:
-            raise InputError(error.cause, path, number) from None
+            raise _located(error, cells, path, number) from None
         yield Line(classes, (), cells[2], _raised(cells[3], len(classes)), number=number)
 
 
@@ -151,6 +151,12 @@ def _rows(path: Path) -> Iterator[tuple[int, str, list[str]]]:
             cells.pop()
         if number > 1 or not _is_header(cells):
             yield number, text, cells
+
+
+def _located(error: InputError, cells: list[str], path: Path, number: int) -> InputError:
+    is_title = number == 1 and len(cells) > 1 and cells[0] and not any(cells[1:])
+    cause = "only column 1 is filled, as in a title; remove the line" if is_title else error.cause
+    return InputError(cause, path, number)
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -130,9 +130,8 @@ def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator
 def ends_early(shorter: Path, longer: Path, lines: int) -> InputError:
     """The error for parallel files of unequal length."""
     cause = f"the file ends after {lines} lines but {longer} goes on"
-    return InputError(
-        f"{cause}; parallel files need one line per sentence each", shorter, lines + 1
-    )
+    cause += "; parallel files need one line per sentence each"
+    return InputError(cause, shorter, lines + 1)
 
 
 @contextlib.contextmanager

@@ -100,10 +100,17 @@ def remove(path: Path) -> None:
         os.remove(path)
 
 
-def _partial_name(path: Path) -> str:
-    """A hidden name beside `path` under which to write it before it is renamed."""
+@contextlib.contextmanager
+def _in_place_of(path: str) -> Iterator[str]:
+    """A hidden name beside `path`. What the block writes there then becomes `path`, or goes."""
     folder, name = os.path.split(path)
-    return join(folder, f".{name[:100]}.{os.urandom(4).hex()}.partial")
+    os.makedirs(folder or ".", exist_ok=True)
+    partial = join(folder, f".{name[:100]}.{os.urandom(4).hex()}.partial")
+    try:
+        yield partial
+        os.replace(partial, path)
+    finally:
+        remove(partial)
 
 
 def remove_partial_files(folder: Path) -> None:
@@ -198,22 +205,12 @@ def open_output(path: Path) -> Iterator[IO[bytes]]:
             with open(path, "wb") as stream:
                 yield stream
         else:
-            yield from _replace(os.path.realpath(path))
-
-
-def _replace(path: str) -> Iterator[IO[bytes]]:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    partial = _partial_name(path)
-    try:
-        with open(partial, "xb") as stream:
-            if os.path.exists(path):
-                shutil.copymode(path, partial)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        os.replace(partial, path)
-    finally:
-        remove(partial)
+            with _in_place_of(os.path.realpath(path)) as partial, open(partial, "xb") as stream:
+                if os.path.exists(path):
+                    shutil.copymode(path, partial)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -236,20 +233,17 @@ def publish_folder(local: str, path: str, last: str) -> bool:
             with open_input(join(local, name)) as source, open_output(join(path, name)) as copy:
                 shutil.copyfileobj(source, copy)
         return True
-    partial = _partial_name(path)
     with _writing(path):
         try:
-            os.makedirs(partial)  # With the user's permissions, which `local` may not have.
-            mode = os.stat(partial).st_mode
-            shutil.copytree(local, partial, dirs_exist_ok=True)
-            os.chmod(partial, mode)
-            os.rename(partial, path)
+            with _in_place_of(path) as partial:
+                os.mkdir(partial)  # With the user's permissions, which `local` may not have.
+                mode = os.stat(partial).st_mode
+                shutil.copytree(local, partial, dirs_exist_ok=True)
+                os.chmod(partial, mode)
         except OSError as error:
             if error.errno in (errno.ENOTEMPTY, errno.EEXIST) and os.path.isdir(path):
                 return False
             raise
-        finally:
-            remove(partial)
     return True
 
 
@@ -279,9 +273,8 @@ def rereadable(path: Path) -> Iterator[Path]:
     if path != "-" and (is_remote(path) or os.path.isfile(path)):
         yield path
         return
-    with tempfile.NamedTemporaryFile() as copy:
-        with open_input(path) as stream:
-            shutil.copyfileobj(stream, copy)
+    with tempfile.NamedTemporaryFile() as copy, open_input(path) as stream:
+        shutil.copyfileobj(stream, copy)
         copy.flush()
         yield _Copy(path, copy.name)
 

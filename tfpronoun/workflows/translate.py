@@ -13,11 +13,7 @@ _BATCH_LINES = 256
 
 
 def translate_file(
-    predictor: Lazy,
-    input: Path,
-    output: Path,
-    *,
-    doc_ids: Path | None = None,
+    predictor: Lazy, input: Path, output: Path, *, doc_ids: Path | None = None
 ) -> None:
     """Writes one line for each of `input`: plain text, or a task file, whose sources are read.
 
