@@ -106,7 +106,9 @@ def loss_and_gradients(network, mode=INFERENCE, static_shapes=False):
     @traced(BATCH, STARTS, tf.TensorSpec([None, None]))
     def run(batch, start, token_weights):
         with tf.GradientTape() as tape:
-            total, unweighted = network.loss(batch, start, token_weights, mode, static_shapes)
+            total, unweighted = network.cross_entropy(
+                batch, start, token_weights, mode, static_shapes
+            )
             halved = total / 2  # So that a gradient that ignores the incoming one is caught.
         gradients = tape.gradient(halved, variables)
         return total, unweighted, {k: 2 * tf.convert_to_tensor(g) for k, g in gradients.items()}

@@ -3,15 +3,13 @@
 import dataclasses
 
 import numpy as np
-import tensorflow as tf
 from absl import logging
 
 from tfpronoun.artifacts.checkpoint_file import read_checkpoint, write_checkpoint
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.io import storage
-from tfpronoun.layers.base import Layer, Projection
-from tfpronoun.models.recurrent.model import Model
+from tfpronoun.models.network import Network
 from tfpronoun.predictors.loading import Options, load_pipeline
 from tfpronoun.predictors.local import stored_weights
 from trainer.optimizers import Optimizer
@@ -19,7 +17,7 @@ from trainer.progress import Progress
 
 
 class Checkpoints:
-    def __init__(self, job: Job, model: Layer, optimizer: Optimizer) -> None:
+    def __init__(self, job: Job, model: Network, optimizer: Optimizer) -> None:
         self._job = job
         weights = stored_weights(model)
         slots = {f"optimizer/{name}": slot for name, slot in optimizer.slots.items()}
@@ -50,7 +48,7 @@ def diverged(step: int) -> RunError:
     )
 
 
-def start_from(parent: Job, model: Model) -> None:
+def start_from(parent: Job, model: Network) -> None:
     """Copies the parent's best weights.
 
     A context variant that starts from a baseline begins by ignoring its context, so it starts at
@@ -60,10 +58,8 @@ def start_from(parent: Job, model: Model) -> None:
     old = load_pipeline(parent, Options()).model
     weights = model.named_weights()
     for name, weight in old.named_weights().items():
+        if name not in weights or weights[name].shape != weight.shape:
+            raise InputError(f"the new variant has no place for its weight {name}", parent.folder)
         weights[name].assign(weight.numpy())
     if model.reads_context and not old.reads_context:
-        model.decoder.variant.imitate_baseline()
-        readers: tuple[Projection, ...] = (model.decoder.fed, model.decoder.hidden)
-        for layer in readers:
-            if "context" in layer.reads:
-                layer.context.assign(tf.zeros(layer.context.shape))
+        model.decoder.imitate_baseline()

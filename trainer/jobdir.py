@@ -9,12 +9,12 @@ from typing import Any
 from absl import logging
 
 from tfpronoun.artifacts.job import Job, checkpoint_path
-from tfpronoun.core.config import AnyConfig, Config, MaskedConfig
+from tfpronoun.core.config import AnyConfig
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.io import schema, storage
 from tfpronoun.io.storage import Path
-from tfpronoun.predictors import pretrained
+from tfpronoun.models.families import family_of
 from tfpronoun.predictors.loading import find_checkpoint
 from trainer.corpus import Corpus
 
@@ -51,8 +51,7 @@ def plan(
         _refuse_changes(changes, folder)
     data = {name: c.survey(old.data.get(name, ()) if old else ()) for name, c in corpora.items()}
     _notice_mixed_forms([*data["train"], *data["dev"]])
-    if isinstance(config, MaskedConfig):
-        data["pretrained"] = [pretrained.describe(config.model)]
+    data |= family_of(config).sources(config)
     if taught := corpora["train"].lessons:
         data["teacher"] = [{"name": "a teacher's file", "content": taught.digest()}]
     if old:
@@ -91,7 +90,7 @@ def _open_parent(init_from: Path, task: Task, config: AnyConfig) -> Job:
     free = ["train.", "search."]
     if parent.config.model.variant == "baseline":
         free += ["model.context_", "model.target_context"]
-        free += ["model.variant"] if isinstance(config, Config) else []
+        free += ["model.variant"] if config.family == parent.config.family else []
     changes = [c for c in schema.changes(parent.task, task) if c.startswith("classes")]
     changes += schema.changes(parent.config, config, tuple(free))
     if changes:

@@ -11,7 +11,7 @@ from absl import logging
 
 from tfpronoun.artifacts.job import Job
 from tfpronoun.io.storage import Path
-from tfpronoun.predictors.local import build_pipeline
+from tfpronoun.models.families import family_of
 from trainer import batches
 from trainer.checkpoints import Checkpoints, diverged, start_from
 from trainer.cluster import Cluster
@@ -33,7 +33,8 @@ class Trainer:
     ) -> None:
         self._job, self._config, self._cluster = job, job.config.train, cluster
         keras.utils.set_random_seed(self._config.seed)
-        pipeline = build_pipeline(job, strategy=cluster.strategy)
+        with cluster.strategy.scope():
+            pipeline = family_of(job.config).pipeline(job, job.config.search)
         self._model = pipeline.model
         self._step = TrainStep(self._model, self._config, cluster.strategy, cluster.has_gpu)
         self._checkpoints = Checkpoints(job, self._model, self._step.optimizer)

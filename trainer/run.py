@@ -16,7 +16,7 @@ from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
 from tfpronoun.io import storage
 from tfpronoun.io.storage import Path
-from tfpronoun.predictors import pretrained
+from tfpronoun.models.families import family_of
 from tfpronoun.process import runtime
 from trainer import jobdir
 from trainer.corpus import Corpus
@@ -43,7 +43,8 @@ def train(
     The arguments are the flags of `tfpronoun train`; `settings` are those of `--set`.
     """
     folder, task = os.fspath(job_dir), load_task(task)
-    wanted = pretrained.pinned(load_config(config, settings))
+    wanted = load_config(config, settings)
+    wanted = family_of(wanted).pinned(wanted)
     chief = is_chief()
     if export_dir is not None:
         check_destination(export_dir)
@@ -63,12 +64,12 @@ def train(
 
         runtime.start_tensorflow()
         runtime.divide_cores(wanted.train.lanes)
-        from tfpronoun.layers.variants import VARIANTS
+        from tfpronoun.layers.registry import variant_names
         from trainer.cluster import Cluster
         from trainer.loop import Trainer
         from trainer.staging import set_up
 
-        load_config(config, settings, VARIANTS)  # The variants are known only now.
+        load_config(config, settings, variant_names())  # The variants are known only now.
         cluster = stack.enter_context(Cluster.join())
         with cluster.chief_first():
             if chief:

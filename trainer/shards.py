@@ -24,8 +24,8 @@ from tfpronoun.core.example import Example
 from tfpronoun.data.taskfile import Line
 from tfpronoun.graph import ids
 from tfpronoun.io import files, storage
+from tfpronoun.models.families import family_of
 from tfpronoun.models.reader import EARLIER, Reader
-from tfpronoun.predictors.local import build_reader
 from trainer.corpus import Corpus
 from trainer.mixture import Mixture
 
@@ -115,7 +115,7 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
 def _encode(
     job: Job, rows: Iterable[tuple[int, Line, Example]], taught: teacher_scores.Lessons | None
 ) -> Iterator[tuple[int, Record]]:
-    reader, mixture = build_reader(job), Mixture(job.config.train)
+    reader, mixture = family_of(job.config).reader(job), Mixture(job.config.train)
     class_ids = {name: ids.FIRST_CLASS + k for k, name in enumerate(job.task.classes)}
     longest = job.config.train.max_length + 1  # With END.
     earlier = longest * (reader.context_sentences - 1)

@@ -13,7 +13,7 @@ from tfpronoun.graph import ids, shapes
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.mode import Mode
 from tfpronoun.graph.recurrence import Named
-from tfpronoun.models.recurrent.model import Model
+from tfpronoun.models.network import Network
 from trainer.batches import BATCH_SPEC, GlobalBatch
 from trainer.optimizers import OPTIMIZERS
 from trainer.precision import compute_dtype
@@ -35,7 +35,7 @@ class Result(NamedTuple):
 class TrainStep:
     def __init__(
         self,
-        model: Model,
+        model: Network,
         config: TrainConfig,
         strategy: tf.distribute.Strategy,
         gpu: bool = False,
@@ -124,7 +124,9 @@ class TrainStep:
         is_class = ids.is_class(batch.target, self._model.classes)
         weights = tf.where(is_class, self._config.class_weight, 1.0)
         with tf.GradientTape() as tape:
-            weighted, loss = self._model.loss(batch, start, weights, mode, self._config.xla)
+            weighted, loss = self._model.cross_entropy(
+                batch, start, weights, mode, self._config.xla
+            )
             objective = weighted * factor
         # Making an embedding's sparse gradient dense sums its repeated ids.
         gradients = tape.gradient(objective, self._weights)

@@ -12,7 +12,7 @@ from tfpronoun.evaluation.scores import Scores
 from tfpronoun.graph.ids import Batch
 from tfpronoun.io import files
 from tfpronoun.models.pipeline import Pipeline
-from tfpronoun.predictors.local import predictor_of
+from tfpronoun.predictors.local import JobPredictor
 from tfpronoun.predictors.signature import Outputs, decoded
 from trainer.batches import BATCH_SPEC
 from trainer.corpus import Corpus
@@ -23,7 +23,7 @@ _EXPLAINED_LINES = 64
 class Validation:
     def __init__(self, job: Job, pipeline: Pipeline, dev: Corpus) -> None:
         """Refuses a line that is past a limit now, rather than after the first stretch of work."""
-        self._pipeline, self._predictor = pipeline, predictor_of(job, pipeline)
+        self._pipeline, self._predictor = pipeline, JobPredictor(job, pipeline)
         # Not the `explain` signature, which would trace the search a second time.
         self._look_back = tf.function(
             pipeline.look_back,

@@ -15,7 +15,7 @@ from tfpronoun.core.tasks import Task
 from tfpronoun.data.taskfile import read_task_file, with_context
 from tfpronoun.graph import ids
 from tfpronoun.io import files
-from tfpronoun.predictors.local import build_reader
+from tfpronoun.models.families import family_of
 from trainer import batches, staging
 from trainer.corpus import Corpus
 
@@ -41,7 +41,7 @@ def training(folder: pathlib.Path, name: str, task: Task, path: str, count: int)
 
 def scoring(folder: pathlib.Path, job: Job, path: str) -> dict[str, Any]:
     """For the peer: one whole sentence per class and placeholder, batched by length."""
-    reader = build_reader(job)
+    reader = family_of(job.config).reader(job)
     lines = read_task_file(path, labels="ignored", quiet=True)
     examples = [example for _, example in with_context(lines) if example.placeholders]
     sources = reader.source.encode(tf.constant([e.source for e in examples])).to_list()
@@ -69,7 +69,7 @@ def scoring(folder: pathlib.Path, job: Job, path: str) -> dict[str, Any]:
 
 
 def describe(job: Job) -> dict[str, Any]:
-    reader = build_reader(job)
+    reader = family_of(job.config).reader(job)
     train = job.config.train
     return {
         "model": dataclasses.asdict(job.config.model),

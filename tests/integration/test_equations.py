@@ -10,7 +10,7 @@ from tests.networks import BATCH, STARTS, VARIANTS
 from tests.reference import log_softmax
 from tfpronoun.graph import ids
 from tfpronoun.graph.mode import Mode
-from tfpronoun.layers import variants
+from tfpronoun.layers import registry
 
 LINES = networks.lines("w?ww?w", "", "www", "?w")
 LINES[0].target[1] += 2  # Filled, as in training.
@@ -20,7 +20,7 @@ MODELS = [*((variant, True) for variant in VARIANTS), ("dgcm", False)]
 
 
 def test_every_variant_has_a_reference():
-    assert set(variants.VARIANTS) == set(VARIANTS)
+    assert set(registry.variant_names()) == set(VARIANTS)
 
 
 def expected_logits(variant, tied):
@@ -98,9 +98,9 @@ def test_gates_do_not_read_the_context_summary(variant):
     step = model.advance(prepared, tf.range(2), networks.starts([False] * 2), prepared.state)
     assert np.abs(step["context"][0] - step["context"][1]).max() > 0.01
     step["state"] = tf.gather(step["state"], [0, 0])
-    gates = model.decoder.variant.gates
+    gates = model.decoder.gates
     assert gates == (("g1", "g2") if variant == "dgcm" else ("g1",))
-    model.decoder.variant.to_readout(step)
+    model.decoder.to_readout(step)
     for gate in gates:
         assert step[gate].shape == step["context"].shape  # A vector, not one number.
         assert_allclose(step[gate][0], step[gate][1], atol=1e-6)

@@ -16,6 +16,7 @@ from export import saved_model
 from export.warmup import read_warmup_requests
 from tests import runs
 from tests.helpers import ROOT, cli, loaded
+from tests.networks import VARIANTS
 from tfpronoun.artifacts import ops
 from tfpronoun.artifacts.checkpoint_file import read_decision
 from tfpronoun.artifacts.exports import Export
@@ -23,7 +24,6 @@ from tfpronoun.core import limits
 from tfpronoun.data.taskfile import read_task_file, with_context
 from tfpronoun.evaluation.decision import Rule
 from tfpronoun.io import storage
-from tfpronoun.layers.variants import VARIANTS
 from tfpronoun.predictors.predictor import Refused
 
 EXPORTED = [name for name in VARIANTS if name != "scm"]  # The test of whole words exports an SCM.

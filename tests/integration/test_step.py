@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from tests import networks
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.graph import ids
 from tfpronoun.layers.base import named_weights
-from tfpronoun.layers.variants import VARIANTS
 from tfpronoun.models.recurrent.model import Model
 from tfpronoun.search.forced import forced_search
 from trainer import batches
@@ -100,7 +100,7 @@ def test_xla_draws_new_dropout_masks_at_each_step():
     assert len(set(losses)) == 3
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("variant", networks.VARIANTS)
 def test_a_step_and_a_prediction_at_the_papers_size(variant):
     gc.collect()  # The last variant still holds two gigabytes.
     model, step = make_step(f"model.variant={variant}", config="paper", vocabulary=30_000)

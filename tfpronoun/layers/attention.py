@@ -5,46 +5,86 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from tfpronoun.graph.recurrence import Named, Products, add
-from tfpronoun.layers.base import Layer, Projection, over_time, read
+from tfpronoun.graph.recurrence import add
+from tfpronoun.layers.base import Layer, Shape, over_time, read, serializable
+from tfpronoun.layers.projection import Product, Projection, Step
 
 
 class Memory(NamedTuple):
-    """What attention needs of a sentence, computed once."""
+    """What the decoder's fast path needs of a sentence to attend to it, computed once."""
 
     keys: tf.Tensor  # [length, batch, units]
     padding: tf.Tensor  # [batch, length]: 0 at a token, -1e9 elsewhere
     vector: tf.Tensor  # [units, 1]
 
     def take(self, rows: tf.Tensor) -> "Memory":
+        """That of some sentences."""
         return Memory(
             tf.gather(self.keys, rows, axis=1), tf.gather(self.padding, rows), self.vector
         )
 
 
+@serializable
 class Attention(Layer):
-    """e_j = v · tanh(U h_j + query); α = softmax(e); the summary is Σ α_j h_j."""
+    """e_j = v · tanh(U h_j + W query + b); α = softmax(e); the summary is Σ α_j h_j."""
 
-    def __init__(self, queries: Mapping[str, int], annotation: int, units: int, name: str) -> None:
-        super().__init__(name, queries=dict(queries), annotation=annotation, units=units)
-        self.query = Projection(queries, units, name=f"{name}_query")
-        self.key = Projection({"annotation": annotation}, units, use_bias=False)
-        self.vector = self.add_weight((units, 1), "glorot_uniform", name="vector")
+    def build(self, query_shape: Any, values_shape: Shape) -> None:
+        """Makes U, W, b and v, for a hidden layer of `units`."""
+        self.query = Projection(self.units, name="query")
+        self.query.build(_named(query_shape))
+        self.key = Projection(self.units, use_bias=False, name="key")
+        self.key.build({"annotation": values_shape})
+        self.vector = self.add_weight((self.units, 1), "glorot_uniform", name="vector")
 
-    def remember(self, annotations: tf.Tensor, lengths: tf.Tensor) -> Memory:
-        """`annotations` is `[length, batch, annotation]`."""
+    def call(
+        self, query: Any, values: tf.Tensor, values_mask: tf.Tensor | None = None
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """Attends to `values`.
+
+        Args:
+            query: `[batch, any width]`, or a dict of such tensors.
+            values: `[batch, length, width]`.
+            values_mask: `[batch, length]`, false at padding. Keras passes on that of `values`.
+
+        Returns:
+            The summary, `[batch, width]`, and α, `[batch, length]`.
+        """
+        return self._attend(query, self.key({"annotation": values}), values, values_mask)
+
+    def compute_output_shape(self, query_shape: Any, values_shape: Shape) -> tuple[Shape, Shape]:
+        """Those of the summary and of α."""
+        return (values_shape[0], values_shape[2]), tuple(values_shape[:2])
+
+    def compute_mask(self, inputs: Any, previous_mask: Any) -> None:
+        """A summary has no padding."""
+
+    def _attend(
+        self, query: Any, keys: tf.Tensor, values: tf.Tensor, mask: tf.Tensor | None
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        hidden = tf.tanh(keys + self.query(_named(query))[:, None])
+        scores = tf.cast(tf.matmul(hidden, read(self.vector, hidden.dtype))[:, :, 0], tf.float32)
+        weights = tf.nn.softmax(scores if mask is None else tf.where(mask, scores, -1e9))
+        weights = tf.cast(weights, values.dtype)
+        return tf.matmul(weights[:, None], values)[:, 0], weights
+
+    # The fast path, which is time-major.
+
+    def _remember(self, annotations: tf.Tensor, lengths: tf.Tensor) -> Memory:
         keys = over_time(lambda rows: self.key({"annotation": rows}), annotations)
         padding = (tf.sequence_mask(lengths, tf.shape(annotations)[0], tf.float32) - 1) * 1e9
         return Memory(keys, padding, read(self.vector, keys.dtype))
 
-    def step(
-        self, products: Products, memory: Memory, inputs: Named
+    def _recall(
+        self, step: Step, memory: Memory, summarise: Product
     ) -> tuple[tf.Tensor, tf.Tensor]:
-        """The summary and α. The product of this layer's name has the annotations as its kernel."""
-        query = self.query.step(products, inputs)
+        query = self.query(step)
         scores = tf.cast(energies(memory.keys, query, memory.vector), tf.float32)
         weights = tf.nn.softmax(add(scores, tf.stop_gradient(memory.padding)))
-        return products[self.name](tf.cast(weights, query.dtype)), weights
+        return summarise(tf.cast(weights, query.dtype)), weights
+
+
+def _named(query: Any) -> Any:
+    return query if isinstance(query, Mapping) else {"query": query}
 
 
 @tf.custom_gradient

@@ -1,162 +1,171 @@
-"""The decoder in three parts: what is computed once, one recurrent step, and the readout.
+"""The attentional GRU decoder, of which each variant is a subclass."""
 
-Training (`unroll`) and the searches (`advance`) both run the same `step`.
-"""
-
-import functools
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, MutableMapping
+from typing import Any
 
 import keras
 import tensorflow as tf
 
-from tfpronoun.graph import recurrence
 from tfpronoun.graph.gru import gru_update
-from tfpronoun.graph.mode import INFERENCE, Mode
-from tfpronoun.graph.recurrence import Named, Products
-from tfpronoun.graph.tiles import Tiles
-from tfpronoun.layers.attention import Attention, Memory
-from tfpronoun.layers.base import Layer, Projection, over_time
-from tfpronoun.layers.variants import VARIANTS
+from tfpronoun.graph.recurrence import Named
+from tfpronoun.layers.attention import Attention
+from tfpronoun.layers.base import Layer, Shape, attributes, walk
+from tfpronoun.layers.projection import Projection, Rehearsal, Step
 
+Tensors = MutableMapping[str, tf.Tensor]
+Attend = Callable[[str, Step], tuple[tf.Tensor, tf.Tensor]]
+"""("source" or "context", the step so far) to that sentence's summary and attention weights."""
 
-class Annotated(NamedTuple):
-    annotations: tf.Tensor  # [length, batch, 2 * units]
-    lengths: tf.Tensor  # [batch]
-
-
-class Prepared(NamedTuple):
-    """All that does not change from step to step."""
-
-    state: tf.Tensor  # s₀: [batch, units]
-    memories: dict[str, Memory]
-    values: Named  # Each attention's annotations: [batch, length, 2 * units]
-    kernels: Named
+_SHARED = ("initial", "source_attention", "context_attention", "fed", "recurrent", "hidden")
 
 
 class Decoder(Layer):
-    def __init__(
-        self,
-        variant: str,
-        embedding: int,
-        encoder: int,
-        context_encoder: int,
-        units: int,
-        name: str | None = None,
-    ) -> None:
-        sizes = {"embedding": embedding, "encoder": encoder, "context_encoder": context_encoder}
-        super().__init__(name, variant=variant, units=units, **sizes)
-        widths = {"token": embedding, "previous": units, "state": units}
-        widths |= {"source": 2 * encoder, "context": 2 * context_encoder}
+    """A GRU of `units` that attends to a source sentence and to its context.
 
-        def reading(*keys: str) -> dict[str, int]:
-            return {key: widths[key] for key in keys}
+    A variant overrides `to_state` and `to_readout`. Each gets the tensors of one step by name, all
+    `[rows, width]`, and may add its own:
 
-        self.variant = VARIANTS[variant](widths)
-        self.initial = Projection(reading("source"), units)
-        self.source_attention = Attention(
-            reading("token", "previous"), 2 * encoder, encoder, "source"
-        )
-        if self.variant.reads_context:
-            self.context_attention = Attention(
-                reading("token", "previous", "source"),
-                2 * context_encoder,
-                context_encoder,
-                "context",
-            )
-        self.fed = Projection(reading("token", *self.variant.feeds), 3 * units, name="fed")
-        self.recurrent = Projection(reading("previous"), 3 * units, name="recurrent")
-        self.recurrent.previous.assign(keras.initializers.Orthogonal()((units, 3 * units)))
-        self.hidden = Projection(reading("token", "state", *self.variant.feeds), embedding)
+        token  y        previous  s_{i-1} (in `to_state`)       state  s_i (in `to_readout`)
+        source  c_i     context   cᶜ_i
+    """
 
-    @property
-    def _attentions(self) -> list[Attention]:
-        """In order, since context attention reads c_i."""
-        context = [self.context_attention] if self.variant.reads_context else []
-        return [self.source_attention, *context]
+    reads_context = True
+    """Without it there is no context attention, and no `context` in a step."""
+    gates: tuple[str, ...] = ()
+    """The keys of the gates that the variant adds to a step, which `explain` then shows."""
 
-    @property
-    def _step_layers(self) -> list[Projection]:
-        queries = [attention.query for attention in self._attentions]
-        return [*queries, *self.variant.step_layers(), self.fed, self.recurrent]
+    def add_layers(self, widths: Mapping[str, int]) -> None:
+        """Makes the variant's own layers. `widths` are those of a step's tensors."""
 
-    def prepare(self, sentences: dict[str, Annotated]) -> Prepared:
-        """`sentences` holds the `source` and, for a variant that reads it, the `context`."""
-        values = {key: tf.transpose(s.annotations, [1, 0, 2]) for key, s in sentences.items()}
-        source, lengths = values["source"], sentences["source"].lengths
-        shares = tf.sequence_mask(lengths, tf.shape(source)[1], source.dtype)
-        shares /= tf.cast(lengths[:, None], source.dtype)
-        return Prepared(
-            state=tf.tanh(self.initial({"source": recurrence.multiply(shares, source)})),
-            memories={a.name: a.remember(*sentences[a.name]) for a in self._attentions},
-            values=values,
-            kernels={layer.name: layer.kernel(source.dtype) for layer in self._step_layers},
-        )
+    def to_state(self, step: Tensors) -> Named:
+        """What the GRU f reads besides s_{i-1} and y, by name."""
+        raise NotImplementedError
 
-    def step(
-        self, memories: dict[str, Memory], products: Products, state: tf.Tensor, masks: Named
-    ) -> Named:
-        """From s_{i-1} to s_i. The token y is in the products' offsets."""
-        at = {"previous": state}
-        for attention in self._attentions:  # Eq. 3–5, then eq. 6.
-            key = attention.name
-            at[key], at[f"{key}_attention"] = attention.step(products, memories[key], at)
-        fed = self.variant.to_state(products, at)
-        fed |= {key: fed[key] * mask for key, mask in masks.items()}
-        at["state"] = gru_update(
-            self.fed.step(products, fed), self.recurrent.step(products, at), state
-        )
-        return at
+    def to_readout(self, step: Tensors) -> Named:
+        """What the readout g reads besides y and s_i, by name."""
+        raise NotImplementedError
 
-    def readout(self, at: Named, mode: Mode = INFERENCE) -> tf.Tensor:
-        """The hidden layer of g, for any number of steps laid out as `[rows, width]`."""
-        return mode.drop("readout", tf.tanh(self.hidden(at | self.variant.to_readout(at))))
+    def imitate_baseline(self) -> None:
+        """After a baseline's weights were copied in, makes it answer as that baseline did.
 
-    def unroll(
-        self, prepared: Prepared, tokens: tf.Tensor, mode: Mode, keep: Collection[str] = ()
-    ) -> Named:
-        """Steps along known tokens, `[time, batch, embedding]`.
-
-        Gives what the readout needs, and whatever else of a step `keep` names.
+        A variant that gives something else than c_i the name `source` extends this.
         """
-        tokens = mode.drop("token", tokens)
-        steps = tf.shape(tokens)[:2]
-        offsets = {layer.name: over_time(layer.offset, tokens) for layer in self._step_layers}
-        for key, values in prepared.values.items():
-            offsets[key] = tf.zeros([steps[0], steps[1], values.shape[2]], values.dtype)
-        masks = {
-            key: mode.mask(f"fed {key}", tf.shape(offsets[key]))
-            for key in self.variant.feeds
-            if mode.dropout
-        }
-        kept = {"state", *self.variant.readout_reads, *keep}
+        for layer in (self.fed, self.hidden):
+            for key in set(layer.reads) - {"token", "state", "source"}:
+                layer.kernels[key].assign(tf.zeros(layer.kernels[key].shape))
 
-        def step(products: Products, state: tf.Tensor, masks: Named) -> Named:
-            at = self.step(prepared.memories, products, state, masks)
-            return {key: value for key, value in at.items() if key in kept}
+    def build(self, tokens_shape: Any, source_shape: Any, context_shape: Any = None) -> None:
+        """Makes the weights. The variant is run once on zeros, to learn what it reads and gives."""
+        if self.reads_context and context_shape is None:
+            raise ValueError(f"{type(self).__name__} needs a context; Baseline does without")
+        widths = {"token": tokens_shape[-1], "previous": self.units, "source": source_shape[-1]}
+        self.initial = Projection(self.units, activation="tanh", name="initial")
+        self.initial.build({"source": (None, widths["source"])})
+        self.source_attention = _attention("source", ("token", "previous"), widths)
+        if self.reads_context:
+            widths["context"] = context_shape[-1]
+            self.context_attention = _attention("context", ("token", "previous", "source"), widths)
+        self.add_layers(widths | {"state": self.units})
 
-        # Σ α_j h_j is a product too, whose kernel is the annotations: their gradient also waits.
-        kernels = prepared.kernels | prepared.values
-        return recurrence.unroll(step, prepared.state, kernels, offsets, {}, constants=masks) | {
-            "token": tokens
-        }
+        step = Rehearsal({key: tf.zeros([1, width]) for key, width in widths.items()})
+        self.fed = Projection(3 * self.units, name="fed")
+        self.fed({"token": step.data["token"]} | self.to_state(step))
+        self.recurrent = Projection(3 * self.units, orthogonal=True, name="recurrent")
+        self.recurrent.build({"previous": (None, self.units)})
+        self._step_reads_token = "token" in step.read
+        self._projected = tuple(path for path, part in walk(self) if _among(part, step.projected))
 
-    def advance(
-        self, prepared: Prepared, sentences: tf.Tensor, token: tf.Tensor, state: tf.Tensor
-    ) -> Named:
-        """One step of a search. `sentences` is sorted, and gives each row its sentence."""
-        products = {
-            layer.name: functools.partial(
-                _affine, layer.offset(token), prepared.kernels[layer.name]
-            )
-            for layer in self._step_layers
-        }
-        tiles = Tiles(sentences)
-        for key, values in prepared.values.items():
-            products[key] = functools.partial(tiles.weighted_sum, values)
-        memories = {key: memory.take(sentences) for key, memory in prepared.memories.items()}
-        return self.step(memories, products, state, {}) | {"token": token}
+        end = Rehearsal(step.data | {"state": tf.zeros([1, self.units])})
+        self.hidden = Projection(widths["token"], activation="tanh", name="hidden")
+        self.hidden({key: end.data[key] for key in ("token", "state")} | self.to_readout(end))
+        read = end.read.union(*(layer.reads for layer in end.projected)) & step.keys() - {"token"}
+        self._kept = {key: end.data[key].shape[-1] for key in sorted({"state", *read})}
+
+    def call(
+        self,
+        tokens: tf.Tensor,
+        source: tf.Tensor,
+        context: tf.Tensor | None = None,
+        source_mask: tf.Tensor | None = None,
+        context_mask: tf.Tensor | None = None,
+    ) -> tf.Tensor:
+        """Decodes along known tokens.
+
+        Args:
+            tokens: `[batch, target, embedding]`: before each step, the token y that precedes it.
+                Padding belongs on the right, and its mask is passed on.
+            source: `[batch, source, width]`: the source's annotations.
+            context: `[batch, context, any width]`: the context's annotations, if it reads them.
+            source_mask: `[batch, source]`, false at padding. Keras passes on that of `source`.
+            context_mask: `[batch, context]`, likewise.
+
+        Returns:
+            `[batch, target, embedding]`: the hidden layer of g, ready for the output layer.
+        """
+        sentences = {"source": (source, source_mask), "context": (context, context_mask)}
+        keys = {k: a.key({"annotation": sentences[k][0]}) for k, a in self._attentions().items()}
+
+        def attend(side: str, step: Step) -> tuple[tf.Tensor, tf.Tensor]:
+            return self._attentions()[side]._attend(step, keys[side], *sentences[side])
+
+        def advance(before: Named, token: tf.Tensor) -> Named:
+            step = self._step(Step({"token": token, "previous": before["state"]}), attend)
+            return {key: tf.ensure_shape(step[key], before[key].shape) for key in self._kept}
+
+        real = tf.ones(tf.shape(source)[:2]) if source_mask is None else source_mask
+        real = tf.cast(real, source.dtype)[:, :, None]
+        mean = tf.math.divide_no_nan(tf.reduce_sum(source * real, 1), tf.reduce_sum(real, 1))
+        first = {key: tf.zeros([tf.shape(mean)[0], n], mean.dtype) for key, n in self._kept.items()}
+        first["state"] = self.initial({"source": mean})
+        tokens = tf.transpose(tokens, [1, 0, 2])
+        steps = tf.scan(advance, tokens, first) | {"token": tokens}
+        hidden = self._readout({k: tf.reshape(x, [-1, x.shape[2]]) for k, x in steps.items()})
+        return tf.transpose(tf.reshape(hidden, tf.shape(tokens)), [1, 0, 2])
+
+    def compute_output_shape(
+        self, tokens_shape: Shape, source_shape: Shape, context_shape: Shape | None = None
+    ) -> Shape:
+        """That of `tokens`."""
+        return tokens_shape
+
+    def compute_mask(self, inputs: tf.Tensor, previous_mask: Any) -> Any:
+        """That of `tokens`."""
+        return previous_mask
+
+    @property
+    def layers(self) -> list[keras.layers.Layer]:
+        """Its parts, which `summary(expand_nested=True)` lists."""
+        return [part for part in attributes(self).values() if isinstance(part, keras.layers.Layer)]
+
+    def stored_parts(self) -> dict[str, Any]:
+        """A checkpoint keeps the variant's own weights apart from those that all variants have."""
+        return {k if k in _SHARED else f"variant/{k}": v for k, v in attributes(self).items()}
+
+    def _attentions(self) -> dict[str, Attention]:
+        """In order, since context attention reads c_i."""
+        context = {"context": self.context_attention} if self.reads_context else {}
+        return {"source": self.source_attention} | context
+
+    def _step(self, step: Step, attend: Attend, dropout: Named | None = None) -> Named:
+        """From s_{i-1} to s_i: the one rendering of a step, for `call`, training and the search."""
+        for side in self._attentions():  # Eq. 3–5, then eq. 6.
+            step[side], step[f"{side}_attention"] = attend(side, step)
+        fed = self.to_state(step)
+        fed = fed | {key: fed[key] * mask for key, mask in (dropout or {}).items()}
+        fed = self.fed(Step(step.data | fed, step.products))
+        return step.data | {"state": gru_update(fed, self.recurrent(step), step["previous"])}
+
+    def _readout(self, steps: Named) -> tf.Tensor:
+        given = self.to_readout(steps)
+        return self.hidden(steps | given)
 
 
-def _affine(offset: tf.Tensor, kernel: tf.Tensor, inputs: tf.Tensor) -> tf.Tensor:
-    return offset + tf.matmul(inputs, kernel)
+def _attention(side: str, reads: tuple[str, ...], widths: Mapping[str, int]) -> Attention:
+    """As wide as one direction of the encoder that it reads."""
+    attention = Attention(max(1, widths[side] // 2), name=f"{side}_attention")
+    attention.build({key: (None, widths[key]) for key in reads}, (None, None, widths[side]))
+    return attention
+
+
+def _among(part: Any, layers: list[Projection]) -> bool:
+    return any(part is layer for layer in layers)

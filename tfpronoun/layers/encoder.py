@@ -1,41 +1,68 @@
 """The bidirectional GRU that annotates a sentence."""
 
+from typing import Any
+
 import keras
 import tensorflow as tf
 
 from tfpronoun.graph.gru import gru_update
-from tfpronoun.graph.mode import INFERENCE, Mode
 from tfpronoun.graph.recurrence import Named, Products, unroll
-from tfpronoun.layers.base import Layer, over_time, read
+from tfpronoun.layers.base import Layer, Shape, over_time, read, serializable
 
 
+@serializable
 class Encoder(Layer):
-    """h_j: the states of a forward and a backward GRU, concatenated.
+    """h_j: the states of a forward and a backward GRU of `units` each, concatenated.
 
     Both GRUs run left to right over right-padded rows, the backward one on the reversed sentence.
     Padding thus never reaches a real token, and cuDNN needs no mask.
     """
 
-    def __init__(self, embedding: int, units: int, name: str | None = None) -> None:
-        super().__init__(name, embedding=embedding, units=units)
-        self.forward, self.backward = (_gru(embedding, units) for _ in range(2))
+    def __init__(self, units: int, **kwargs: Any) -> None:
+        super().__init__(units, **kwargs)
+        self.supports_masking = True
+        self.forward, self.backward = (
+            keras.layers.GRU(units, return_sequences=True, dtype="float32", name=name)
+            for name in ("forward", "backward")
+        )
 
-    def call(self, embedded: tf.Tensor, lengths: tf.Tensor, mode: Mode = INFERENCE) -> tf.Tensor:
-        """`[time, batch, embedding]` to `[time, batch, 2 * units]`, undefined at padding."""
-        run = _run_keras if mode.cudnn else _run
-        embedded = mode.drop(self.name, embedded)  # Outside the cell, where cuDNN allows it.
+    def build(self, inputs_shape: Shape) -> None:
+        """Makes both GRUs' weights."""
+        self.forward.build(inputs_shape)
+        self.backward.build(inputs_shape)
 
-        def reverse(sequence: tf.Tensor) -> tf.Tensor:
-            return tf.reverse_sequence(sequence, lengths, seq_axis=0, batch_axis=1)
+    def call(self, inputs: tf.Tensor, mask: tf.Tensor | None = None) -> tf.Tensor:
+        """Annotates embedded sentences.
 
-        forward = run(self.forward, embedded)
-        return tf.concat([forward, reverse(run(self.backward, reverse(embedded)))], axis=2)
+        Args:
+            inputs: `[batch, length, width]`.
+            mask: `[batch, length]`, false at padding, which may stand anywhere.
+
+        Returns:
+            `[batch, length, 2 * units]`, with zeros at padding.
+        """
+        real = tf.ones(tf.shape(inputs)[:2], tf.bool) if mask is None else mask
+        length, halves = tf.shape(inputs)[1], []
+        for gru, places in ((self.forward, tf.range(length)), (self.backward, -tf.range(length))):
+            order = tf.argsort(tf.where(real, places, length), stable=True)  # Padding goes last.
+            states = gru(tf.gather(inputs, order, batch_dims=1))
+            halves.append(tf.gather(states, tf.argsort(order), batch_dims=1))
+        return tf.cast(tf.where(real[:, :, None], tf.concat(halves, axis=2), 0.0), inputs.dtype)
+
+    def compute_output_shape(self, inputs_shape: Shape) -> Shape:
+        """That of the input, with `2 * units` as the last size."""
+        return (*inputs_shape[:-1], 2 * self.units)
 
 
-def _gru(embedding: int, units: int) -> keras.layers.GRU:
-    gru = keras.layers.GRU(units, return_sequences=True, dtype="float32")
-    gru.build((None, None, embedding))
-    return gru
+def annotate(encoder: Encoder, inputs: tf.Tensor, lengths: tf.Tensor, cudnn: bool) -> tf.Tensor:
+    """The fast path: as `call`, but time-major, padded on the right and undefined there."""
+    run = _run_keras if cudnn else _run
+
+    def reverse(sequence: tf.Tensor) -> tf.Tensor:
+        return tf.reverse_sequence(sequence, lengths, seq_axis=0, batch_axis=1)
+
+    forward = run(encoder.forward, inputs)
+    return tf.concat([forward, reverse(run(encoder.backward, reverse(inputs)))], axis=2)
 
 
 def _run_keras(gru: keras.layers.GRU, inputs: tf.Tensor) -> tf.Tensor:

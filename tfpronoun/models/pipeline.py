@@ -71,9 +71,9 @@ class Pipeline(abc.ABC):
                 tf.strings.length(text) > MAX_BYTES, f"{name} is over {MAX_BYTES} bytes; split it"
             )
             text = tf.where(tf.equal(status, OK), text, "")
-            mended = tf.strings.unicode_transcode(text, "UTF-8", "UTF-8", errors="ignore")
-            status = refuse(tf.not_equal(mended, text), f"{name} is not valid UTF-8")
-            encoded = self.reader.encode(name, mended, placeholders)
+            valid = tf.strings.unicode_transcode(text, "UTF-8", "UTF-8", errors="ignore")
+            status = refuse(tf.not_equal(valid, text), f"{name} is not valid UTF-8")
+            encoded = self.reader.encode(name, valid, placeholders)
             counts = encoded.row_lengths()
             status = refuse(
                 counts > MAX_TOKENS + 1, f"{name} is over {MAX_TOKENS} tokens; split it"

@@ -18,7 +18,9 @@ from tfpronoun.data.tasks import load_task
 from tfpronoun.evaluation.decision import Decision
 from tfpronoun.io import storage
 from tfpronoun.io.storage import Path
-from tfpronoun.predictors import ensemble, pretrained
+from tfpronoun.models.families import family_of
+from tfpronoun.models.masked import pretrained
+from tfpronoun.predictors import ensemble
 from tfpronoun.predictors.predictor import Predictor
 from tfpronoun.predictors.signature import LocalPredictor
 from tfpronoun.process import runtime
@@ -88,6 +90,7 @@ def load_members(
 
 
 def check_task(task: Task, wanted: Task | None, name: str) -> None:
+    """Refuses a model whose classes are not those of the wanted task."""
     if wanted and set(wanted.classes) != set(task.classes):
         cause = f"its task, {task.name}, has other classes than {wanted.name}"
         raise InputError(f"{cause}; give a model for that task", name)
@@ -98,9 +101,9 @@ def _load_one(name: str, task: Task | None, options: Options) -> Predictor:
         return _load_file(name, task, options)
     if job := find_job(name, task):
         pipeline = load_pipeline(job, options)
-        from tfpronoun.predictors.local import predictor_of
+        from tfpronoun.predictors.local import JobPredictor
 
-        return predictor_of(job, pipeline)
+        return JobPredictor(job, pipeline)
     export = None if names.is_url(name) else Export.find(name)
     if not names.is_url(name) and export is None:
         found = "not a model" if storage.exists(name) else "no such model"
@@ -151,14 +154,15 @@ def find_job(name: str, task: Task | None = None) -> Job | None:
 
 
 def load_pipeline(job: Job, options: Options) -> "Pipeline":
+    """The job's model with a checkpoint's weights and decision rule."""
     path = find_checkpoint(job, options.checkpoint) if job.is_stored else None
     changes: dict[str, Any] = {"beam_width": None, "margin": None} if options.exact else {}
     changes |= {key: value for key in ("beam_width", "aim") if (value := getattr(options, key))}
     search = dataclasses.replace(job.config.search, **changes)
-    runtime.start_for_search(small_ops=job.config.model.variant != MASKED_LM)
-    from tfpronoun.predictors.local import build_pipeline, stored_weights
+    runtime.start_for_search(small_ops=family_of(job.config).small_ops)
+    from tfpronoun.predictors.local import stored_weights
 
-    pipeline, decision = build_pipeline(job, search), Decision()
+    pipeline, decision = family_of(job.config).pipeline(job, search), Decision()
     if path is not None:
         decision = read_decision(read_checkpoint(path, stored_weights(pipeline.model)), path)
         if fault := decision.fault(job.task):
@@ -170,6 +174,7 @@ def load_pipeline(job: Job, options: Options) -> "Pipeline":
 
 
 def find_checkpoint(job: Job, checkpoint: Checkpoint) -> str:
+    """Its path. A run that has not been validated yet has only its last."""
     if storage.exists(job.checkpoint(checkpoint)):
         return job.checkpoint(checkpoint)
     if storage.exists(job.checkpoint("last")):

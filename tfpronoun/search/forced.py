@@ -13,8 +13,8 @@ from tfpronoun.core.config import SearchConfig
 from tfpronoun.graph import ids, shapes, softmax
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.loops import loop, put, rank_in_group
-from tfpronoun.layers.decoder import Prepared
-from tfpronoun.search.network import Network
+from tfpronoun.layers.fast import Prepared
+from tfpronoun.search.stepper import Stepper
 
 MARGIN_DECAY = 0.9
 """The margin shrinks by this with each token read, since far words say little about a pronoun."""
@@ -34,7 +34,7 @@ class _Rows(NamedTuple):
         return _Rows(*(tf.gather(field, rows) for field in self))
 
 
-def forced_search(model: Network, batch: Batch, config: SearchConfig) -> tf.Tensor:
+def forced_search(model: Stepper, batch: Batch, config: SearchConfig) -> tf.Tensor:
     """Log-probabilities `[placeholders, classes]`, for the batch's placeholders in reading order.
 
     Each comes from scoring every class at that placeholder, with the line's other placeholders held
@@ -45,7 +45,7 @@ def forced_search(model: Network, batch: Batch, config: SearchConfig) -> tf.Tens
 
 
 class _Search:
-    def __init__(self, model: Network, prepared: Prepared, config: SearchConfig) -> None:
+    def __init__(self, model: Stepper, prepared: Prepared, config: SearchConfig) -> None:
         self.model, self.prepared = model, prepared
         self.classes = model.classes
         self.width = config.beam_width or model.classes
@@ -135,7 +135,7 @@ class _Search:
         """Reads on to `stop`, adding each token's log-probability.
 
         With a margin, a row that falls that far behind stops and keeps its distance from the best,
-        and a row with no rival and no branching left (`is_last`) stops too.
+        and a row with no competitor and no branching left (`is_last`) stops too.
         """
         places = tf.where(ids.is_class(target, self.classes), tf.range(tf.shape(target)[1]), 0)
         last_placeholder = tf.gather(tf.reduce_max(places, axis=1), rows.sentence)
@@ -147,10 +147,10 @@ class _Search:
             least = tf.where(rows.position <= last_placeholder, MARGIN_KEPT, 0.0)
             share = tf.maximum(MARGIN_DECAY**read, least)
             going &= rows.score >= -self.margin * share
-            rivals = tf.gather(
+            running = tf.gather(
                 tf.math.segment_sum(tf.cast(going, tf.int32), rows.group), rows.group
             )
-            return going & (~is_last | (rivals > 1))
+            return going & (~is_last | (running > 1))
 
         return self._read(rows, target, goes_on, scored=True)
 

@@ -7,7 +7,7 @@ import tensorflow as tf
 from tfpronoun.graph import ids
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.loops import loop, put, rank_in_group
-from tfpronoun.search.network import Network
+from tfpronoun.search.stepper import Stepper
 
 
 class _Beam(NamedTuple):
@@ -26,7 +26,7 @@ class _Finished(NamedTuple):
     cost_per_token: tf.Tensor
 
 
-def beam_search(model: Network, batch: Batch, width: int) -> tuple[tf.Tensor, tf.Tensor]:
+def beam_search(model: Stepper, batch: Batch, width: int) -> tuple[tf.Tensor, tf.Tensor]:
     """The ended hypothesis with the least cost per token, as padded ids, and its whole cost.
 
     A hypothesis that ends takes its place in the beam with it, and a sentence leaves the batch when

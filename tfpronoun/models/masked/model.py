@@ -11,10 +11,12 @@ from tfpronoun.core.tasks import Task
 from tfpronoun.graph import ids
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.mode import INFERENCE, Mode
-from tfpronoun.layers.base import Layer, read
+from tfpronoun.graph.recurrence import Named
+from tfpronoun.layers.base import read
 from tfpronoun.models.masked import windows
 from tfpronoun.models.masked.spellings import Spellings
 from tfpronoun.models.masked.tokenizer import PretrainedTokenizer
+from tfpronoun.models.network import Network
 from tfpronoun.process import extras
 
 # The model's ids are SentencePiece's plus one, but for these. Its last id is the mask.
@@ -24,23 +26,20 @@ _ALIGNING_DEPTH, _SHARPNESS = 2 / 3, 50.0
 """The share of the layers after which states are compared, and the scale of their cosines."""
 
 
-class MaskedModel(Layer):
+class MaskedModel(Network):
     """Its tuned weights are those of the top layers and of `adjust`, which starts at zero."""
-
-    reads_context = True
 
     def __init__(
         self, config: MaskedModelConfig, folder: str, task: Task, tokenizer: PretrainedTokenizer
     ) -> None:
-        super().__init__()
-        self.classes = len(task.classes)
+        super().__init__(len(task.classes), name=MASKED_LM)
         self._first_piece, self._vocabulary = tokenizer.first_piece, tokenizer.size
         self._backbone, head = _load(folder)
         layers, pieces = self._backbone.transformer_layers, tokenizer.pieces()
         if config.tuned_layers > len(layers):
             raise InputError(f"it has {len(layers)} layers; lower model.tuned_layers", folder)
         if self._backbone.vocabulary_size != len(pieces) + 2:
-            raise InputError("its weights do not fit the model's vocabulary", folder)
+            raise InputError("its weights do not match the model's vocabulary", folder)
         self._first_tuned = len(layers) - config.tuned_layers
         self._head = [self.add_weight(x.shape, "zeros", trainable=False) for x in head]
         for weight, value in zip(self._head, head, strict=True):
@@ -48,8 +47,14 @@ class MaskedModel(Layer):
         self._spellings = Spellings(task, {piece: n for n, piece in enumerate(pieces, 1)})
         shape = (self._backbone.hidden_dim + 1, self.classes)  # The last row is the bias.
         self.adjust = self.add_weight(shape, "zeros", name="adjust")
+        self.build()
+
+    def call(self, inputs: Named) -> tf.Tensor:
+        """`fill`, for the ids of `source`, `context` and `target`, each `[batch, any length]`."""
+        return self.fill(Batch(**inputs))
 
     def named_weights(self) -> dict[str, tf.Variable]:
+        """Only the tuned ones."""
         layers = self._backbone.transformer_layers[self._first_tuned :]
         named = {weight.path: weight.value for layer in layers for weight in layer.weights}
         return {"adjust": self.adjust.value} | named
@@ -82,9 +87,10 @@ class MaskedModel(Layer):
         return tf.where(columns > 0, shares, 0.0)
 
     def counted(self, target: tf.Tensor) -> tf.Tensor:
+        """The placeholders."""
         return ids.is_class(target, self.classes)
 
-    def loss(
+    def cross_entropy(
         self,
         batch: Batch,
         start: tf.Tensor,
@@ -92,7 +98,7 @@ class MaskedModel(Layer):
         mode: Mode = INFERENCE,
         static_shapes: bool = False,
     ) -> tuple[tf.Tensor, tf.Tensor]:
-        """As `Model.loss`, but over the classes at each placeholder."""
+        """Over the classes at each placeholder."""
         places = tf.where(self.counted(batch.target))
         labels = tf.one_hot(tf.gather_nd(batch.target, places) - ids.FIRST_CLASS, self.classes)
         losses = -tf.reduce_sum(self.fill(batch) * labels, axis=1)
@@ -140,7 +146,7 @@ def _load(folder: str) -> tuple[keras.Model, list[tf.Tensor]]:
         import keras_hub
     except ImportError as error:
         advice = f"run `{extras.install_command(MASKED_LM)}`"
-        raise InputError(f"KerasHub does not fit this Keras ({error}); {advice}") from None
+        raise InputError(f"KerasHub does not work with this Keras ({error}); {advice}") from None
     path = os.path.join(folder, "model.safetensors")
     try:
         with safetensors.safe_open(path, "np") as stored:

@@ -1,9 +1,9 @@
 """The whole network, p(Y | X, X₋₁), on token ids."""
 
-import dataclasses
 from collections.abc import Collection
 from typing import Any
 
+import keras
 import tensorflow as tf
 
 from tfpronoun.core.config import ModelConfig
@@ -11,57 +11,98 @@ from tfpronoun.graph import ids, shapes, softmax
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.mode import INFERENCE, Mode
 from tfpronoun.graph.recurrence import Named
-from tfpronoun.layers.base import Embedding, Layer, read
-from tfpronoun.layers.decoder import Annotated, Decoder, Prepared
-from tfpronoun.layers.encoder import Encoder
+from tfpronoun.layers import Encoder, fast
+from tfpronoun.layers.base import Layer, Shape, read
+from tfpronoun.layers.encoder import annotate
+from tfpronoun.layers.fast import Annotated, Prepared
+from tfpronoun.layers.registry import find_variant
+from tfpronoun.models.network import Network
 
 
-class Model(Layer):
+class Embedding(Layer):
+    """Ours, as Keras' reads its table sparsely, and would store it under another name."""
+
+    def __init__(self, vocabulary: int, units: int, name: str) -> None:
+        super().__init__(units, name=name)
+        # Rows of length 3. With length 1 a small model needs four times the steps to use context.
+        initializer = keras.initializers.RandomNormal(stddev=3 * units**-0.5)
+        self.table = self.add_weight((vocabulary, units), initializer, name="table")
+        self.build((None, None))
+
+    def call(self, inputs: tf.Tensor) -> tf.Tensor:
+        """Ids of any shape to `[..., units]`."""
+        return tf.gather(read(self.table), inputs)
+
+    def compute_output_shape(self, input_shape: Shape) -> Shape:
+        """That of the ids, and `units`."""
+        return (*input_shape, self.units)
+
+
+class Model(Network):
+    """Embeddings, the encoders of the source and the context, a variant, and the output layer."""
+
     def __init__(
-        self,
-        config: ModelConfig,
-        source_vocabulary: int,
-        target_vocabulary: int,
-        classes: int,
-        name: str | None = None,
+        self, config: ModelConfig, source_vocabulary: int, target_vocabulary: int, classes: int
     ) -> None:
-        sizes = {"source_vocabulary": source_vocabulary, "target_vocabulary": target_vocabulary}
-        super().__init__(name, config=dataclasses.asdict(config), classes=classes, **sizes)
-        self.classes, self._reads_target_context = classes, config.target_context
-        width = config.embedding
-        self.decoder = Decoder(
-            config.variant, width, config.encoder, config.context_encoder, config.decoder
-        )
-        self.source_embedding = Embedding(source_vocabulary, width)  # For the context too.
-        self.target_embedding = Embedding(target_vocabulary, width)
-        self.source_encoder = Encoder(width, config.encoder, "source")
+        super().__init__(classes, name=config.variant.replace("/", "_"))
+        self._reads_target_context = config.target_context
+        variant, width = find_variant(config.variant), config.embedding
+        self.reads_context = variant.reads_context
+        # The source's table serves the context too.
+        self.source_embedding = Embedding(source_vocabulary, width, "source_embedding")
+        self.target_embedding = Embedding(target_vocabulary, width, "target_embedding")
+        self.source_encoder = Encoder(config.encoder, name="source_encoder")
         if self.reads_context:
-            self.context_encoder = Encoder(width, config.context_encoder, "context")
-        self.output_embedding = None if config.tie_output else Embedding(target_vocabulary, width)
+            self.context_encoder = Encoder(config.context_encoder, name="context_encoder")
+        for encoder in self._encoders().values():
+            encoder.build((None, None, width))
+        self.decoder = variant(config.decoder, name="decoder")
+        widths = (width, 2 * config.encoder, 2 * config.context_encoder)
+        self.decoder.build(*((None, None, each) for each in widths))
+        self.output_embedding = (
+            None if config.tie_output else Embedding(target_vocabulary, width, "output_embedding")
+        )
         self.output_bias = self.add_weight((target_vocabulary,), "zeros", name="output_bias")
+        self.build()
 
-    @classmethod
-    def from_config(cls, config: dict[str, Any]) -> "Model":
-        arguments = dict(config)
-        return cls(ModelConfig(**arguments.pop("config")), **arguments)
+    def call(self, inputs: Named) -> tf.Tensor:
+        """The logits, through the layers' own `call`; the methods below are the fast path.
 
-    @property
-    def reads_context(self) -> bool:
-        return bool(self.decoder.variant.reads_context)
+        `inputs` holds ids, padded with 0 on the right: `source`, `context` (unless the variant
+        reads none), and `previous`, the token before each target token, all `[batch, any length]`.
+        Gives `[batch, target, vocabulary]`.
+        """
+        sentences = {}
+        for side, encoder in self._encoders().items():
+            mask = sentences[f"{side}_mask"] = tf.not_equal(inputs[side], ids.PAD)
+            sentences[side] = encoder(tf.gather(self._table(side), inputs[side]), mask=mask)
+        hidden = self.decoder(self.target_embedding(inputs["previous"]), **sentences)
+        return softmax.logits(hidden, *self.output_layer())
+
+    def summary(self, *args: Any, **kwargs: Any) -> None:
+        """As Keras prints it, with the decoder's attentions and gates."""
+        super().summary(*args, **{"expand_nested": True} | kwargs)
+
+    def _encoders(self) -> dict[str, Encoder]:
+        context = {"context": self.context_encoder} if self.reads_context else {}
+        return {"source": self.source_encoder} | context
+
+    def _table(self, side: str) -> tf.Tensor:
+        table = read(self.source_embedding.table)
+        if side == "context" and self._reads_target_context:  # See `Reader` for its ids.
+            return tf.concat([table, read(self.target_embedding.table)], axis=0)
+        return table
 
     def encode(self, batch: Batch, mode: Mode = INFERENCE) -> Prepared:
-        def annotate(encoder: Encoder, tokens: tf.Tensor, table: tf.Tensor) -> Annotated:
-            embedded = tf.cast(tf.gather(table, tf.transpose(tokens)), mode.dtype)
+        """All that does not change from step to step."""
+        sentences = {}
+        for side, encoder in self._encoders().items():
+            tokens = getattr(batch, side)
+            embedded = tf.cast(tf.gather(self._table(side), tf.transpose(tokens)), mode.dtype)
+            embedded = mode.drop(side, embedded)  # Outside the cell, where cuDNN allows it.
             lengths = ids.lengths(tokens)
-            return Annotated(encoder(embedded, lengths, mode=mode), lengths)
-
-        table = read(self.source_embedding.table)
-        sentences = {"source": annotate(self.source_encoder, batch.source, table)}
-        if self.reads_context:
-            if self._reads_target_context:  # Its ids follow the source's: see `Reader`.
-                table = tf.concat([table, read(self.target_embedding.table)], axis=0)
-            sentences["context"] = annotate(self.context_encoder, batch.context, table)
-        return self.decoder.prepare(sentences)
+            sentences[side] = Annotated(annotate(encoder, embedded, lengths, mode.cudnn), lengths)
+        return fast.prepare(self.decoder, sentences)
 
     def follow(
         self, batch: Batch, start: tf.Tensor, mode: Mode = INFERENCE, keep: Collection[str] = ()
@@ -69,7 +110,7 @@ class Model(Layer):
         """Runs the decoder along the target. Gives its steps as `[target * batch, width]`."""
         previous = tf.concat([start[None], tf.transpose(batch.target)[:-1]], axis=0)
         tokens = tf.cast(self.target_embedding(previous), mode.dtype)
-        steps = self.decoder.unroll(self.encode(batch, mode), tokens, mode, keep)
+        steps = fast.unroll(self.decoder, self.encode(batch, mode), tokens, mode, keep)
         rows = tf.size(previous)
         return {key: tf.reshape(x, [rows, x.shape[2] or -1]) for key, x in steps.items()}
 
@@ -77,9 +118,12 @@ class Model(Layer):
         self, prepared: Prepared, sentences: tf.Tensor, tokens: tf.Tensor, states: tf.Tensor
     ) -> Named:
         """One step of a search, after `tokens`."""
-        return self.decoder.advance(prepared, sentences, self.target_embedding(tokens), states)
+        return fast.advance(
+            self.decoder, prepared, sentences, self.target_embedding(tokens), states
+        )
 
     def output_layer(self, dtype: tf.DType = tf.float32) -> tuple[tf.Tensor, tf.Tensor]:
+        """The `[vocabulary, embedding]` table, and the bias."""
         table = (self.output_embedding or self.target_embedding).table
         return read(table, dtype), read(self.output_bias, dtype)
 
@@ -93,13 +137,13 @@ class Model(Layer):
             token = tf.range(tf.size(bias))
             allowed = (token >= ids.FIRST_CLASS + self.classes) | tf.equal(token, ids.END)
             bias = tf.where(allowed, bias, -1e9)
-        return softmax.logits(self.decoder.readout(steps), table, bias)
+        return softmax.logits(fast.readout(self.decoder, steps), table, bias)
 
     def counted(self, target: tf.Tensor) -> tf.Tensor:
         """The tokens that the loss is over."""
         return tf.not_equal(target, ids.PAD)
 
-    def loss(
+    def cross_entropy(
         self,
         batch: Batch,
         start: tf.Tensor,
@@ -120,7 +164,7 @@ class Model(Layer):
             real = tf.pad(real, filler)
             steps, weights = tf.nest.map_structure(lambda x: tf.gather(x, real), (steps, weights))
         counted = tf.cast(tf.not_equal(labels, ids.PAD), tf.float32)
-        hidden = self.decoder.readout(steps, mode)
+        hidden = fast.readout(self.decoder, steps, mode)
         total, losses = softmax.cross_entropy(
             hidden, *self.output_layer(mode.dtype), labels, weights * counted
         )

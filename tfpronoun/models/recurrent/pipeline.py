@@ -49,7 +49,7 @@ class RecurrentPipeline(Pipeline):
             tokens = getattr(batch, side)
             outputs[f"{side}_tokens"] = self.reader.names(tokens)
             results[f"{side}_attention"] = tf.zeros([size, most, tf.shape(tokens)[1]])
-        for gate in model.decoder.variant.gates:
+        for gate in model.decoder.gates:
             results |= {gate: tf.zeros([size, most]), f"{gate}_elsewhere": tf.zeros([size])}
 
         def look(rows: tf.Tensor, results: Named) -> Named:
@@ -67,10 +67,10 @@ def unrolled_size(batch: Batch) -> tf.Tensor:
 
 def _inspect(model: Model, batch: Batch) -> Named:
     size, length = tf.unstack(tf.shape(batch.target))
-    gates = model.decoder.variant.gates
+    gates = model.decoder.gates
     attentions = ("source_attention", "context_attention")
     steps = model.follow(batch, tf.fill([size], ids.START_CLASSES), keep=(*attentions, *gates))
-    model.decoder.variant.to_readout(steps)  # Adds the readout's gate.
+    model.decoder.to_readout(steps)  # Adds the readout's gate.
     is_class = ids.is_class(batch.target, model.classes)
     places = tf.where(is_class)
     order = tf.gather_nd(tf.cumsum(tf.cast(is_class, tf.int64), 1, exclusive=True), places)

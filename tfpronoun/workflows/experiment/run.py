@@ -56,10 +56,10 @@ def run_experiment(*, plan: Path, data: Path, output: Path, tasks: Sequence[str]
 def _check_runs(runs: Sequence[Run], plan: Path) -> None:
     for run in runs:
         runtime.start_for_search()
-        from tfpronoun.layers.variants import VARIANTS
+        from tfpronoun.layers.registry import variant_names
 
-        if run.variant not in (*VARIANTS, MASKED_LM):
-            cause = f"unknown variant {run.variant!r}; {suggest(run.variant, VARIANTS)}"
+        if run.variant not in (*variant_names(), MASKED_LM):
+            cause = f"unknown variant {run.variant!r}; {suggest(run.variant, variant_names())}"
             raise schema.read_document(plan).error("variants", cause)
         if storage.exists(storage.join(run.folder, MANIFEST)):
             run.check_same(Job.open(run.folder).config, run.folder)

@@ -1,15 +1,15 @@
 """Finds or downloads the files of `masked-lm`. Nothing here imports TensorFlow."""
 
-import dataclasses
 import hashlib
 import json
 import os
+from typing import cast
 
 from absl import logging
 
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import SIDES, Job
-from tfpronoun.core.config import MASKED_LM, AnyConfig, MaskedConfig, MaskedModelConfig
+from tfpronoun.core.config import MASKED_LM, MaskedConfig, MaskedModelConfig
 from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.core.tasks import Task
 from tfpronoun.io import storage
@@ -32,11 +32,11 @@ def untuned_job(name: str, task: Task | None) -> Job:
     folder = name.partition(":")[2]
     settings = [f"model.pretrained={json.dumps(folder, ensure_ascii=False)}"] if folder else []
     config = load_config(MASKED_LM, [*settings, "model.tuned_layers=0", "search.aim=none"])
-    assert isinstance(config, MaskedConfig)
-    return Job(name, task, config, vocabularies(config.model), {}, is_stored=False)
+    return Job(name, task, config, vocabularies(cast(MaskedConfig, config).model), {}, False)
 
 
 def vocabularies(config: MaskedModelConfig) -> dict[str, bytes]:
+    """Its SentencePiece model, for each side."""
     return dict.fromkeys(SIDES, storage.read_bytes(os.path.join(find(config), VOCABULARY)))
 
 
@@ -74,14 +74,6 @@ def find_for(job: Job, config: MaskedModelConfig) -> str:
         cause = f"it was tuned on other weights than {config.pretrained} now has"
         raise InputError(f"{cause}; name their folder as `pretrained` in its job.json", job.folder)
     return find(config)
-
-
-def pinned(config: AnyConfig) -> AnyConfig:
-    """With a folder's full path, so that a job can be loaded from anywhere."""
-    if not isinstance(config, MaskedConfig) or not os.path.isdir(config.model.pretrained):
-        return config
-    model = dataclasses.replace(config.model, pretrained=os.path.abspath(config.model.pretrained))
-    return dataclasses.replace(config, model=model)
 
 
 def _download(name: str) -> str:

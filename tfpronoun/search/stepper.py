@@ -6,10 +6,10 @@ import tensorflow as tf
 
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.recurrence import Named
-from tfpronoun.layers.decoder import Prepared
+from tfpronoun.layers.fast import Prepared
 
 
-class Network(Protocol):
+class Stepper(Protocol):
     """A model that decodes one token at a time."""
 
     classes: int
