@@ -22,6 +22,8 @@ from trainer.progress import Position
 
 
 class Row(NamedTuple):
+    """One line in one of its two views."""
+
     source: np.ndarray
     context: np.ndarray
     target: np.ndarray
@@ -29,6 +31,8 @@ class Row(NamedTuple):
 
 
 class GlobalBatch(NamedTuple):
+    """The rows of one update, for all replicas."""
+
     batch: Batch
     start: tf.Tensor  # [batch]: the start token, which tells the two views apart
     position: tf.Tensor  # The `Position` of the batch after this one.
@@ -120,6 +124,7 @@ def batch_by_length(rows: Sequence[Row], size: int, random: np.random.Generator)
 
 
 def to_batch(rows: Sequence[Row], position: Position = (0, 0, 0)) -> GlobalBatch:
+    """Pads the rows."""
     *sentences, starts = zip(*rows, strict=True)
     batch = Batch(*map(_pad, sentences))
     return GlobalBatch(batch, np.array(starts, np.int32), np.array(position, np.int32))

@@ -17,6 +17,8 @@ from trainer.progress import Progress
 
 
 class Checkpoints:
+    """A job's `best` weights, and its `last` with the optimiser's."""
+
     def __init__(self, job: Job, model: Network, optimizer: Optimizer) -> None:
         self._job = job
         weights = stored_weights(model)
@@ -31,6 +33,7 @@ class Checkpoints:
         write_checkpoint(self._job.checkpoint(which), arrays, dataclasses.asdict(progress))
 
     def restore(self) -> Progress | None:
+        """Reads the last checkpoint into the variables, if there is one."""
         path = self._job.checkpoint("last")
         if not storage.exists(path):
             return None
@@ -42,6 +45,7 @@ class Checkpoints:
 
 
 def diverged(step: int) -> RunError:
+    """The error for a run whose numbers are no longer finite."""
     return RunError(
         f"the loss or a weight is not finite at step {step}, and the checkpoints are unchanged; "
         "try a lower train.learning_rate in a new job directory, with --init-from"

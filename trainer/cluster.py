@@ -19,6 +19,8 @@ _LOST_PEER = (
 
 
 class Cluster:
+    """This process's place among the workers, and the strategy that they share."""
+
     def __init__(self, strategy: tf.distribute.Strategy) -> None:
         self.strategy = strategy
         self.is_chief = is_chief()

@@ -12,12 +12,15 @@ from trainer.progress import Progress
 
 
 class Display:
+    """A run's progress, as a bar or as lines of the log."""
+
     def __init__(self, config: TrainConfig) -> None:
         self._config = config
         self._bar: tqdm.tqdm | None = None
 
     @contextlib.contextmanager
     def open(self, progress: Progress) -> Iterator[None]:
+        """Shows the progress until the block ends."""
         if not sys.stderr.isatty():
             yield
             return
@@ -47,11 +50,13 @@ class Display:
             bar.close()
 
     def advance(self, progress: Progress) -> None:
+        """Notes one more step."""
         if self._bar is not None:
             self._bar.set_description_str(f"step {progress.step}", refresh=False)
             self._bar.update(progress.share_done(self._config) - self._bar.n)
 
     def report(self, progress: Progress, scalars: Mapping[str, float]) -> None:
+        """Shows the figures of the latest steps."""
         text = f"loss {scalars['loss']:.3f}, {scalars['tokens_per_second']:,.0f} tokens/s"
         if self._bar is not None:
             self._bar.set_postfix_str(text)

@@ -62,6 +62,7 @@ def _strips(explained: Outputs, side: str) -> bytes:
 
 
 def size(png: bytes) -> dict[str, int]:
+    """An image's width and height."""
     return dict(zip(("width", "height"), struct.unpack(">II", png[16:24]), strict=True))
 
 

@@ -44,6 +44,7 @@ class Trainer:
         self._progress = Progress()
 
     def run(self, init_from: Path | None) -> Outcome:
+        """Resumes or starts the run, and trains until it ends or is stopped."""
         if restored := self._checkpoints.restore():
             self._progress = restored
             logging.info("resuming after step %d", restored.step)

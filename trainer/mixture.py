@@ -18,6 +18,7 @@ class Mixture:
 
     @property
     def patterns(self) -> dict[str, list[str]]:
+        """Those of each key, in order."""
         return {key: list(getattr(self._config, key)) for key in ("weights", "final_weights")}
 
     def _group(self, document: str | None) -> tuple[int, int]:

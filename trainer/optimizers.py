@@ -12,6 +12,8 @@ import tensorflow as tf
 
 
 class Optimizer(abc.ABC):
+    """Keeps two slots for each weight, under the names that checkpoints store."""
+
     slot_names: tuple[str, str]
 
     def __init__(self, weights: Mapping[str, tf.Variable]) -> None:
@@ -34,6 +36,8 @@ class Optimizer(abc.ABC):
 
 
 class Adam(Optimizer):
+    """Kingma and Ba's."""
+
     slot_names = ("momentum", "velocity")
 
     def _update(self, *tensors: tf.Tensor) -> None:
@@ -54,6 +58,8 @@ class Adam(Optimizer):
 
 
 class Adadelta(Optimizer):
+    """Zeiler's, which the paper uses."""
+
     slot_names = ("squared_gradient", "squared_update")
 
     def _update(self, *tensors: tf.Tensor) -> None:

@@ -62,6 +62,7 @@ class Progress:
         return score >= best
 
     def reason_to_end(self, config: TrainConfig) -> str | None:
+        """The limit that has been reached, if any."""
         if config.max_steps and self.step >= config.max_steps:
             return "train.max_steps"
         if config.max_minutes and self.minutes >= config.max_minutes:

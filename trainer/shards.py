@@ -35,6 +35,8 @@ _OPEN_FILES = 200
 
 
 class Record(NamedTuple):
+    """One training line as ids."""
+
     source: np.ndarray
     context: np.ndarray
     target: np.ndarray
@@ -69,6 +71,7 @@ def checksums(job: Job) -> list[int]:
 
 
 def are_current(job: Job) -> bool:
+    """Whether the cache is whole, and was made from the job's data and settings."""
     try:
         index = json.loads(storage.read_bytes(_path(job, "index.json")))
         paths = (_path(job, shard) for shard in range(len(index["checksums"])))
@@ -78,6 +81,7 @@ def are_current(job: Job) -> bool:
 
 
 def write(job: Job, corpus: Corpus, lines: int) -> None:
+    """Encodes the corpus, and deals its lines to the shards at random."""
     logging.info("encoding %d lines", lines)
     storage.remove(_path(job, "index.json"))
     shards = -(-lines // _LINES_PER_SHARD)
@@ -154,6 +158,7 @@ def _ids(
 
 
 def read(job: Job, shard: int, checksum: int) -> list[Record]:
+    """One shard's records."""
     path = _path(job, shard)
     data = storage.read_bytes(path)
     if zlib.crc32(data) != checksum:

@@ -25,6 +25,8 @@ _XLA_LENGTH_STEP = 16
 
 
 class Result(NamedTuple):
+    """What one step reports."""
+
     loss: float
     """The unweighted cross-entropy, summed over the tokens."""
     tokens: float
@@ -33,6 +35,8 @@ class Result(NamedTuple):
 
 
 class TrainStep:
+    """The traced step, with its optimiser."""
+
     def __init__(
         self,
         model: Network,
@@ -58,6 +62,7 @@ class TrainStep:
         self._run = tf.function(self._run_everywhere, input_signature=signature, autograph=False)
 
     def __call__(self, data: GlobalBatch, progress: Progress) -> Result:
+        """Makes one update."""
         scale = progress.loss_scale if self.dtype == tf.float16 else 1.0
         numbers = [progress.learning_rate(self._config), progress.updates + 1.0, scale]
         results = self._run(data, tf.constant(progress.step, tf.int64), tf.constant(numbers))

@@ -33,6 +33,7 @@ class Summaries:
 
     @contextlib.contextmanager
     def open(self, step: int) -> Iterator[None]:
+        """Writes summaries until the block ends, from after `step`."""
         storage.make_folder(self._folder)
         now = time.time_ns()  # TensorBoard reads the files in the order of their names.
         name = f"events.out.tfevents.{now // 10**9}.{now % 10**9:09}"
@@ -64,10 +65,12 @@ class Summaries:
         return tf.profiler.experimental.Trace("train", step_num=step, _r=1)
 
     def training(self, step: int, scalars: Mapping[str, float]) -> None:
+        """Adds to the training curves."""
         self._scalars(step, "train", scalars)
         self.flush()
 
     def validation(self, step: int, scores: Scores, explained: Outputs) -> None:
+        """Adds the dev scores and pictures."""
         from trainer import figures  # Matplotlib would add a second to every start.
 
         task = scores.task
@@ -90,6 +93,7 @@ class Summaries:
             self._scalars(step, "gates", means)
 
     def flush(self) -> None:
+        """Writes all that is pending."""
         with self._tolerant():
             if self._writer:
                 self._writer.flush()

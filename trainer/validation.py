@@ -21,6 +21,8 @@ _EXPLAINED_LINES = 64
 
 
 class Validation:
+    """Scores the model in training on the dev set."""
+
     def __init__(self, job: Job, pipeline: Pipeline, dev: Corpus) -> None:
         """Refuses a line that is past a limit now, rather than after the first stretch of work."""
         self._pipeline, self._predictor = pipeline, JobPredictor(job, pipeline)

@@ -22,6 +22,7 @@ _MOST_LINES = 300_000
 
 
 def learn_vocabularies(corpus: Corpus, lines: int, config: TextConfig) -> dict[str, bytes]:
+    """Each side's vocabulary as it is stored. The corpus has so many `lines`."""
     logging.info("learning the vocabularies")
     most = max(_MOST_WORDS, 2 * config.vocabulary_size)
     counts: dict[str, collections.Counter[str]] = {side: collections.Counter() for side in SIDES}

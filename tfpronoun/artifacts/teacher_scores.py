@@ -22,18 +22,22 @@ FORMAT_VERSION = 1
 
 
 def key(example: Example) -> str:
+    """The digest by which a training line is found again."""
     text = straightened("\t".join((example.context, example.source, example.target)))
     return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
 @dataclasses.dataclass(frozen=True)
 class Lessons:
+    """A teacher's class probabilities for some training lines."""
+
     classes: tuple[str, ...]
     probabilities: dict[str, np.ndarray] = dataclasses.field(default_factory=dict)
     """`[placeholders, classes]`, by `key`."""
 
     @classmethod
     def read(cls, path: Path, task: Task) -> "Lessons":
+        """Reads a file that was written for the classes of `task`."""
         lessons, number = cls(task.classes), 1
         lines = files.read_lines(path)
         try:
@@ -55,6 +59,7 @@ class Lessons:
         return lessons
 
     def write(self, path: Path) -> None:
+        """Writes the file, with four decimals."""
         with files.write_lines(path) as write:
             header = {"format_version": FORMAT_VERSION, "classes": self.classes}
             write(json.dumps(header, ensure_ascii=False))
@@ -63,6 +68,7 @@ class Lessons:
                 write(json.dumps({"line": digest, "probabilities": rounded}))
 
     def digest(self) -> str:
+        """Tells these scores from others, whatever their order."""
         digest = hashlib.sha256()
         for name in sorted(self.probabilities):
             digest.update(name.encode() + self.probabilities[name].tobytes())

@@ -37,6 +37,7 @@ class Batch(NamedTuple):
 
 
 def lengths(ids: tf.Tensor) -> tf.Tensor:
+    """Each row's number of tokens."""
     return tf.reduce_sum(tf.cast(tf.not_equal(ids, PAD), tf.int32), axis=1)
 
 
@@ -52,6 +53,7 @@ def join(parts: Sequence[tf.Tensor]) -> tf.Tensor:
 
 
 def is_class(ids: tf.Tensor, classes: int) -> tf.Tensor:
+    """Which ids stand for a placeholder's class."""
     return (ids >= FIRST_CLASS) & (ids < FIRST_CLASS + classes)
 
 

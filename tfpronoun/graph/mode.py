@@ -25,6 +25,7 @@ class Mode:
         return tf.cast(kept, self.dtype) * (1 / (1 - self.dropout))
 
     def drop(self, site: str, inputs: tf.Tensor) -> tf.Tensor:
+        """`inputs` with the dropout of that site."""
         return inputs * self.mask(site, tf.shape(inputs)) if self.dropout else inputs
 
 

@@ -8,6 +8,7 @@ import tensorflow as tf
 
 
 def to_multiple(size: tf.Tensor, step: int) -> tf.Tensor:
+    """Rounds up."""
     return (size + step - 1) // step * step
 
 
@@ -19,4 +20,5 @@ def to_scale(size: tf.Tensor) -> tf.Tensor:
 
 
 def pad_columns(ids: tf.Tensor, length: tf.Tensor) -> tf.Tensor:
+    """Pads with zeros on the right, to `length`."""
     return tf.pad(ids, [[0, 0], [0, length - tf.shape(ids)[1]]])

@@ -18,12 +18,14 @@ def of(sequence: tf.Tensor) -> tf.Tensor:
 
 
 def empty(like: tf.Tensor, capacity: tf.Tensor) -> tf.Tensor:
+    """A stack for tensors of the shape and type of `like`."""
     return tf.raw_ops.EmptyTensorList(
         element_shape=_sizes(like.shape), max_num_elements=capacity, element_dtype=like.dtype
     )
 
 
 def push(stack: tf.Tensor, item: tf.Tensor) -> tf.Tensor:
+    """The stack with one more item."""
     return tf.raw_ops.TensorListPushBack(input_handle=stack, tensor=item)
 
 

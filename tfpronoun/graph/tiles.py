@@ -12,6 +12,8 @@ _SLOTS = 9
 
 
 class Tiles:
+    """Where each row of one step stands."""
+
     def __init__(self, sentences: tf.Tensor) -> None:
         """`sentences` is sorted, and gives each row its sentence."""
         slot = (tf.range(tf.size(sentences)) - tf.searchsorted(sentences, sentences)) % _SLOTS

@@ -34,6 +34,7 @@ class Projection(Layer):
         self.use_bias, self.orthogonal = use_bias, orthogonal
 
     def __call__(self, inputs: Mapping[str, tf.Tensor], **kwargs: Any) -> tf.Tensor:
+        """Hands Keras only the inputs that it reads. A decoder's step may have a faster way."""
         if isinstance(inputs, Step):
             return inputs.project(self)
         self.reads = self.reads or tuple(inputs)
@@ -104,7 +105,8 @@ class Gate(Projection):
     """
 
     def __init__(self, units: int, reads: Sequence[str] = (), **kwargs: Any) -> None:
-        super().__init__(units, reads, **{"activation": "sigmoid"} | kwargs)
+        kwargs.setdefault("activation", "sigmoid")
+        super().__init__(units, reads, **kwargs)
 
 
 class Step(collections.UserDict[str, tf.Tensor]):

@@ -93,6 +93,7 @@ class Pipeline(abc.ABC):
         ), status
 
     def count_placeholders(self, target: tf.Tensor) -> tf.Tensor:
+        """For each row."""
         return tf.reduce_sum(tf.cast(ids.is_class(target, len(self.classes)), tf.int32), axis=1)
 
     def choose(self, texts: Named) -> Named:
@@ -101,11 +102,13 @@ class Pipeline(abc.ABC):
         return self.answer(batch) | {"status": status}
 
     def explain(self, texts: Named) -> Named:
+        """The choices, and what lies behind them."""
         batch, status = self.read(texts)
         outputs = self.answer(batch) | {"status": status}
         return outputs | self.look_back(batch, outputs["probabilities"])
 
     def answer(self, batch: Batch) -> Named:
+        """The classes and their probabilities under the decision rule."""
         counts, classes = self.count_placeholders(batch.target), len(self.classes)
         most = tf.maximum(0, tf.reduce_max(counts))
 
@@ -140,4 +143,5 @@ def reading_length(batch: Batch) -> tf.Tensor:
 
 
 def longest_sentence(batch: Batch) -> tf.Tensor:
+    """For each row, in tokens."""
     return tf.maximum(reading_length(batch), ids.lengths(batch.target))

@@ -37,6 +37,7 @@ class Reader:
         return tuple(name for name in self.context_inputs if name != "context")
 
     def encode(self, name: str, text: tf.Tensor, placeholders: bool = True) -> tf.RaggedTensor:
+        """The ids of the input of that name."""
         if name == "target":
             return self.target.encode(text, placeholders)
         if name.startswith(EARLIER):

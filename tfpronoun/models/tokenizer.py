@@ -28,6 +28,7 @@ _SPLIT = (
 
 
 def rewrite(text: tf.Tensor, rules: tuple[tuple[str, str], ...]) -> tf.Tensor:
+    """Applies (pattern, replacement) rules in order."""
     for pattern, replacement in rules:
         text = tf.strings.regex_replace(text, pattern, replacement)
     return text
@@ -60,9 +61,11 @@ class Subwords(tf.Module):
         self.names = self._model.id_to_string(tf.range(self._model.vocab_size())).numpy()
 
     def encode(self, text: tf.Tensor) -> tf.RaggedTensor:
+        """Normalised text to the numbers of its pieces."""
         return self._model.tokenize(text)
 
     def decode(self, pieces: tf.RaggedTensor) -> tf.Tensor:
+        """The numbers of pieces to text."""
         return self._model.detokenize(pieces)
 
 
@@ -75,9 +78,11 @@ class _Words(tf.Module):
         self._table = tf.lookup.StaticHashTable(entries, default_value=0)
 
     def encode(self, text: tf.Tensor) -> tf.RaggedTensor:
+        """Normalised text to the numbers of its pieces."""
         return tf.ragged.map_flat_values(self._table.lookup, tf.strings.split(text))
 
     def decode(self, pieces: tf.RaggedTensor) -> tf.Tensor:
+        """The numbers of pieces to text."""
         words = tf.gather(tf.constant(self.names), pieces)
         return tf.strings.reduce_join(words, axis=1, separator=" ")
 
@@ -92,6 +97,7 @@ class Tokenizer(tf.Module):
 
     @property
     def size(self) -> int:
+        """The number of ids, with the reserved ones."""
         return self.first_piece + len(self._pieces.names)
 
     def encode(self, text: tf.Tensor, placeholders: bool = False) -> tf.RaggedTensor:

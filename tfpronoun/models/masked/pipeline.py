@@ -16,7 +16,10 @@ _BUDGET = 1_024
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class MaskedPipeline(Pipeline):
+    """Fills all placeholders of a row in one pass."""
+
     def fill(self, batch: Batch) -> tf.Tensor:
+        """By the masked-word head."""
         return self.model.fill(batch)
 
     def look_back(self, batch: Batch, probabilities: tf.Tensor) -> Named:
@@ -34,5 +37,6 @@ class MaskedPipeline(Pipeline):
         }
 
     def costs(self, batch: Batch, counts: tf.Tensor) -> Costs:
+        """A row costs its tokens, once."""
         # A mask's logits, a megabyte, take the memory of several tokens.
         return Costs(sum(map(ids.lengths, batch)) + 4 * counts, tf.minimum(counts, 1), _BUDGET)

@@ -19,6 +19,8 @@ _JOINERS = ("'", "-")
 
 
 class Spellings:
+    """The pieces that spell each class of a task."""
+
     def __init__(self, task: Task, pieces: Mapping[str, int]) -> None:
         """`pieces` gives each piece's id in the model's output."""
         entries: dict[str, tuple[str, bool]] = {}

@@ -40,6 +40,7 @@ class PretrainedTokenizer(Tokenizer):
         return [name.decode() for name in self._pieces.names[: self._known]]
 
     def encode(self, text: tf.Tensor, placeholders: bool = False) -> tf.RaggedTensor:
+        """`[batch]` strings to ids, each row ending in `END`."""
         text = clean(tf.strings.regex_replace(text, _MARK, " "), _MARK if placeholders else "")
         # A last mark stands for END, which saves joining ragged rows.
         pieces = self._pieces.encode(tf.strings.strip(rewrite(text, _JOIN)) + f" {_MARK}")

@@ -21,6 +21,8 @@ OPEN, CLOSE, MASK = -1, -2, -3
 
 
 class Windows(NamedTuple):
+    """The model's input rows, and where the masks stand in them."""
+
     tokens: tf.Tensor  # [rows, length], padded on the right
     row: tf.Tensor  # [placeholders], in reading order
     column: tf.Tensor

@@ -18,15 +18,19 @@ BUDGET = 60_000
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class RecurrentPipeline(Pipeline):
+    """Also scores and translates, if the model was trained with the plain view."""
+
     model: Model
     has_plain_view: bool = True
 
     signatures = (*Pipeline.signatures, "score", "translate")
 
     def fill(self, batch: Batch) -> tf.Tensor:
+        """By the forced search."""
         return forced_search(self.model, batch, self.search)
 
     def costs(self, batch: Batch, counts: tf.Tensor) -> Costs:
+        """A row costs its length for each hypothesis."""
         classes = len(self.classes)
         width = tf.maximum(counts, self.search.beam_width or classes)
         return Costs(reading_length(batch), classes * tf.where(counts > 1, width, counts), BUDGET)

@@ -31,6 +31,7 @@ def score(pipeline: RecurrentPipeline, texts: Named) -> Named:
 
 
 def sentence_scores(model: Model, batch: Batch) -> tf.Tensor:
+    """−log p of each target, in the plain view."""
     labels = tf.transpose(batch.target)  # [target, batch]
     steps = model.follow(batch, tf.fill(tf.shape(labels)[1:], ids.START_PLAIN))
     real = tf.not_equal(labels, ids.PAD)
