@@ -8,6 +8,7 @@ from tfpronoun.process import command
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's flags."""
     parser.add_argument(
         "--model", required=True, metavar="JOB_DIR", help="a job directory, or masked-lm"
     )
@@ -27,6 +28,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
+    """Exports the model, and prints the new version's path."""
     from export.versions import export
 
     options = {key: getattr(flags, key) for key in ("task", "checkpoint", "exact", "aim")}

@@ -42,6 +42,7 @@ def export(
 
 
 def check_destination(output: storage.Path) -> None:
+    """Refuses an `output` that cannot hold numbered versions."""
     if not os.fspath(output):
         raise InputError("the export's folder is an empty name; give one")
     if os.path.isfile(output):

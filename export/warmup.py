@@ -25,6 +25,7 @@ _COLUMNS = {
 
 
 def write_warmup_requests(folder: str, signatures: Mapping[str, Any]) -> None:
+    """Stores one request for each signature, where TensorFlow Serving looks for them."""
     with tf.io.TFRecordWriter(storage.join(folder, _FILE)) as writer:
         for name, function in signatures.items():
             log = prediction_log_pb2.PredictionLog()

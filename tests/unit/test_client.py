@@ -140,8 +140,7 @@ def test_batches_by_bytes(server):
     assert [len(request.inputs["source"]) for request in server.seen] == [2, 1, 1, 1]
 
 
-def test_the_limits_fit_the_batching_config():
-
+def test_the_limits_agree_with_the_batching_config():
     config = (ROOT / "configs/serving/batching.config").read_text()
     most = int(re.search(r"^max_batch_size { value: (\d+) }", config, re.M)[1])
     assert client.BATCH_ROWS <= most == limits.MAX_ROWS

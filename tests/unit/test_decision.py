@@ -9,7 +9,7 @@ import pytest
 import tfpronoun
 from tfpronoun.artifacts import names, teacher_scores
 from tfpronoun.evaluation import decision
-from tfpronoun.predictors import loading
+from tfpronoun.predictors import ensemble, loading
 from tfpronoun.workflows.calibrate import fit_weights
 
 TASK = tfpronoun.load_task("en-de")
@@ -34,22 +34,22 @@ def scores(answers):
 
 
 def test_true_probabilities_want_the_whole_prior_out_for_recall_and_none_for_accuracy():
-    fitted = decision.fit(TASK, GOOD, GOLD)
-    assert fitted.macro.power == pytest.approx(1, abs=0.2)
-    assert fitted.accuracy.power == pytest.approx(0, abs=0.2)
-    assert fitted.accuracy.temperature == pytest.approx(1, abs=0.15)
-    macro, accurate = (scores(fitted.apply(aim, TASK, GOOD)) for aim in ("macro", "accuracy"))
+    rules = decision.estimate(TASK, GOOD, GOLD)
+    assert rules.macro.power == pytest.approx(1, abs=0.2)
+    assert rules.accuracy.power == pytest.approx(0, abs=0.2)
+    assert rules.accuracy.temperature == pytest.approx(1, abs=0.15)
+    macro, accurate = (scores(rules.apply(aim, TASK, GOOD)) for aim in ("macro", "accuracy"))
     assert macro.macro_recall > accurate.macro_recall + 5
     assert accurate.accuracy > macro.accuracy + 5
-    np.testing.assert_allclose(fitted.apply("none", TASK, GOOD), GOOD, atol=1e-9)
+    np.testing.assert_allclose(rules.apply("none", TASK, GOOD), GOOD, atol=1e-9)
 
 
 def test_the_temperature_undoes_overconfidence():
     bold = decision.normalise(3 * GOOD)
-    fitted = decision.fit(TASK, bold, GOLD)
-    assert fitted.accuracy.temperature == pytest.approx(3, rel=0.15)
+    rules = decision.estimate(TASK, bold, GOLD)
+    assert rules.accuracy.temperature == pytest.approx(3, rel=0.15)
     assert decision.calibration_error(TASK, bold, GOLD) > 10
-    assert decision.calibration_error(TASK, fitted.apply("accuracy", TASK, bold), GOLD) < 3
+    assert decision.calibration_error(TASK, rules.apply("accuracy", TASK, bold), GOLD) < 3
 
 
 def test_the_calibration_error_of_two_bins():
@@ -81,6 +81,23 @@ def test_an_ensemble_is_a_weighted_product_whatever_the_order_of_classes():
     product = np.exp(GOOD[7]) * np.exp(NOISE[7]) ** 0.5
     np.testing.assert_allclose(np.exp(found), [product / product.sum()])
     assert empty.shape == (0, 5)
+
+
+def test_a_rule_changes_an_explanations_probabilities_but_not_attention_or_scores():
+    class Explained(Table):
+        def score(self, examples):
+            return [2.5] * len(examples)
+
+        def explain(self, examples):
+            return [[tfpronoun.Explanation({}, (("it", 1.0),))] for _ in examples]
+
+    rules = decision.Decision(macro=decision.Rule(temperature=2))
+    model = ensemble.Decided(Explained(GOOD), rules, "macro")
+    examples = [tfpronoun.Example("7", "REPLACE")]
+    ((found,),) = model.explain(examples)
+    roots = np.exp(GOOD[7]) ** 0.5
+    np.testing.assert_allclose(list(found.probabilities.values()), roots / roots.sum())
+    assert (found.source, model.score(examples)) == ((("it", 1.0),), [2.5])
 
 
 @pytest.mark.parametrize(

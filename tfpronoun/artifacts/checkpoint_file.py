@@ -55,5 +55,5 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def read_decision(progress: Mapping[str, Any], path: str) -> Decision:
-    """The rules that were fitted at a checkpoint's latest validation."""
+    """The rules that were estimated at a checkpoint's latest validation."""
     return schema.build(Decision, schema.Document(progress.get("decision") or {}, path=path))

@@ -30,6 +30,7 @@ class EnsembleFile:
 
     @classmethod
     def read(cls, path: str) -> tuple["EnsembleFile", schema.Document]:
+        """The checked file, and its document, by which a later error can name a line."""
         document = schema.read_document(path)
         file = schema.build(cls, document)
         models = tuple(names.beside(path, name) for name in file.models)
@@ -37,6 +38,7 @@ class EnsembleFile:
         return dataclasses.replace(file, models=models, task=task), document
 
     def write(self, path: Path) -> None:
+        """Stores it as YAML, so that it can be moved together with its models."""
         values = dataclasses.asdict(self)
         values["models"] = [names.relative_to(path, name) for name in self.models]
         values["task"] = self.task and names.relative_to(path, self.task)

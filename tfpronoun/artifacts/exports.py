@@ -43,6 +43,7 @@ class Export:
 
 
 def versions(folder: storage.Path) -> dict[int, str]:
+    """The numbered entries of a folder, complete or not: each number, with its name."""
     names = storage.list_folder(folder)
     return {int(name): name for name in names if name.isascii() and name.isdecimal()}
 
@@ -56,6 +57,7 @@ def _read_metadata(folder: str) -> Traits:
 
 
 def describe(metadata: dict, path: str) -> Traits:
+    """The traits in an export's metadata. `path` is its file or its server, for errors."""
     more = metadata.get("more_inputs", [])
     if not isinstance(more, list) or any(key not in _MORE_INPUTS for key in more):
         raise InputError("the model takes inputs that are unknown here; upgrade tfpronoun", path)

@@ -43,6 +43,8 @@ class _Manifest:
 
 @dataclasses.dataclass(frozen=True)
 class Job:
+    """All of a job directory but its checkpoints."""
+
     folder: str
     task: Task
     config: AnyConfig
@@ -62,6 +64,7 @@ class Job:
 
     @classmethod
     def open(cls, folder: storage.Path) -> "Job":
+        """Reads a job directory, refusing one that is damaged or from a later release."""
         path = storage.join(folder, MANIFEST)
         if not storage.exists(path):
             raise InputError(f"not a job directory: it has no {MANIFEST}; check the path", folder)
@@ -89,10 +92,12 @@ class Job:
         write_json(storage.join(self.folder, MANIFEST), manifest)
 
     def checkpoint(self, which: str) -> str:
+        """The path of its `best` or its `last` checkpoint."""
         return checkpoint_path(self.folder, which)
 
 
 def checkpoint_path(folder: str, which: str) -> str:
+    """Where a job directory keeps its `best` or its `last` checkpoint."""
     return storage.join(folder, "checkpoints", f"{which}.npz")
 
 

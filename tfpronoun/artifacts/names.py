@@ -18,10 +18,12 @@ def listed(model: Path | Sequence[Path]) -> list[str]:
 
 
 def as_path(name: str) -> str:
+    """Puts `./` before a path that would be taken for a built-in name."""
     return f"./{name}" if is_masked_lm(name) or name in built_in_tasks() else name
 
 
 def is_url(name: str) -> bool:
+    """Whether it names a server."""
     return name.startswith(("http://", "https://"))
 
 
@@ -31,6 +33,7 @@ def is_masked_lm(name: str) -> bool:
 
 
 def is_ensemble_file(name: str) -> bool:
+    """Whether it names a YAML file, and not a server or a folder."""
     return name.lower().endswith((".yaml", ".yml")) and not (is_url(name) or os.path.isdir(name))
 
 

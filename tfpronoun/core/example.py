@@ -1,4 +1,4 @@
-"""What a predictor is asked."""
+"""A predictor's input."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -25,6 +25,7 @@ class Example:
 
     @property
     def placeholders(self) -> int:
+        """How many the target has."""
         return count_placeholders(self.target)
 
     @classmethod

@@ -23,6 +23,7 @@ _ESCAPE = re.compile("|".join(_ESCAPES))
 
 
 def count_placeholders(target: str) -> int:
+    """Counts `REPLACE` and `REPLACE_n`."""
     return len(PLACEHOLDER.findall(target)) if "REPLACE" in target else 0
 
 
@@ -47,6 +48,7 @@ def unescape(text: str) -> str:
 
 
 def strip_tags(text: str) -> str:
+    """Turns each `lemma|TAG` into `lemma`."""
     return _TAG.sub(r"\1\2", text) if "|" in text else text
 
 

@@ -38,4 +38,5 @@ class Task:
 
 
 def spelling_key(word: str) -> str:
+    """Equal for words that differ only in tag, case, apostrophe or Unicode form."""
     return straightened(unicodedata.normalize("NFC", strip_tags(word))).lower()

@@ -29,21 +29,26 @@ class Case:
 
     @property
     def gold(self) -> str:
+        """The right class."""
         return self.line.classes[self.position]
 
     @property
     def document(self) -> str:
+        """The id of its whole document; empty if there are no ids."""
         return document_ids.whole_document(self.line.document or "")
 
 
 @dataclasses.dataclass(frozen=True)
 class GoldSet:
+    """The placeholders of a gold file, in order."""
+
     task: Task
     cases: tuple[Case, ...]
     path: Path | None = None
 
     @classmethod
     def read(cls, task: Task, path: Path, doc_ids: Path | None = None) -> "GoldSet":
+        """Refuses a file with no placeholder, and warns if it has no documents to resample."""
         lines = taskfile.read_task_file(path, task, doc_ids=doc_ids, quiet=True)
         cases = tuple(
             Case(line, example, position)
@@ -63,21 +68,26 @@ class GoldSet:
 
     @functools.cached_property
     def labels(self) -> list[str]:
+        """Each case's right class."""
         return [case.gold for case in self.cases]
 
     @functools.cached_property
     def unit(self) -> Literal["document", "line"]:
+        """What is resampled: documents, if there are several."""
         return "document" if len({case.document for case in self.cases}) > 1 else "line"
 
     @functools.cached_property
     def unit_numbers(self) -> list[int]:
+        """Each case's unit, numbered from 0."""
         keys = (c.document if self.unit == "document" else c.line.number for c in self.cases)
         numbers: dict[object, int] = {}
         return [numbers.setdefault(key, len(numbers)) for key in keys]
 
     @property
     def units(self) -> int:
+        """How many units have a placeholder."""
         return max(self.unit_numbers) + 1
 
     def tally(self, chosen: Sequence[str]) -> np.ndarray:
+        """The counts `[units, 3, classes]` of a system that chose these classes."""
         return significance.tally(self.task, self.unit_numbers, self.labels, chosen)

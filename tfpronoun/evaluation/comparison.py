@@ -21,6 +21,8 @@ from tfpronoun.io.storage import Path
 
 @dataclasses.dataclass(frozen=True)
 class System:
+    """One prediction file, with its scores."""
+
     name: str
     chosen: tuple[str, ...]
     """A class for each placeholder."""
@@ -46,11 +48,14 @@ class Difference:
 
     @property
     def significant(self) -> bool:
+        """Whether the adjusted p is below 0.05."""
         return self.adjusted_p < significance.LEVEL
 
 
 @dataclasses.dataclass(frozen=True)
 class Comparison:
+    """What `compare` gives: each system's scores, and the tested differences."""
+
     gold: GoldSet
     """Not public."""
     samples: int
@@ -60,6 +65,7 @@ class Comparison:
 
     @property
     def sampling(self) -> dict[str, str | int]:
+        """How the intervals were drawn: `unit`, `units`, `samples` and `seed`."""
         drawn: dict[str, str | int] = {"unit": self.gold.unit, "units": self.gold.units}
         return {**drawn, "samples": self.samples, "seed": self.seed}
 
@@ -87,11 +93,13 @@ def compare(
 
 
 def check_sampling(samples: int, seed: int) -> None:
+    """Refuses too few samples, or a negative seed."""
     if samples < 100 or seed < 0:
         raise InputError("--samples must be at least 100, and --seed at least 0")
 
 
 def read_choices(task: Task, gold: Path, predictions: Path) -> tuple[str, ...]:
+    """A prediction file's class for each placeholder of the gold."""
     return tuple(c for _, line in paired_lines(task, gold, predictions) for c in line.classes)
 
 

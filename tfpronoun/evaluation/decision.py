@@ -1,8 +1,8 @@
 """The decision rule: divide out the class prior to a power, then divide by a temperature.
 
 A macro score counts a rare class as much as a common one, so it pays to favour rare classes, and
-accuracy does not. One rule is fitted for each aim. The temperature changes no choice: it makes the
-probabilities honest.
+accuracy does not. Each aim has a rule of its own. The temperature changes no choice: it calibrates
+the probabilities.
 """
 
 import dataclasses
@@ -26,6 +26,8 @@ _BINS = 10
 
 @dataclasses.dataclass(frozen=True)
 class Rule:
+    """The power of the prior, and the temperature, for one aim."""
+
     power: float = dataclasses.field(default=0.0, metadata={"ge": -10, "le": 10})
     temperature: float = dataclasses.field(default=1.0, metadata={"ge": 0.01})
 
@@ -40,6 +42,7 @@ class Decision:
     accuracy: Rule = Rule()
 
     def fault(self, task: Task) -> str | None:
+        """Why it cannot be used for this task, if it cannot."""
         is_needed = self.counts or self.macro.power or self.accuracy.power
         are_counts = all(0 <= count < 2**50 for count in self.counts.values())
         if is_needed and not (are_counts and self.counts.keys() == set(task.classes)):
@@ -53,6 +56,7 @@ class Decision:
         return -rule.power * (prior - prior.mean()), rule.temperature
 
     def apply(self, aim: Aim, task: Task, log_probabilities: np.ndarray) -> np.ndarray:
+        """The log-probabilities `[placeholders, classes]` after the aim's rule."""
         bias, temperature = self.terms(aim, task)
         return normalise((log_probabilities + bias) / temperature)
 
@@ -63,11 +67,12 @@ def normalise(scores: np.ndarray) -> np.ndarray:
 
 
 def one_hot(task: Task, gold: Sequence[str]) -> np.ndarray:
+    """`[placeholders, classes]`, true at each gold class."""
     return np.array(gold)[:, None] == np.array(task.classes)
 
 
-def fit(task: Task, log_probabilities: np.ndarray, gold: Sequence[str]) -> Decision:
-    """From a model's answers `[placeholders, classes]` on dev data."""
+def estimate(task: Task, log_probabilities: np.ndarray, gold: Sequence[str]) -> Decision:
+    """The best rules for a model's answers `[placeholders, classes]` on dev data."""
     is_gold = one_hot(task, gold)
     counts = dict(zip(task.classes, is_gold.sum(0).tolist(), strict=True))
 
@@ -86,6 +91,9 @@ def fit(task: Task, log_probabilities: np.ndarray, gold: Sequence[str]) -> Decis
         accuracy[power] = round(100 * chosen[is_gold].mean(), 2)
     rules = (with_temperature(max(x, key=x.__getitem__))[0] for x in (macro, accuracy))
     return Decision(counts, *rules)
+
+
+fit = estimate
 
 
 def calibration_error(task: Task, log_probabilities: np.ndarray, gold: Sequence[str]) -> float:

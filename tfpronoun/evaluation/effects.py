@@ -35,6 +35,8 @@ class Effect:
 
 @dataclasses.dataclass(frozen=True)
 class Probe:
+    """What `probe` gives: a model's scores, and how they change with other contexts."""
+
     scores: Scores
     """With the true context."""
     effects: dict[str, Effect]
@@ -68,6 +70,7 @@ def measure(gold: GoldSet, answers: Mapping[str, np.ndarray], samples: int, seed
 
 
 def as_json(probe: Probe) -> dict[str, Any]:
+    """Everything in `as_text`, unrounded."""
     scores = probe.scores
     report = {"task": scores.task.name, "official_score": scores.task.score, **probe.sampling}
     effects = {name: dataclasses.asdict(effect) for name, effect in probe.effects.items()}
@@ -75,6 +78,7 @@ def as_json(probe: Probe) -> dict[str, Any]:
 
 
 def as_text(probe: Probe) -> str:
+    """A table of the effects, and one by class."""
     scores, effects = probe.scores, probe.effects
     score_name = SCORE_NAMES[scores.task.score]
     summary = [["context", f"{score_name} [95%]", "p", "log p(gold) [95%]", "choices changed"]]

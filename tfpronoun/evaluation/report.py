@@ -85,10 +85,12 @@ def _confusion_table(scores: Scores) -> str:
 
 
 def bracketed(value: float, interval: tuple[float, float], form: str) -> str:
+    """`value [low, high]`, each in the format `form`."""
     return f"{value:{form}} [{interval[0]:{form}}, {interval[1]:{form}}]"
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
+    """Aligns the first column to the left, and the others to the right."""
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows

@@ -41,22 +41,27 @@ class Scores:
         return Scores(task, tuple(map(tuple, counts)))
 
     def in_gold(self, name: str) -> int:
+        """How often the gold has this class."""
         return sum(self.confusion[_index(self.task, name)])
 
     def in_predictions(self, name: str) -> int:
+        """How often this class was predicted."""
         column = _index(self.task, name)
         return sum(row[column] for row in self.confusion)
 
     def hits(self, name: str) -> int:
+        """How often this class was rightly predicted."""
         index = _index(self.task, name)
         return self.confusion[index][index]
 
     @property
     def total(self) -> int:
+        """The number of placeholders."""
         return sum(map(sum, self.confusion))
 
     @property
     def correct(self) -> int:
+        """The number of right predictions."""
         return sum(map(self.hits, self.task.classes))
 
     @property
@@ -65,20 +70,25 @@ class Scores:
         return tuple(name for name in self.task.classes if not self.in_gold(name))
 
     def precision(self, name: str) -> float:
+        """The share of this class's predictions that are right."""
         return _percent(self.hits(name), self.in_predictions(name))
 
     def recall(self, name: str) -> float:
+        """The share of this class's gold placeholders that were found."""
         return _percent(self.hits(name), self.in_gold(name))
 
     def f1(self, name: str) -> float:
+        """The harmonic mean of this class's precision and recall."""
         return _percent(2 * self.hits(name), self.in_gold(name) + self.in_predictions(name))
 
     @property
     def macro_precision(self) -> float:
+        """The mean of the classes' precision."""
         return statistics.fmean(map(self.precision, self.task.classes))
 
     @property
     def macro_recall(self) -> float:
+        """The mean of the classes' recall."""
         return statistics.fmean(map(self.recall, self.task.classes))
 
     @property
@@ -88,6 +98,7 @@ class Scores:
 
     @property
     def accuracy(self) -> float:
+        """The share of all predictions that are right."""
         return _percent(self.correct, self.total)
 
     @property

@@ -2,6 +2,7 @@
 
 Both work on tallies: arrays `[units, 3, classes]` that hold, for each document (or line), the hits,
 the gold count and the predicted count of every class. A score is a function of their sum.
+SciPy has both, but it is no dependency, and NumPy needs only these few lines.
 """
 
 from collections.abc import Iterator, Sequence
@@ -30,10 +31,12 @@ def tally(
 
 
 def gold_counts(counts: np.ndarray) -> np.ndarray:
+    """How often the gold has each class."""
     return counts[:, _GOLD].sum(0).astype(int)
 
 
 def have_same_gold(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether two tallies have the same gold counts in every unit."""
     return np.array_equal(first[:, _GOLD], second[:, _GOLD])
 
 
@@ -44,6 +47,7 @@ def _per_class(task: Task, sums: np.ndarray) -> np.ndarray:
 
 
 def score(task: Task, counts: np.ndarray) -> float:
+    """The official score of a tally, in percent."""
     return float(_per_class(task, counts.sum(0)).mean())
 
 

@@ -9,6 +9,7 @@ from tfpronoun.evaluation.report import SCORE_NAMES, bracketed, table
 
 
 def as_text(comparison: Comparison) -> str:
+    """A table of the systems, and a verdict on each difference."""
     gold = comparison.gold
     headline = (
         f"{gold.task.name}: {len(gold.cases):,} placeholders in {gold.units:,} {gold.unit}s, "

@@ -21,6 +21,7 @@ def parse_json(text: str) -> Any:
 
 
 def read_json(path: str) -> Any:
+    """Reads a JSON file, naming the line at which it is damaged."""
     try:
         return parse_json(files.read_text(path, MAX_JSON_CHARACTERS))
     except InputError:
@@ -31,6 +32,7 @@ def read_json(path: str) -> Any:
 
 
 def write_json(path: str, values: Any) -> None:
+    """Writes a JSON file, whole or not at all, that `read_json` gives back unchanged."""
     plain = files.survives_reading(json.dumps(values, ensure_ascii=False))
     storage.write_bytes(path, json.dumps(values, indent=2, ensure_ascii=not plain).encode() + b"\n")
 
@@ -48,6 +50,7 @@ def read_manifest(path: str, version: int, *sections: str) -> dict[str, Any]:
 
 
 def check_version(found: int, known: int, path: Path | None, line: int | None = None) -> None:
+    """Refuses a format version from a later release."""
     if found > known:
         cause = f"format version {found} is newer than this tfpronoun's {known}; upgrade tfpronoun"
         raise InputError(cause, path, line)

@@ -23,7 +23,7 @@ def render(name: str, *, data: object, is_served: bool = False, **values: Any) -
 
     The template gets `values`, and the script gets `data` under that name. The page's policy lets
     nothing else load or run, not even a `style` attribute: a script sets such things. A page that
-    `is_served` may ask its own server.
+    `is_served` may call its own server.
     """
     style, script = _joined(name, "css"), _joined(name, "js")
     policy = (

@@ -21,7 +21,7 @@ BATCH_LINES = 1024
 
 
 def loaded(predictor: Lazy, sample: mismatch.Sample) -> Predictor:
-    """Loads it if need be, and says so if the sample's text does not fit it."""
+    """Loads it if need be, and says so if the sample's text does not suit it."""
     predictor = predictor if isinstance(predictor, Predictor) else predictor()
     sample.confirm(predictor.task, predictor.lemmatized)
     return predictor
@@ -39,7 +39,7 @@ def rereadable_input(
         yield input, None if doc_ids is None else stack.enter_context(storage.rereadable(doc_ids))
 
 
-def ask(
+def in_batches(
     method: Callable[[Sequence[Example]], list[T]],
     examples: Sequence[Example],
     lines: Sequence[int],
@@ -53,3 +53,6 @@ def ask(
         except Refused as refusal:
             raise InputError(refusal.cause, path, lines[len(answers) + refusal.index]) from None
     return answers
+
+
+ask = in_batches

@@ -21,7 +21,7 @@ from tfpronoun.predictors.signature import Columns, Outputs, SignaturePredictor
 
 DEFAULT_NAME = "tfpronoun"
 BATCH_ROWS = 128
-"""Half the `max_batch_size` of configs/serving/batching.config, so that others' rows fit too."""
+"""Half the `max_batch_size` of configs/serving/batching.config, to leave room for other rows."""
 BATCH_BYTES = 1 << 20
 
 _TRY_LATER = frozenset({429, 502, 503, 504})
@@ -67,12 +67,9 @@ class ServerPredictor(SignaturePredictor):
         """Rows may differ in length: each is padded like the batch that the server ran it in."""
         outputs: dict[str, list] = {}
         for rows in self._batches(inputs):
-            columns = ",".join(
-                f"{json.dumps(key)}:[{','.join(row[index] for row in rows)}]"
-                for index, key in enumerate(inputs)
-            )
-            body = f'{{"signature_name":{json.dumps(signature)},"inputs":{{{columns}}}}}'
-            answer = self._outputs(self._post(body.encode()), len(rows))
+            columns = {key: [row[index] for row in rows] for index, key in enumerate(inputs)}
+            body = _encode({"signature_name": signature, "inputs": columns})
+            answer = self._outputs(self._post(body), len(rows))
             if signature == "serving_default":
                 self._check_classes(answer)
             for key, values in answer.items():
@@ -93,13 +90,13 @@ class ServerPredictor(SignaturePredictor):
             raise foreign
         return exports.describe(metadata, self.url)
 
-    def _batches(self, inputs: Columns) -> Iterator[list[list[str]]]:
+    def _batches(self, inputs: Columns) -> Iterator[list[list[Any]]]:
         """Rows of JSON values, in order. No rows make one empty batch, which names the outputs."""
-        batch: list[list[str]] = []
+        batch: list[list[Any]] = []
         size = 0
         for texts in zip(*inputs.values(), strict=True):
             row = [_to_json(text) for text in texts]
-            row_size = sum(len(value.encode()) + 1 for value in row)
+            row_size = len(_encode(row))
             if batch and (len(batch) >= self._batch_rows or size + row_size > self._batch_bytes):
                 yield batch
                 batch, size = [], 0
@@ -109,6 +106,7 @@ class ServerPredictor(SignaturePredictor):
 
     def _post(self, body: bytes) -> bytes:
         """Predicting changes nothing on the server, so a request may be sent twice."""
+        # Not urllib3's `Retry`, which cannot tell a time-out from a dropped connection.
         attempt, headers = 0, {"Content-Type": "application/json"}
         while True:
             wait = self._backoff * 2**attempt * random.uniform(1.0, 1.5)
@@ -132,8 +130,8 @@ class ServerPredictor(SignaturePredictor):
                     if response.status < 500:  # A model that is gone midway is no fault of ours.
                         kind = self._failure if response.status == 404 else InputError
                     raise kind(f"{self.url}: {cause}")
-                if (asked := response.headers.get("Retry-After", "")).isdecimal():
-                    wait = max(wait, float(asked))
+                if (seconds := response.headers.get("Retry-After", "")).isdecimal():
+                    wait = max(wait, float(seconds))
             if attempt >= self._retries:
                 raise kind(f"{self.url}: {cause}")
             logging.debug("%s: %s; trying again", self.url, cause)
@@ -179,15 +177,16 @@ def _model_url(url: str) -> str:
     raise InputError("not a model's URL; write http://HOST:PORT[/v1/models/NAME[/versions/N]]", url)
 
 
-def _to_json(text: str) -> str:
+def _to_json(text: str) -> str | dict[str, str]:
     """A row that the model refuses must still reach it, to get its own status."""
     text = text[: MAX_BYTES + 1]  # Still past the limit, but not past a server's limit on requests.
-    value: Any = text
-    try:
-        text.encode()
-    except UnicodeEncodeError:  # A lone surrogate in JSON would fail the whole request.
-        value = {"b64": base64.b64encode(text.encode("utf-8", "surrogatepass")).decode()}
-    return json.dumps(value, ensure_ascii=False)
+    if re.search("[\ud800-\udfff]", text):  # A lone surrogate would fail the whole request.
+        return {"b64": base64.b64encode(text.encode("utf-8", "surrogatepass")).decode()}
+    return text
+
+
+def _encode(value: Any) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def _reason(error: exceptions.HTTPError) -> str:

@@ -1,8 +1,9 @@
 """Several predictors as one, and a decision rule around any predictor."""
 
-import dataclasses
+import functools
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from absl import logging
@@ -27,42 +28,34 @@ class Ensemble(Predictor):
         self._members, self._weights = [m for m, _ in kept], np.array([w for _, w in kept])
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
-        answers = ask_all(self.task, self._members, examples)
+        """The members' weighted sum, normalised."""
+        answers = stacked_answers(self.task, self._members, examples)
         return [normalise(rows @ self._weights) for rows in answers]
 
     def score(self, examples: Sequence[Example]) -> list[float]:
+        """The weighted sum of the members' scores."""
         scores = np.array([member.score(examples) for member in self._members])
         return list((self._weights @ scores).tolist())
 
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
         """The attention of the member with the most weight."""
-        return _explained_by(self._members[self._weights.argmax()], self, examples)
+        heaviest = self._members[self._weights.argmax()]
+        return [
+            [replace(e, probabilities=c.probabilities) for e, c in zip(*rows, strict=True)]
+            for rows in zip(heaviest.explain(examples), self.predict_batch(examples), strict=True)
+        ]
 
 
-class Decided(Predictor):
+class Decided(Ensemble):
+    """An ensemble of one, whose answers pass through the decision rule for one aim."""
+
     def __init__(self, predictor: Predictor, decision: Decision, aim: Aim) -> None:
-        self.task, self._predictor, self._decision = predictor.task, predictor, decision
-        self._aim: Aim = aim
-        self.lemmatized = predictor.lemmatized
+        super().__init__([predictor])
+        self._apply = functools.partial(decision.apply, aim, self.task)
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
-        answers = self._predictor.log_probabilities(examples)
-        return [self._decision.apply(self._aim, self.task, rows) for rows in answers]
-
-    def score(self, examples: Sequence[Example]) -> list[float]:
-        return self._predictor.score(examples)
-
-    def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
-        return _explained_by(self._predictor, self, examples)
-
-
-def _explained_by(
-    member: Predictor, whole: Predictor, examples: Sequence[Example]
-) -> list[list[Explanation]]:
-    return [
-        [dataclasses.replace(e, probabilities=c.probabilities) for e, c in zip(*rows, strict=True)]
-        for rows in zip(member.explain(examples), whole.predict_batch(examples), strict=True)
-    ]
+        """The member's, after the rule."""
+        return list(map(self._apply, self._members[0].log_probabilities(examples)))
 
 
 def common_task(predictors: Sequence[Predictor]) -> Task:
@@ -83,7 +76,7 @@ def common_form(predictors: Sequence[Predictor]) -> bool | None:
     return known.pop() if len(known) == 1 else None
 
 
-def ask_all(
+def stacked_answers(
     task: Task, members: Sequence[Predictor], examples: Sequence[Example]
 ) -> list[np.ndarray]:
     """For each example, `[placeholders, classes, members]`, in the order of `task.classes`."""
@@ -94,7 +87,11 @@ def ask_all(
     return [np.maximum(np.stack(rows, axis=2), LEAST) for rows in zip(*answers, strict=True)]
 
 
+ask_all = stacked_answers
+
+
 def check_weights(weights: Sequence[float], members: int) -> None:
+    """Refuses weights that are not one for each member, from 0 up. None at all is fine."""
     if not members:
         raise InputError("an ensemble needs at least one model")
     if len(weights) not in (0, members):

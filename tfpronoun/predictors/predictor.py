@@ -30,7 +30,7 @@ class Refused(InputError):
 
 
 class Unable(InputError):
-    """A model was asked for something that its kind does not have."""
+    """This kind of model cannot do that: translate, score or explain."""
 
 
 class Predictor(abc.ABC):

@@ -23,6 +23,8 @@ _INITIALIZER = "__saved_model_init_op"
 
 
 class SavedGraph:
+    """The graph of one version of an export, read but not yet run."""
+
     def __init__(self, folder: str) -> None:
         self._folder = folder
         stored = storage.read_bytes(storage.join(folder, exports.GRAPH))
@@ -32,9 +34,11 @@ class SavedGraph:
         self.signatures = sorted(set(self.definitions) - {_INITIALIZER})
 
     def nodes(self) -> list[Any]:
+        """Every node, with those inside functions."""
         return _nodes(self._model.graph_def)
 
     def function(self, name: str) -> Function:
+        """One signature, in a session of its own."""
         require(name, self.signatures)
         return self.functions([name])[name]
 
@@ -94,6 +98,7 @@ def _session_config() -> Any:
 
 def _needed_for(graph: Any, tensors: Sequence[str]) -> Any:
     """The nodes that these tensors depend on, and the functions that those call."""
+    # TensorFlow's `extract_sub_graph` keeps every function, those that write files too.
     nodes = {node.name: node for node in graph.node}
     library = {function.signature.name: function for function in graph.library.function}
     needed = tf.compat.v1.GraphDef(versions=graph.versions)

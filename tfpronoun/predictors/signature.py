@@ -1,6 +1,7 @@
 """What the predictors share that run the `serving_default` signature, wherever it runs."""
 
 import abc
+import collections
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -34,20 +35,18 @@ class SignaturePredictor(Predictor):
         """Runs a signature. Each output has one entry per row, and text is `str`."""
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
+        """Runs `serving_default` on the examples that have a placeholder."""
         counts = [example.placeholders for example in examples]
         results = [np.zeros((0, len(self.task.classes)), np.float32) for _ in examples]
-        asked = [index for index, count in enumerate(counts) if count]
-        if not asked:
-            return results
-        outputs = self._ask("serving_default", examples, asked)
-        for index, rows in zip(asked, outputs["probabilities"], strict=True):
+        wanted = [index for index, count in enumerate(counts) if count]
+        outputs = self._answer("serving_default", examples, wanted)
+        for index, rows in zip(wanted, outputs["probabilities"], strict=True):
             results[index] = np.log(np.asarray(rows[: counts[index]], np.float32))
         return results
 
     def translate(self, examples: Sequence[Example]) -> list[str]:
-        if not examples:
-            return []
-        outputs = self._ask("translate", examples, range(len(examples)))
+        """Runs `translate`, and restores letter case and spacing."""
+        outputs = self._answer("translate", examples, range(len(examples)))
         language = self.task.target_language
         return [
             detokenize(restore_case(text, example.source, language=language), language)
@@ -55,14 +54,12 @@ class SignaturePredictor(Predictor):
         ]
 
     def score(self, examples: Sequence[Example]) -> list[float]:
-        if not examples:
-            return []
-        return list(map(float, self._ask("score", examples, range(len(examples)))["score"]))
+        """Runs `score`."""
+        return list(map(float, self._answer("score", examples, range(len(examples)))["score"]))
 
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
-        if not examples:
-            return []
-        outputs = self._ask("explain", examples, range(len(examples)))
+        """Runs `explain`, and drops its padding."""
+        outputs = self._answer("explain", examples, range(len(examples)))
         return [
             [self._explanation(outputs, row, place) for place in range(example.placeholders)]
             for row, example in enumerate(examples)
@@ -85,10 +82,13 @@ class SignaturePredictor(Predictor):
         return Explanation(probabilities, attention("source"), attention("context"), gates)
 
     def columns(self, examples: Sequence[Example], signature: str = "serving_default") -> Columns:
+        """The examples as that signature's inputs."""
         keys = signature_inputs(signature, self.more_inputs)
         return {key: [getattr(example, key) for example in examples] for key in keys}
 
-    def _ask(self, signature: str, examples: Sequence[Example], rows: Sequence[int]) -> Outputs:
+    def _answer(self, signature: str, examples: Sequence[Example], rows: Sequence[int]) -> Outputs:
+        if not rows:
+            return collections.defaultdict(list)
         outputs = self.run(signature, self.columns([examples[i] for i in rows], signature))
         for index, status in zip(rows, outputs["status"], strict=True):
             if status != OK:
@@ -97,6 +97,7 @@ class SignaturePredictor(Predictor):
 
 
 def require(signature: str, offered: Sequence[str]) -> None:
+    """Raises `Unable` if the model lacks this signature."""
     if signature not in offered:
         raise Unable(
             f"this model only chooses pronouns and cannot {signature}; use a recurrent one"
@@ -111,6 +112,7 @@ class LocalPredictor(SignaturePredictor):
         self._function = functools.cache(build)
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
+        """Encodes the text, calls the signature, and decodes its outputs."""
         # A lone surrogate is passed on as the invalid UTF-8 that it is, and refused in the graph.
         texts = {
             key: [text.encode("utf-8", "surrogatepass") for text in column]
@@ -120,5 +122,6 @@ class LocalPredictor(SignaturePredictor):
 
 
 def decoded(outputs: Arrays) -> Outputs:
+    """The outputs, with each array of bytes as lists of `str`."""
     decode: Any = np.frompyfunc(bytes.decode, 1, 1)
     return {key: decode(x).tolist() if x.dtype == object else x for key, x in outputs.items()}

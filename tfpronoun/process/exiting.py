@@ -15,6 +15,7 @@ _INTERRUPTED = 128 + signal.SIGINT
 
 @contextlib.contextmanager
 def ending_cleanly() -> Iterator[None]:
+    """Turns the errors that a user can act on into a message and an exit status."""
     if sys.stdout is None:  # It was closed, as by `>&-`.
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     try:

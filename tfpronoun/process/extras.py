@@ -9,6 +9,7 @@ from tfpronoun.core.errors import InputError
 
 
 def is_installed(module: str) -> bool:
+    """Whether it could be imported, without importing it."""
     return importlib.util.find_spec(module) is not None
 
 

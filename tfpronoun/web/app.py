@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
 from typing import Any
 
 import flask
@@ -26,13 +25,18 @@ _POST = re.compile(_MODEL + r":(?P<verb>predict|classify|regress)", re.IGNORECAS
 
 
 def create_app(model: Model, name: str) -> flask.Flask:
+    """Serves the model under `/v1/models/NAME`, and the check page at `/`."""
     app = flask.Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
+    inputs = {key: sorted(model.signature_defs[key]["inputs"]) for key in model.functions}
     functions = {key: in_turn(function) for key, function in model.functions.items()}
     functions["serving_default"] = Merger(model.functions["serving_default"])
 
-    predictor = LocalPredictor(model.export.traits, _offering(functions))
-    app.register_blueprint(check_routes.create(predictor))
+    def find(signature: str) -> Function:
+        require(signature, list(functions))
+        return functions[signature]
+
+    app.register_blueprint(check_routes.create(LocalPredictor(model.export.traits, find)))
 
     def match(pattern: re.Pattern[str]) -> re.Match[str]:
         route = pattern.fullmatch(flask.request.path)
@@ -52,7 +56,7 @@ def create_app(model: Model, name: str) -> flask.Flask:
             raise _no_servable(route)
         if route["verb"].lower() != "predict":
             raise BadRequest(f"The model has no {route['verb']} signature; use :predict")
-        request = codec.read_request(flask.request.get_data(cache=False), model.inputs)
+        request = codec.read_request(flask.request.get_data(cache=False), inputs)
         outputs = functions[request.signature](request.columns)
         return _respond(codec.write_answer(outputs, request.by_row))
 
@@ -81,14 +85,6 @@ def create_app(model: Model, name: str) -> flask.Flask:
         return _respond({"error": message}, 500)
 
     return app
-
-
-def _offering(functions: Mapping[str, Function]) -> Callable[[str], Function]:
-    def find(name: str) -> Function:
-        require(name, list(functions))
-        return functions[name]
-
-    return find
 
 
 def _status(model: Model) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""The JSON of TensorFlow Serving's predict route: bodies to columns, and arrays to bodies."""
+"""The JSON of TensorFlow Serving's predict route: bodies to columns, and arrays to bodies.
+
+pydantic is not used here: clients must get that server's messages, and its handling of bad bytes.
+"""
 
 import base64
 import dataclasses
@@ -14,6 +17,8 @@ from tfpronoun.core.limits import MAX_ANSWER_VALUES, MAX_ROWS
 
 @dataclasses.dataclass(frozen=True)
 class Request:
+    """A checked body of the predict route."""
+
     signature: str
     columns: dict[str, list[bytes]]
     by_row: bool
@@ -48,6 +53,7 @@ def read_request(body: bytes, signatures: Mapping[str, Sequence[str]]) -> Reques
 
 
 def write_answer(outputs: Mapping[str, np.ndarray], by_row: bool) -> dict[str, Any]:
+    """The body of the answer, in the form of the request. Raises `BadRequest`."""
     if (size := sum(array.size for array in outputs.values())) > MAX_ANSWER_VALUES:
         raise BadRequest(f"The answer has {size} values, over {MAX_ANSWER_VALUES}; send fewer rows")
     columns = {key: _to_lists(array) for key, array in outputs.items()}
@@ -137,7 +143,7 @@ def _to_bytes(value: Any, key: str, index: int, errors: str) -> bytes:
         if isinstance(value, str):
             return value.encode(errors=errors)
         if _is_base64(value):
-            digits = value["b64"]  # TensorFlow Serving does not ask for padding.
+            digits = value["b64"]  # TensorFlow Serving needs no padding.
             return base64.b64decode(digits + "=" * (-len(digits) % 4), validate=True)
         cause = f"JSON Value: {_show(value)} is not of expected type: string"
     except UnicodeEncodeError:

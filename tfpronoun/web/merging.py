@@ -58,12 +58,8 @@ class Merger:
                 request.answer.set_result(answer)
 
     def _run(self, batch: list[_Waiting]) -> list[Arrays]:
-        outputs = self._function(
-            {
-                key: [x for request in batch for x in request.columns[key]]
-                for key in batch[0].columns
-            }
-        )
+        columns = {key: [x for r in batch for x in r.columns[key]] for key in batch[0].columns}
+        outputs = self._function(columns)
         answers, start = [], 0
         for request in batch:
             own = {key: array[start : start + request.rows] for key, array in outputs.items()}

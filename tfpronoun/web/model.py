@@ -1,7 +1,6 @@
 """The model that is served: one version of an export, loaded and warmed up."""
 
 import dataclasses
-import functools
 import os
 import tempfile
 from typing import Any
@@ -22,15 +21,13 @@ from tfpronoun.process import runtime
 
 @dataclasses.dataclass(frozen=True)
 class Model:
+    """An export, with each of its signatures ready to call."""
+
     version: int
     export: exports.Export
     functions: dict[str, Function]
     signature_defs: dict[str, Any]
     """As the metadata route gives them."""
-
-    @functools.cached_property
-    def inputs(self) -> dict[str, list[str]]:
-        return {name: sorted(self.signature_defs[name]["inputs"]) for name in self.functions}
 
 
 def load_model(path: storage.Path, task: str | None = None) -> Model:

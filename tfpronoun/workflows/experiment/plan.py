@@ -1,4 +1,4 @@
-"""An experiment's file, and the runs that it asks for. docs/experiments.md explains each key."""
+"""An experiment's file, and the runs that it lists. docs/experiments.md explains each key."""
 
 import dataclasses
 import os
@@ -46,6 +46,8 @@ class Data:
 
 @dataclasses.dataclass(frozen=True)
 class Run:
+    """One task, variant and seed, with its config and its paths."""
+
     data: Data
     variant: str
     seed: int
@@ -56,6 +58,7 @@ class Run:
 
     @property
     def name(self) -> str:
+        """`TASK/VARIANT-SEED`."""
         return f"{self.data.task.name}/{self.variant}-{self.seed}"
 
     @property
@@ -65,6 +68,7 @@ class Run:
 
     @property
     def result(self) -> str:
+        """The file that holds its counts, once it is finished."""
         return storage.join(self.output, "results", f"{self.name}.json")
 
     def check_same(self, config: AnyConfig, path: str) -> None:
@@ -74,6 +78,7 @@ class Run:
             raise InputError(f"{cause}; undo that, or use a new --output", path)
 
     def predictions(self, part: str) -> str:
+        """Its prediction file for `dev` or `test`."""
         return storage.join(self.folder, f"{part}.predictions.tsv")
 
 
