@@ -23,7 +23,8 @@ def load_task(task: Task | storage.Path) -> Task:
     name = os.fspath(task)
     if name in built_in_tasks():  # A test checks these, so that `evaluate` starts without pydantic.
         values = schema.read_document(_BUILT_IN / f"{name}.yaml").values
-        return Task(**values | {k: tuple(x) for k, x in values.items() if isinstance(x, list)})
+        values |= {key: tuple(x) for key, x in values.items() if isinstance(x, list)}
+        return Task(**values)
     if not storage.exists(name):
         raise InputError(f"no such task or task file; {suggest(name, built_in_tasks())}", name)
     return build_task(schema.read_document(name))

@@ -10,7 +10,7 @@ import functools
 import itertools
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import yaml
 
@@ -137,7 +137,7 @@ def build(cls: type[T], document: Document, unknown_keys: str = "forbid") -> T:
     if version := getattr(cls, "format_version", None):
         document.check_version(version)
     try:
-        return _validator(cls, unknown_keys).validate_python(document.values)
+        return _validator(cast(type, cls), unknown_keys).validate_python(document.values)
     except ValidationError as invalid:
         faults = (_explain(error, list(_keys(cls))) for error in invalid.errors())
         # A misspelt key comes first, since it also makes the right one missing.
