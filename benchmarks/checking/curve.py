@@ -32,9 +32,11 @@ class Remembering(tfpronoun.Predictor):
         self._answers: dict[tuple[str, tfpronoun.Example], Any] = {}
 
     def log_probabilities(self, examples: Sequence[tfpronoun.Example]) -> list[np.ndarray]:
+        """The model's, asked once for each example."""
         return self._recall(self._predictor.log_probabilities, examples)
 
     def explain(self, examples: Sequence[tfpronoun.Example]) -> list[list[tfpronoun.Explanation]]:
+        """The model's, asked once for each example."""
         return self._recall(self._predictor.explain, examples)
 
     def _recall(self, method: Callable, examples: Sequence[tfpronoun.Example]) -> list:
@@ -45,6 +47,8 @@ class Remembering(tfpronoun.Predictor):
 
 
 class Outcome(NamedTuple):
+    """What `check` made of one text: its findings, and the one for each planted error."""
+
     findings: list[tfpronoun.Finding]
     errors: list[tuple[Error, tfpronoun.Finding | None]]
     fixed: list[str]
@@ -53,6 +57,7 @@ class Outcome(NamedTuple):
 
 
 def run(model: tfpronoun.Predictor, lines: Sequence[Line], planted: Sequence[Planted]) -> Outcome:
+    """Checks the planted text as a user would, from files."""
     task = model.task
     columns = {
         "source": [finish(line.source, [], task.source_language) for line in lines],
@@ -79,6 +84,7 @@ def run(model: tfpronoun.Predictor, lines: Sequence[Line], planted: Sequence[Pla
 
 
 def measure(model: tfpronoun.Predictor, gold: str) -> tuple[int, Outcome, dict[str, Outcome]]:
+    """The number of pronouns, the outcome on the clean text, and that of each kind of error."""
     task, lines = model.task, list(read_task_file(gold, model.task))
 
     def outcome(swap: planting.Swap, agree: bool = False) -> Outcome:
@@ -95,6 +101,7 @@ def measure(model: tfpronoun.Predictor, gold: str) -> tuple[int, Outcome, dict[s
 def report(
     task: tfpronoun.Task, pronouns: int, clean: Outcome, planted: dict[str, Outcome]
 ) -> None:
+    """Prints the curve as a Markdown table, and the details below it."""
     names = [f"{name} ({len(outcome.errors):,})" for name, outcome in planted.items()]
     print(f"| threshold | false alarms per 100 ({pronouns:,}) | {' | '.join(names)} |")
     print("|--:" * (len(names) + 2) + "|")
@@ -122,6 +129,7 @@ def report(
 
 
 def main() -> None:
+    """Measures and prints the curve of one model."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="masked-lm")
     parser.add_argument("--task", required=True)

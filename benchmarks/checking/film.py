@@ -24,6 +24,7 @@ _WORDS = 10
 
 
 def cues(source: str, target: str) -> Iterator[tuple[str, ...]]:
+    """Each line of both files, cut into equally many cues."""
     for _, pair in files.read_parallel([source, target]):
         sides = [text.split() for text in pair]
         parts = math.ceil(max(map(len, sides)) / _WORDS)
@@ -32,6 +33,7 @@ def cues(source: str, target: str) -> Iterator[tuple[str, ...]]:
 
 
 def main() -> None:
+    """Writes the two subtitle files, and prints the time and the peak memory."""
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("--source", "--target", "--model"):
         parser.add_argument(name, required=True)

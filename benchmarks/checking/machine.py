@@ -9,6 +9,7 @@ _BATCH = 48
 
 
 def main() -> None:
+    """Translates standard input in batches of like length."""
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     name = "google-t5/t5-small"

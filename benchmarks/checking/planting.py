@@ -19,6 +19,8 @@ from tfpronoun.languages.writing import finish
 
 
 class Error(NamedTuple):
+    """A planted pronoun, and the one that the translator wrote."""
+
     wrong: str
     occurrence: int
     """Among the sentence's words of that class."""
@@ -27,6 +29,8 @@ class Error(NamedTuple):
 
 
 class Planted(NamedTuple):
+    """A sentence and the errors in it."""
+
     text: str
     errors: list[Error]
 
@@ -35,14 +39,17 @@ Swap = Callable[[Task, str, random.Random], str]
 
 
 def keep(task: Task, label: str, draw: random.Random) -> str:
+    """Plants nothing."""
     return label
 
 
 def other_gender(task: Task, label: str, draw: random.Random) -> str:
+    """Another pronoun of the same family, if it has one."""
     return draw.choice(sorted(language_of(task.target_language).family(label) - {label}) or [label])
 
 
 def other_class(task: Task, label: str, draw: random.Random) -> str:
+    """Any other of the task's pronouns."""
     return draw.choice([name for name in task.classes if name not in (label, OTHER)])
 
 
