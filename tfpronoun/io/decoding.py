@@ -118,7 +118,7 @@ def line_end(head: str) -> str:
     return "\r" if "\r" in head and "\n" not in head.rstrip("\n") else "\n"
 
 
-def unpack(stream: IO[bytes], path: Path, is_bounded: bool = False) -> IO[bytes]:
+def unpack(stream: IO[bytes], path: Path, is_bounded: bool = False) -> "io.BufferedReader[Reader]":
     """A file's bytes, gunzipped if need be. Ours, since no library refuses a gzip bomb.
 
     `is_bounded` says that the caller stops reading by itself, however well the file packs.
