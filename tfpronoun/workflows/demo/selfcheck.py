@@ -13,9 +13,8 @@ from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.core.config import Config
 from tfpronoun.data.taskfile import read_task_file, with_context
 from tfpronoun.graph import ids
-from tfpronoun.graph.mode import Mode
 from tfpronoun.io import storage
-from tfpronoun.layers.encoder import Encoder
+from tfpronoun.layers.encoder import Encoder, annotate
 from tfpronoun.models.recurrent.model import Model
 from tfpronoun.predictors.loading import load
 from tfpronoun.process import extras
@@ -53,11 +52,12 @@ def run_checks(allow_cpu: bool) -> Iterator[tuple[str, str, str]]:
 
 
 def _cudnn() -> tuple[bool, str]:
-    encoder = Encoder(16, 32, "check")
+    encoder = Encoder(32)
+    encoder.build((None, None, 16))
     inputs, lengths = tf.random.normal([9, 3, 16]), tf.constant([9, 4, 1])
-    fast = tf.function(lambda: encoder(inputs, lengths, mode=Mode(cudnn=True)))
+    fast = tf.function(lambda: annotate(encoder, inputs, lengths, cudnn=True))
     used = "CudnnRNN" in str(fast.get_concrete_function().graph.as_graph_def())
-    error = float(tf.reduce_max(tf.abs(fast() - encoder(inputs, lengths))))
+    error = float(tf.reduce_max(tf.abs(fast() - annotate(encoder, inputs, lengths, cudnn=False))))
     return used and error < 5e-3, f"{'in' if used else 'NOT in'} the graph, error {error:.1e}"
 
 
