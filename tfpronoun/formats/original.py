@@ -52,7 +52,7 @@ class Original:
         """Reads a whole file, which may be gzipped."""
         with storage.open_input(path) as stream, decoding.faults(path):
             data = stored = stream.read(MAX_DOCUMENT_BYTES + 1)
-            unpacked = io.BufferedReader(decoding.unpack(io.BytesIO(stored), path))
+            unpacked = decoding.unpack(io.BytesIO(stored), path)
             if len(stored) <= MAX_DOCUMENT_BYTES:
                 data = unpacked.read(MAX_DOCUMENT_BYTES + 1)
         if len(data) > MAX_DOCUMENT_BYTES:
