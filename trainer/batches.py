@@ -67,7 +67,8 @@ def _batches(job: Job, position: Position, is_final: bool) -> Iterator[GlobalBat
         for turn in range(first_shard, count):
             random = np.random.default_rng([config.seed, epoch, turn, 1])
             shard = int(order[turn])
-            rows = choose_rows(shards.read(job, shard, checksums[shard]), config, random, is_final)
+            records = shards.read(job, shard, checksums[shard])
+            rows = choose_rows(records, config, job.task.classes, random, is_final)
             batches = batch_by_length(rows, config.batch_size, random)
             for index in range(first_batch, len(batches)):
                 yield to_batch(batches[index], (epoch, turn, index + 1))
@@ -78,13 +79,20 @@ def _batches(job: Job, position: Position, is_final: bool) -> Iterator[GlobalBat
 def choose_rows(
     records: Sequence[shards.Record],
     config: TrainConfig,
+    classes: Sequence[str],
     random: np.random.Generator,
     is_final: bool = False,
 ) -> list[Row]:
     """Draws how often each line stands in this epoch, and its view."""
     groups = np.array([record.group for record in records], int).reshape(-1, 2)
     rates = Mixture(config).weights(groups, is_final)
-    rates *= [1 if record.placeholders else config.other_lines for record in records]
+    by_id = {ids.FIRST_CLASS + k: config.class_rates.get(x, 1) for k, x in enumerate(classes)}
+    rates *= [
+        max(by_id.get(token, 0) for token in record.target.tolist())
+        if record.placeholders
+        else config.other_lines
+        for record in records
+    ]
     rates *= [config.teacher_weight if len(record.taught) else 1 for record in records]
     copies = np.ceil(rates - random.random(len(records))).astype(int)  # On average, the rate.
     plain = random.random(len(records)) < config.plain_share

@@ -10,7 +10,7 @@ from absl import logging
 
 from tfpronoun.artifacts.job import Job, checkpoint_path
 from tfpronoun.core.config import AnyConfig
-from tfpronoun.core.errors import InputError
+from tfpronoun.core.errors import InputError, suggest
 from tfpronoun.core.tasks import Task
 from tfpronoun.io import schema, storage
 from tfpronoun.io.storage import Path
@@ -44,6 +44,9 @@ def plan(
     init_from: Path | None,
 ) -> Job:
     """The job that is to be run; without vocabularies if they are still to be learnt."""
+    for name in config.train.class_rates.keys() - set(task.classes):
+        cause = f"{name!r} in train.class_rates is no class of {task.name}"
+        raise InputError(f"{cause}; {suggest(name, task.classes)}")
     old = _earlier_run(folder)
     if old:
         changes = [f"task.{change}" for change in schema.changes(old.task, task)]

@@ -101,7 +101,9 @@ def test_the_previous_target_is_read_through_the_targets_embeddings():
 def draw(records, config, is_final=False, epochs=1000):
     random = np.random.default_rng(0)
     return [
-        row for _ in range(epochs) for row in batches.choose_rows(records, config, random, is_final)
+        row
+        for _ in range(epochs)
+        for row in batches.choose_rows(records, config, TASK.classes, random, is_final)
     ]
 
 
@@ -114,6 +116,14 @@ def test_lines_are_drawn_by_their_weights_and_at_the_end_by_the_final_ones(recor
     ]:
         counts = collections.Counter(id(row.source) for row in draw(found, config, is_final))
         assert [counts[id(r.source)] / 1000 for r in found] == pytest.approx(expected, abs=0.05)
+
+
+def test_a_line_is_drawn_at_the_highest_rate_of_its_classes(records):
+    both = "il elle\til elle\tit sees it\tREPLACE voit REPLACE\t\tnews\n"
+    found, config = records("train.other_lines=0", "train.class_rates={il: 0.2}", text=LINES + both)
+    counts = collections.Counter(id(row.source) for row in draw(found, config))
+    expected = [0, 0.2, 0, 0, 1, 0, 1, 1]
+    assert [counts[id(r.source)] / 1000 for r in found] == pytest.approx(expected, abs=0.05)
 
 
 @pytest.mark.parametrize(

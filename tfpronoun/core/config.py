@@ -75,6 +75,7 @@ class TrainConfig:
     other_lines: float = _field(1.0, ge=0, le=1)
     weights: dict[str, float] = dataclasses.field(default_factory=dict, hash=False)
     final_weights: dict[str, float] = dataclasses.field(default_factory=dict, hash=False)
+    class_rates: dict[str, float] = dataclasses.field(default_factory=dict, hash=False)
     final_share: float = _field(0.15, ge=0, le=1)
     teacher_share: float = _field(0.5, ge=0, le=1)
     teacher_weight: float = _field(1.0, ge=0, le=100)
@@ -111,9 +112,11 @@ class TrainConfig:
             for key in ("final_weights", "decay_share"):
                 if getattr(self, key):
                     yield f"train.{key}", f"train.{key} needs to know when the run ends; {advice}"
-        for key in ("weights", "final_weights"):
+        for key in ("weights", "final_weights", "class_rates"):
             if not all(0 <= weight <= 100 for weight in getattr(self, key).values()):
                 yield f"train.{key}", f"each weight in train.{key} must be from 0 to 100"
+        if 0 in self.class_rates.values():
+            yield "train.class_rates", "a class with the rate 0 could not be learnt; raise it"
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
