@@ -7,6 +7,7 @@ from setuptools import find_packages, setup
 
 
 def read(name: str) -> str:
+    """A file beside this one."""
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
 
 

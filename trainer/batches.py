@@ -93,7 +93,7 @@ def choose_rows(
         else config.other_lines
         for record in records
     ]
-    rates *= [config.teacher_weight if len(record.taught) else 1 for record in records]
+    rates *= [config.teacher_weight if len(record.teacher) else 1 for record in records]
     copies = np.ceil(rates - random.random(len(records))).astype(int)  # On average, the rate.
     plain = random.random(len(records)) < config.plain_share
     return [
@@ -110,9 +110,9 @@ def _target(record: shards.Record, config: TrainConfig, random: np.random.Genera
 
     A drawn class is also the decoder's next input, so the words after it are learnt under it too.
     """
-    if not len(record.taught) or random.random() >= config.teacher_share:
+    if not len(record.teacher) or random.random() >= config.teacher_share:
         return record.target
-    sums = record.taught.reshape(record.placeholders, -1).cumsum(axis=1)
+    sums = record.teacher.reshape(record.placeholders, -1).cumsum(axis=1)
     drawn = (sums <= random.integers(sums[:, -1:])).sum(axis=1)
     target = record.target.copy()
     target[ids.is_class(target, sums.shape[1])] = ids.FIRST_CLASS + drawn

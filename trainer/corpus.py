@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tfpronoun.artifacts.teacher_scores import Lessons
+from tfpronoun.artifacts.teacher_scores import TeacherScores
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
 from tfpronoun.core.markup import straightened
@@ -25,7 +25,7 @@ class Corpus:
 
     task: Task
     paths: Sequence[Path]
-    lessons: Lessons | None = None
+    teacher: TeacherScores | None = None
 
     def __iter__(self) -> Iterator[tuple[Path, Line, Example]]:
         for path in self.paths:

@@ -55,8 +55,8 @@ def plan(
     data = {name: c.survey(old.data.get(name, ()) if old else ()) for name, c in corpora.items()}
     _notice_mixed_forms([*data["train"], *data["dev"]])
     data |= family_of(config).sources(config)
-    if taught := corpora["train"].lessons:
-        data["teacher"] = [{"name": "a teacher's file", "content": taught.digest()}]
+    if scores := corpora["train"].teacher:
+        data["teacher"] = [{"name": "a teacher's file", "content": scores.digest()}]
     if old:
         changes = [
             c for name in data | old.data for c in _data_changes(name, old, data.get(name, []))

@@ -17,7 +17,7 @@ def read_cluster() -> tuple[dict[str, list[str]], str, int] | None:
         role, index = config["task"]["type"], int(config["task"]["index"])
         cluster[role][index]
     except (ValueError, TypeError, LookupError, AttributeError) as error:
-        cause = f"expected JSON with a cluster and one of its tasks ({error!r}); mend or unset it"
+        cause = f"expected JSON with a cluster and one of its tasks ({error!r}); fix or unset it"
         raise InputError(cause, "TF_CONFIG") from None
     if unknown := {r for r, addresses in cluster.items() if addresses} - {"chief", "worker"}:
         cause = f"the role {min(unknown)!r} is not used; give only a chief and workers"

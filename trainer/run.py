@@ -11,7 +11,7 @@ from export.versions import check_destination, export
 from tfpronoun.artifacts import names
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import Job
-from tfpronoun.artifacts.teacher_scores import Lessons
+from tfpronoun.artifacts.teacher_scores import TeacherScores
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
 from tfpronoun.io import storage
@@ -58,8 +58,8 @@ def train(
             for name, paths in (("train", train), ("dev", dev))
         }
         if teacher is not None:
-            taught = Lessons.read(teacher, task)
-            corpora["train"] = dataclasses.replace(corpora["train"], lessons=taught)
+            scores = TeacherScores.read(teacher, task)
+            corpora["train"] = dataclasses.replace(corpora["train"], teacher=scores)
         plan = jobdir.plan(folder, task, wanted, corpora, init_from)
 
         runtime.start_tensorflow()

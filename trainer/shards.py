@@ -41,7 +41,7 @@ class Record(NamedTuple):
     context: np.ndarray
     target: np.ndarray
     plain: np.ndarray
-    taught: np.ndarray
+    teacher: np.ndarray
     """The teacher's probabilities in millionths, flattened; empty if it was not asked."""
     placeholders: int
     group: tuple[int, int]
@@ -85,20 +85,20 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
     logging.info("encoding %d lines", lines)
     storage.remove(_path(job, "index.json"))
     shards = -(-lines // _LINES_PER_SHARD)
-    sums, kept, taught, groups = [0] * shards, 0, 0, set()
+    sums, kept, scored, groups = [0] * shards, 0, 0, set()
     for first in range(0, shards, _OPEN_FILES):  # One pass, up to three million lines.
         group = range(first, min(first + _OPEN_FILES, shards))
         random = np.random.default_rng(job.config.train.seed)
         dealt = ((int(random.integers(shards)), line, example) for _, line, example in corpus)
         with contextlib.ExitStack() as stack:
             streams = {n: stack.enter_context(storage.open_output(_path(job, n))) for n in group}
-            for shard, record in _encode(job, (r for r in dealt if r[0] in group), corpus.lessons):
+            for shard, record in _encode(job, (r for r in dealt if r[0] in group), corpus.teacher):
                 header = [*map(len, record[:5]), record.placeholders, *record.group]
                 data = np.concatenate([header, *record[:5]]).astype("<i4").tobytes()
                 streams[shard].write(data)
                 sums[shard] = zlib.crc32(data, sums[shard])
                 kept += 1
-                taught += bool(len(record.taught))
+                scored += bool(len(record.teacher))
                 groups.update([record.group] if record.placeholders else [])
     limit = f"train.max_length, {job.config.train.max_length} tokens"
     if not groups:
@@ -107,17 +107,19 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
         raise InputError(
             f"{fault}; a pattern covers a whole id, and * is any text", corpus.paths[0]
         )
-    if corpus.lessons:
-        if not taught:
+    if corpus.teacher:
+        if not scored:
             raise InputError("the teacher's file has none of these lines", corpus.paths[0])
-        logging.info("%d lines have the teacher's probabilities", taught)
+        logging.info("%d lines have the teacher's probabilities", scored)
     logging.info("%d lines kept; %d are empty or longer than %s", kept, lines - kept, limit)
     index = {"format_version": _FORMAT_VERSION, "key": _key(job), "checksums": sums}
     storage.write_bytes(_path(job, "index.json"), json.dumps(index).encode())
 
 
 def _encode(
-    job: Job, rows: Iterable[tuple[int, Line, Example]], taught: teacher_scores.Lessons | None
+    job: Job,
+    rows: Iterable[tuple[int, Line, Example]],
+    teacher: teacher_scores.TeacherScores | None,
 ) -> Iterator[tuple[int, Record]]:
     reader, mixture = family_of(job.config).reader(job), Mixture(job.config.train)
     class_ids = {name: ids.FIRST_CLASS + k for k, name in enumerate(job.task.classes)}
@@ -141,7 +143,7 @@ def _encode(
             if fits and len(plain) <= longest and places.sum() == len(line.classes):
                 target[places] = [class_ids[name] for name in line.classes]
                 parts = [encoded[n][getattr(example, n)][-kept[n] :] for n in reader.context_inputs]
-                soft = taught.probabilities.get(teacher_scores.key(example), ()) if taught else ()
+                soft = teacher.probabilities.get(teacher_scores.key(example), ()) if teacher else ()
                 soft = np.ravel(soft) * 1e6 if len(soft) == len(line.classes) else np.zeros(0)
                 arrays = (source, np.concatenate(parts), target, plain, soft)
                 yield shard, Record(*arrays, len(line.classes), mixture.group(line.document))

@@ -51,7 +51,7 @@ class Validation:
         """The scores under `search.aim`, and the rules for every aim."""
         task, batches = self._predictor.task, files.batched(self._examples, 1024)
         answers = np.concatenate([x for b in batches for x in self._predictor.log_probabilities(b)])
-        fitted = decision.fit(task, np.nan_to_num(answers), self._gold)
+        fitted = decision.estimate(task, np.nan_to_num(answers), self._gold)
         chosen = fitted.apply(self._pipeline.search.aim, task, answers).argmax(1)
         return Scores.count(task, self._gold, np.array(task.classes)[chosen]), fitted
 

@@ -141,7 +141,7 @@ def test_weights_that_cannot_be_meant_are_refused(records, setting, message):
 
 def test_a_taught_line_takes_its_class_from_gold_and_teacher_in_their_shares(records):
     example = tfpronoun.Example("it sees", "REPLACE voit", "far")
-    taught = teacher_scores.Lessons(
+    taught = teacher_scores.TeacherScores(
         TASK.classes, {teacher_scores.key(example): np.array([[0, 0.75, 0.25]])}
     )
     found, config = records("train.teacher_share=0.4", "train.teacher_weight=3", taught=taught)

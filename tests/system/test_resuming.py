@@ -29,7 +29,7 @@ def run(once, corpus):
         examples = [example for _, example in with_context(read_task_file(corpus.train))][:500]
         unsure = {teacher_scores.key(e): np.full((e.placeholders, 8), 1 / 8) for e in examples}
         taught = {key: rows for key, rows in unsure.items() if len(rows)}
-        teacher_scores.Lessons(task.classes, taught).write(folder / "taught.jsonl")
+        teacher_scores.TeacherScores(task.classes, taught).write(folder / "taught.jsonl")
 
     return RUN | {"teacher": once("taught", teach) / "taught.jsonl"}
 

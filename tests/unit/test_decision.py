@@ -10,7 +10,7 @@ import tfpronoun
 from tfpronoun.artifacts import names, teacher_scores
 from tfpronoun.evaluation import decision
 from tfpronoun.predictors import ensemble, loading
-from tfpronoun.workflows.calibrate import fit_weights
+from tfpronoun.workflows.calibrate import best_weights
 
 TASK = tfpronoun.load_task("en-de")
 PRIOR = np.array([0.03, 0.3, 0.5, 0.02, 0.15])
@@ -59,7 +59,7 @@ def test_the_calibration_error_of_two_bins():
 
 
 def test_weights_go_to_the_members_that_know():
-    weights = fit_weights(TASK, np.stack([GOOD, NOISE, OTHER_GOOD], axis=2), GOLD)
+    weights = best_weights(TASK, np.stack([GOOD, NOISE, OTHER_GOOD], axis=2), GOLD)
     assert weights == pytest.approx((0.5, 0, 0.5), abs=0.05)
 
 
@@ -200,11 +200,11 @@ def test_the_teacher_gets_the_students_weakest_lines_and_goes_on(folder):
     assert asked[:3] == asked[3:6]  # To see that the teacher is the same.
     del asked[:3]
     assert asked == np.argsort(NOISE[np.arange(len(GOLD)), TRUTH])[:5].tolist()
-    stored = teacher_scores.Lessons.read(output, TASK).probabilities
+    stored = teacher_scores.TeacherScores.read(output, TASK).probabilities
     np.testing.assert_allclose(np.concatenate([*stored.values()]), np.exp(GOOD[asked]), atol=1e-4)
 
     with pytest.raises(tfpronoun.InputError, match="from another teacher"):
         tfpronoun.teach(Table(OTHER_GOOD), Table(NOISE), folder / "dev.tsv", output, lines=6)
     output.write_text(output.read_text()[:-20])
     with pytest.raises(tfpronoun.InputError, match=r"taught.jsonl:6: this is not a line that"):
-        teacher_scores.Lessons.read(output, TASK)
+        teacher_scores.TeacherScores.read(output, TASK)

@@ -12,7 +12,7 @@ from tests.checking import FORMATS
 from tests.unit.test_saved_forms import KINDS, TASK, as_spreadsheet
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.ensemble_file import EnsembleFile
-from tfpronoun.artifacts.teacher_scores import Lessons
+from tfpronoun.artifacts.teacher_scores import TeacherScores
 from tfpronoun.core.errors import InputError
 from tfpronoun.data import taskfile
 from tfpronoun.data.taskfile import Line
@@ -75,8 +75,8 @@ def test_a_task_file_comes_back_as_it_was_written(path, lines, save):
 @given(rows=st.lists(st.lists(st.floats(0.001, 1), min_size=9, max_size=9), min_size=1, max_size=3))
 def test_a_teachers_file_keeps_four_decimals(path, rows):
     shares = np.array(rows) / np.sum(rows, axis=1, keepdims=True)
-    Lessons(TASK.classes, {"line": shares}).write(path)
-    assert Lessons.read(path, TASK).probabilities["line"] == pytest.approx(shares, abs=6e-5)
+    TeacherScores(TASK.classes, {"line": shares}).write(path)
+    assert TeacherScores.read(path, TASK).probabilities["line"] == pytest.approx(shares, abs=6e-5)
 
 
 @seeded

@@ -14,7 +14,7 @@ from tests.checking import Sure
 from tests.helpers import cli
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.ensemble_file import EnsembleFile
-from tfpronoun.artifacts.teacher_scores import Lessons
+from tfpronoun.artifacts.teacher_scores import TeacherScores
 from tfpronoun.core.markup import straightened
 from tfpronoun.io.decoding import text_encoding
 from tfpronoun.io.manifests import read_manifest
@@ -121,7 +121,7 @@ def findings(source="source", target="target", **options):
 
 
 def teacher(path):
-    return Lessons.read(path, TASK).digest()
+    return TeacherScores.read(path, TASK).digest()
 
 
 KINDS = {

@@ -28,7 +28,7 @@ def key(example: Example) -> str:
 
 
 @dataclasses.dataclass(frozen=True)
-class Lessons:
+class TeacherScores:
     """A teacher's class probabilities for some training lines."""
 
     classes: tuple[str, ...]
@@ -36,9 +36,9 @@ class Lessons:
     """`[placeholders, classes]`, by `key`."""
 
     @classmethod
-    def read(cls, path: Path, task: Task) -> "Lessons":
+    def read(cls, path: Path, task: Task) -> "TeacherScores":
         """Reads a file that was written for the classes of `task`."""
-        lessons, number = cls(task.classes), 1
+        scores, number = cls(task.classes), 1
         lines = files.read_lines(path)
         try:
             header = parse_json(next(lines, ""))
@@ -50,13 +50,13 @@ class Lessons:
                 rows = np.array(entry["probabilities"], np.float32)
                 if rows.shape[1:] != (len(task.classes),) or not _are_distributions(rows):
                     raise ValueError
-                lessons.probabilities[entry["line"]] = rows
+                scores.probabilities[entry["line"]] = rows
         except InputError:
             raise
         except (KeyError, TypeError, ValueError):
             cause = "this is not a line that `tfpronoun teach` wrote; give its file, whole"
             raise InputError(cause, path, number) from None
-        return lessons
+        return scores
 
     def write(self, path: Path) -> None:
         """Writes the file, with four decimals."""

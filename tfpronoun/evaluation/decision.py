@@ -93,9 +93,6 @@ def estimate(task: Task, log_probabilities: np.ndarray, gold: Sequence[str]) -> 
     return Decision(counts, *rules)
 
 
-fit = estimate
-
-
 def calibration_error(task: Task, log_probabilities: np.ndarray, gold: Sequence[str]) -> float:
     """In percent: how far the chosen class's probability is from its hit rate, over ten bins."""
     confidence = np.exp(log_probabilities.max(1))

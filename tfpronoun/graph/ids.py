@@ -29,11 +29,11 @@ class Batch(NamedTuple):
     def take(self, rows: tf.Tensor, step: int = 8) -> "Batch":
         """Some of the rows, padded only as far as the next multiple of `step`."""
 
-        def fit(ids: tf.Tensor) -> tf.Tensor:
+        def trim(ids: tf.Tensor) -> tf.Tensor:
             longest = tf.reduce_max(lengths(ids))
             return shapes.pad_columns(ids[:, :longest], shapes.to_multiple(longest, step))
 
-        return Batch(*(fit(tf.gather(ids, rows)) for ids in self))
+        return Batch(*(trim(tf.gather(ids, rows)) for ids in self))
 
 
 def lengths(ids: tf.Tensor) -> tf.Tensor:

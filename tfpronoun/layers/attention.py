@@ -49,6 +49,8 @@ class Attention(Layer):
         Returns:
             The summary, `[batch, width]`, and α, `[batch, length]`.
         """
+        if any(len(part.shape) != 2 for part in _named(query).values()):
+            raise ValueError("a query is [batch, width]: one step's, and not a sequence")
         return self._attend(query, self.key({"annotation": values}), values, values_mask)
 
     def compute_output_shape(self, query_shape: Any, values_shape: Shape) -> tuple[Shape, Shape]:

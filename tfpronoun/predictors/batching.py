@@ -53,6 +53,3 @@ def in_batches(
         except Refused as refusal:
             raise InputError(refusal.cause, path, lines[len(answers) + refusal.index]) from None
     return answers
-
-
-ask = in_batches

@@ -87,9 +87,6 @@ def stacked_answers(
     return [np.maximum(np.stack(rows, axis=2), LEAST) for rows in zip(*answers, strict=True)]
 
 
-ask_all = stacked_answers
-
-
 def check_weights(weights: Sequence[float], members: int) -> None:
     """Refuses weights that are not one for each member, from 0 up. None at all is fine."""
     if not members:

@@ -34,6 +34,7 @@ class Merger:
         self._worker = ThreadPoolExecutor(1)
 
     def __call__(self, columns: Mapping[str, list[bytes]]) -> Arrays:
+        """Answers one request, in a batch with whichever others are waiting."""
         request = _Waiting(columns, len(columns["source"]), Future())
         self._waiting.append(request)
         # One turn per request, so none is left behind. Most turns find nothing to do.

@@ -17,7 +17,7 @@ from tfpronoun.evaluation.scores import Scores
 from tfpronoun.io import storage
 from tfpronoun.io.storage import Path
 from tfpronoun.predictors import ensemble, loading
-from tfpronoun.predictors.batching import ask, rereadable_input
+from tfpronoun.predictors.batching import in_batches, rereadable_input
 
 _STEPS = 300
 
@@ -63,11 +63,13 @@ def calibrate(
     gold = [name for line, _ in rows for name in line.classes]
     examples, numbers = [row[1] for row in rows], [row[0].number for row in rows]
     answers = np.concatenate(
-        ask(functools.partial(ensemble.ask_all, own, members), examples, numbers, dev)
+        in_batches(
+            functools.partial(ensemble.stacked_answers, own, members), examples, numbers, dev
+        )
     )
-    weights = fit_weights(own, answers, gold)
+    weights = best_weights(own, answers, gold)
     combined = decision.normalise(answers @ weights)
-    rule = decision.fit(own, combined, gold)
+    rule = decision.estimate(own, combined, gold)
     named = None if task is None else os.fspath(task)
     ensemble_file.EnsembleFile(
         task=named, models=tuple(listed), weights=weights, decision=rule
@@ -81,7 +83,7 @@ def calibrate(
     )
 
 
-def fit_weights(task: Task, answers: np.ndarray, gold: Sequence[str]) -> tuple[float, ...]:
+def best_weights(task: Task, answers: np.ndarray, gold: Sequence[str]) -> tuple[float, ...]:
     """Those that make the gold likeliest, scaled to add to 1.
 
     `answers` is `[placeholders, classes, members]`. The loss is convex, and Newton's method finds

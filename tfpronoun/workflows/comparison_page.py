@@ -6,7 +6,7 @@ from tfpronoun.evaluation import page
 from tfpronoun.evaluation.comparison import Comparison
 from tfpronoun.io import files
 from tfpronoun.io.storage import Path
-from tfpronoun.predictors.batching import ask
+from tfpronoun.predictors.batching import in_batches
 from tfpronoun.predictors.predictor import Predictor
 
 
@@ -26,6 +26,6 @@ def _explain_errors(comparison: Comparison, predictor: Predictor) -> dict[int, E
         raise InputError(f"{cause}; give a model for this task")
     errors = {index: gold.cases[index] for index in page.shown_cases(comparison)}
     examples = {case.line.number: case.example for case in errors.values()}
-    answers = ask(predictor.explain, list(examples.values()), list(examples), gold.path)
+    answers = in_batches(predictor.explain, list(examples.values()), list(examples), gold.path)
     by_line = dict(zip(examples, answers, strict=True))
     return {index: by_line[case.line.number][case.position] for index, case in errors.items()}

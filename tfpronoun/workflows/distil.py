@@ -17,7 +17,7 @@ from tfpronoun.evaluation.decision import one_hot
 from tfpronoun.io import files, storage
 from tfpronoun.io.storage import Path
 from tfpronoun.predictors import ensemble
-from tfpronoun.predictors.batching import BATCH_LINES, Lazy, ask, loaded, rereadable_input
+from tfpronoun.predictors.batching import BATCH_LINES, Lazy, in_batches, loaded, rereadable_input
 from tfpronoun.predictors.predictor import Predictor
 
 _TEACHER_LINES = 128
@@ -47,9 +47,9 @@ def teach(
         sample = mismatch.Sample.of(taskfile.read_task_file(input, doc_ids=doc_ids), input)
         student = loaded(student, sample)
         task = student.task
-        stored = teacher_scores.Lessons(task.classes)
+        stored = teacher_scores.TeacherScores(task.classes)
         if storage.exists(output):
-            stored = teacher_scores.Lessons.read(output, task)
+            stored = teacher_scores.TeacherScores.read(output, task)
         teacher = loaded(teacher, sample)
         ensemble.common_task([student, teacher])
         rows = taskfile.read_task_file(input, task, doc_ids=doc_ids, quiet=True)
@@ -57,7 +57,9 @@ def teach(
 
     def answers(rows: Sequence[tuple[float, int, Example]]) -> dict[str, np.ndarray]:
         examples, numbers = [row[2] for row in rows], [row[1] for row in rows]
-        found = ask(functools.partial(ensemble.ask_all, task, [teacher]), examples, numbers, input)
+        found = in_batches(
+            functools.partial(ensemble.stacked_answers, task, [teacher]), examples, numbers, input
+        )
         return {
             teacher_scores.key(e): np.exp(x[:, :, 0]) for e, x in zip(examples, found, strict=True)
         }
@@ -91,6 +93,6 @@ def _losses(
     )
     for batch in files.batched(rows, BATCH_LINES):
         examples, numbers = [row[1] for row in batch], [row[0].number for row in batch]
-        answers = ask(student.log_probabilities, examples, numbers, path)
+        answers = in_batches(student.log_probabilities, examples, numbers, path)
         for (line, example), answer in zip(batch, answers, strict=True):
             yield -float(answer[one_hot(student.task, line.classes)].mean()), line.number, example

@@ -12,7 +12,7 @@ from tfpronoun.data.taskfile import Line
 from tfpronoun.io import files
 from tfpronoun.io.storage import Path
 from tfpronoun.languages import writing
-from tfpronoun.predictors.batching import BATCH_LINES, Lazy, ask, loaded, rereadable_input
+from tfpronoun.predictors.batching import BATCH_LINES, Lazy, in_batches, loaded, rereadable_input
 from tfpronoun.predictors.predictor import Choice, Predictor
 
 Format = Literal["task", "jsonl", "text"]
@@ -48,7 +48,7 @@ def _predict_lines(
     """Streams each line with its choices. `path` names the file if the model refuses a line."""
     for batch in files.batched(taskfile.with_context(lines), BATCH_LINES):
         examples = {line.number: example for line, example in batch if example.placeholders}
-        answers = iter(ask(predictor.predict_batch, [*examples.values()], [*examples], path))
+        answers = iter(in_batches(predictor.predict_batch, [*examples.values()], [*examples], path))
         for line, example in batch:
             yield line, next(answers) if example.placeholders else []
 

@@ -12,7 +12,7 @@ from tfpronoun.evaluation import effects, significance
 from tfpronoun.evaluation.cases import Case, GoldSet
 from tfpronoun.evaluation.comparison import check_sampling
 from tfpronoun.io.storage import Path
-from tfpronoun.predictors.batching import Lazy, ask, loaded, rereadable_input
+from tfpronoun.predictors.batching import Lazy, in_batches, loaded, rereadable_input
 
 
 def probe(
@@ -40,7 +40,7 @@ def probe(
     }
     numbers = [case.line.number for case in lines]
     answers = {
-        name: np.concatenate(ask(predictor.log_probabilities, examples, numbers, input))
+        name: np.concatenate(in_batches(predictor.log_probabilities, examples, numbers, input))
         for name, examples in conditions.items()
     }
     return effects.measure(gold, answers, samples, seed)

@@ -7,7 +7,7 @@ from tfpronoun.data import mismatch, taskfile
 from tfpronoun.data.taskfile import Line
 from tfpronoun.io import cells, document_ids, files
 from tfpronoun.io.storage import Path
-from tfpronoun.predictors.batching import Lazy, ask, loaded, rereadable_input
+from tfpronoun.predictors.batching import Lazy, in_batches, loaded, rereadable_input
 
 _BATCH_LINES = 256
 
@@ -26,7 +26,7 @@ def translate_file(
         predictor = loaded(predictor, mismatch.Sample.of(_read(input, doc_ids), input))
         for batch in files.batched(taskfile.with_context(_read(input, doc_ids)), _BATCH_LINES):
             examples, lines = [pair[1] for pair in batch], [pair[0].number for pair in batch]
-            for translation in ask(predictor.translate, examples, lines, input):
+            for translation in in_batches(predictor.translate, examples, lines, input):
                 write(translation)
 
 

@@ -42,5 +42,5 @@ def ask(
     """A predictor's answer for each sentence. If it refuses one, the error names its line."""
     lines = [sentence.bitext.target.line(sentence.offset()) for sentence in examples]
     name = next((sentence.bitext.target.name for sentence in examples), None)
-    answers = batching.ask(method, list(examples.values()), lines, name)
+    answers = batching.in_batches(method, list(examples.values()), lines, name)
     return dict(zip(examples, answers, strict=True))

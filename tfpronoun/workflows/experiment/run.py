@@ -13,7 +13,7 @@ from absl import logging
 from tfpronoun.artifacts.job import MANIFEST, Job
 from tfpronoun.core.config import MASKED_LM
 from tfpronoun.core.errors import InputError, RunError, suggest
-from tfpronoun.io import schema, storage
+from tfpronoun.io import decoding, schema, storage
 from tfpronoun.io.storage import Path
 from tfpronoun.predictors.loading import load
 from tfpronoun.process import runtime
@@ -99,6 +99,7 @@ def _train(run: Run, environment: Mapping[str, str]) -> None:
     command += [f"--task={run.data.flag}", f"--job-dir={run.folder}"]
     command += [f"--train={path}" for path in run.data.train]
     command += [f"--dev={run.data.held_out['dev']}", *(f"--set={s}" for s in run.settings)]
+    command += [f"--encoding={name}"] if (name := decoding.ENCODING.get()) else []
     with stop_requests() as requested, subprocess.Popen(command, env=environment) as trainer:
         while trainer.returncode is None:
             if requested():
