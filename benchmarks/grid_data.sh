@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prepares the data of configs/grid.yaml: benchmarks/grid_data.sh CORPORA DATA [TASK...]
-# CORPORA holds PAIR/CORPUS/{text.LANG.gz,doc-ids.gz}; docs/results.md lists the corpora.
+# CORPORA holds PAIR/CORPUS/{text.LANG.gz,doc-ids.gz}; docs/corpora.md lists the corpora.
 # A task that is ready is left alone: alignment is random, and runs must share their labels.
 set -euo pipefail
 corpora=$1 data=$2

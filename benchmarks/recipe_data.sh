@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prepares the data of recipes.sh: benchmarks/recipe_data.sh CORPORA DATA
-# CORPORA holds en-fr/CORPUS/{text.en.gz,text.fr.gz,doc-ids.gz}; docs/training.md lists the corpora.
+# CORPORA holds en-fr/CORPUS/{text.en.gz,text.fr.gz,doc-ids.gz}; docs/corpora.md lists the corpora.
 set -euo pipefail
 corpora=$1/en-fr data=$2
 

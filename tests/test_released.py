@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import tfpronoun
-from tests.released import answers, compatibility, interface, make
+from tests.released import answers, compatibility, interface, make, since_0_1_0
 from tfpronoun.process import extras
 
 RELEASES = ("0.1.0.tar.xz",)
@@ -23,7 +23,7 @@ def recorded(kind):
 
 def test_every_released_name_argument_flag_and_default_is_kept():
     released = (make.HERE / "interface.txt").read_text(encoding="utf-8").splitlines()
-    broken = list(compatibility.broken(released, interface.describe()))
+    broken = list(compatibility.broken(released, [*interface.describe(), *since_0_1_0.describe()]))
     assert not broken, "\n".join(broken)
 
 

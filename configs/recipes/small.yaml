@@ -1,4 +1,4 @@
-# The cpu config, with weights for the corpora of docs/accuracy.md: the task is about talks.
+# The cpu config, with weights for the corpora of docs/corpora.md: the task is about talks.
 extends: cpu
 train:
   weights: {"ted*": 2, "diabla/*": 2, "opensubs*": 1.5, "europarl/*": 0.6}

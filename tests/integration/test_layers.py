@@ -74,6 +74,33 @@ def test_a_layer_in_a_list_is_saved_and_one_that_is_hidden_is_refused(monkeypatc
         named_weights(hiding)
 
 
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"to_state": lambda _, step: {"token": 2 * step["token"]}}, "must leave 'token'"),
+        (
+            {"to_readout": lambda _, step: step.update(source=-step["source"]) or {}},
+            "leave 'source'",
+        ),
+        ({"add_layers": lambda self, _: setattr(self, "fed", layers.Gate(1))}, "layer `fed`"),
+        ({"gates": ("g1",)}, "adds to no step"),
+    ],
+)
+def test_a_variant_that_the_fast_path_would_misread_is_refused(change, message):
+    with pytest.raises(ValueError, match=message):
+        type("Wrong", (layers.SimpleContext,), change)(3).build(*[(None, None, 2)] * 3)
+
+
+def test_the_layers_follow_the_mixed_precision_policy():
+    keras.config.set_dtype_policy("mixed_float16")
+    try:
+        model = everything()
+    finally:
+        keras.config.set_dtype_policy("float32")
+    assert {x.dtype for x in model.outputs} == {x.dtype.name for x in model(TOKENS)} == {"float16"}
+    assert {weight.dtype for weight in model.weights} == {"float32"}
+
+
 def everything():
     """One model with every public layer."""
     inputs = [keras.Input([None], dtype="int32") for _ in range(3)]

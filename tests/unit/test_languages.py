@@ -29,10 +29,15 @@ def test_each_pronoun_of_a_family_has_a_gender(code):
 
 
 def test_an_unknown_language_gets_the_defaults():
-    assert type(language_of("nl-BE")) is Language
-    assert language_of("nl-BE").parser_name() == "nl_core_news_sm"
+    assert type(language_of("xx-BE")) is Language
+    assert language_of("xx-BE").parser_name() == "xx_core_news_sm"
 
 
 def test_a_language_needs_no_dictionary(monkeypatch):
     monkeypatch.setitem(LANGUAGES, "xx", ("Unwritten",))
     assert identify.guess(["They were waiting in the yard"], "xx") == "en"
+
+
+def test_one_short_sentence_shows_its_language():
+    assert identify.guess(["It is in the cellar."], "fr") == "en"
+    assert identify.guess(["Il est dans la cave."], "en") == "fr"

@@ -65,6 +65,8 @@ def _codec(sample: bytes, path: Path, named: str | None) -> str:
     codec = codecs.lookup(match.encoding if match else "utf-8").name
     if named and not (match and (match.bom or (codec == "utf-8" and has_utf8))):
         codec = named.removesuffix("-sig")
+    elif named and codec != named and match and not match.bom:
+        logging.log_first_n(logging.WARNING, "%s is UTF-8, and is not read as %s", 3, path, named)
     elif codec == "cp1252":
         warning = "%s is not UTF-8: reading it as Windows-1252; if it is not, give --encoding"
         logging.log_first_n(logging.WARNING, warning, 3, path)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from tfpronoun.core.markup import PLACEHOLDER, strip_tags
 from tfpronoun.languages import LANGUAGES, language_of
 
-_FEWEST_WORDS, _ENOUGH_WORDS = 4, 5_000
+_FEWEST_WORDS, _ENOUGH_WORDS = 2, 5_000
 _SHARE, _LEAD = 0.8, 0.2
 """A language's dictionary must have this share of the words, and so much more than any other."""
 
@@ -24,11 +24,12 @@ def guess(sentences: Iterable[str], expected: str | None = None) -> str | None:
     words = [word for word in _words(sentences) if len(word) > 2]  # simplemma reads no shorter one.
     if len(set(words)) < _FEWEST_WORDS:
         return None
+    lead = max(_LEAD, 1 / len(words))  # Of very few words, one alone decides nothing.
     text, codes = " ".join(words), tuple(code for code in LANGUAGES if code in SUPPORTED_LANGUAGES)
     if expected in codes and langdetect(text, expected, low_memory=True)[0][1] >= _SHARE:
         return expected
     (best, share), (_, second), *_ = langdetect(text, codes, low_memory=True)
-    return best if share >= max(_SHARE, second + _LEAD) else None
+    return best if share >= max(_SHARE, second + lead) else None
 
 
 def are_lemmas(sentences: Sequence[str], language: str) -> bool | None:

@@ -1,8 +1,7 @@
 """The parts of Jean et al.'s models as Keras layers, for any model on the TensorFlow backend.
 
 The names in `__all__` are public: docs/layers.md shows them in use, and docs/variants.md a variant
-of your own. All take batch-major tensors and Keras masks. Their weights are float32, and they
-compute in their inputs' type.
+of your own. All take batch-major tensors and Keras masks.
 """
 
 from tfpronoun.layers.attention import Attention

@@ -11,10 +11,10 @@ serializable = keras.saving.register_keras_serializable("tfpronoun")
 
 
 class Layer(keras.layers.Layer):
-    """A layer of some `units`, with float32 weights, that computes in its inputs' type."""
+    """A layer of some `units`, which computes in the type of its dtype policy, as any does."""
 
     def __init__(self, units: int, **kwargs: Any) -> None:
-        super().__init__(**{"dtype": "float32", "autocast": False} | kwargs)
+        super().__init__(**kwargs)
         self.units = units
 
     def get_config(self) -> dict[str, Any]:

@@ -59,25 +59,32 @@ class Decoder(Layer):
         if self.reads_context and context_shape is None:
             raise ValueError(f"{type(self).__name__} needs a context; Baseline does without")
         widths = {"token": tokens_shape[-1], "previous": self.units, "source": source_shape[-1]}
+        known = widths | {"state": self.units}
+        self.add_layers(known | ({"context": context_shape[-1]} if self.reads_context else {}))
+        if taken := [name for name in _SHARED if hasattr(self, name)]:
+            raise ValueError(f"every variant has a layer `{taken[0]}`; give yours another name")
         self.initial = Projection(self.units, activation="tanh", name="initial")
         self.initial.build({"source": (None, widths["source"])})
         self.source_attention = _attention("source", ("token", "previous"), widths)
         if self.reads_context:
             widths["context"] = context_shape[-1]
             self.context_attention = _attention("context", ("token", "previous", "source"), widths)
-        self.add_layers(widths | {"state": self.units})
 
-        step = Rehearsal({key: tf.zeros([1, width]) for key, width in widths.items()})
+        step = Rehearsal(
+            {key: tf.zeros([1, width], self.compute_dtype) for key, width in widths.items()}
+        )
         self.fed = Projection(3 * self.units, name="fed")
-        self.fed({"token": step.data["token"]} | self.to_state(step))
+        self.fed(_joined(step, self.to_state, "token"))
         self.recurrent = Projection(3 * self.units, orthogonal=True, name="recurrent")
         self.recurrent.build({"previous": (None, self.units)})
         self._step_reads_token = "token" in step.read
         self._projected = tuple(path for path, part in walk(self) if _among(part, step.projected))
 
-        end = Rehearsal(step.data | {"state": tf.zeros([1, self.units])})
+        end = Rehearsal(step.data | {"state": tf.zeros([1, self.units], self.compute_dtype)})
         self.hidden = Projection(widths["token"], activation="tanh", name="hidden")
-        self.hidden({key: end.data[key] for key in ("token", "state")} | self.to_readout(end))
+        self.hidden(_joined(end, self.to_readout, "token", "state"))
+        if missing := set(self.gates) - end.keys():
+            raise ValueError(f"`gates` names {min(missing)!r}, which the variant adds to no step")
         read = end.read.union(*(layer.reads for layer in end.projected)) & step.keys() - {"token"}
         self._kept = {key: end.data[key].shape[-1] for key in sorted({"state", *read})}
 
@@ -165,6 +172,16 @@ def _attention(side: str, reads: tuple[str, ...], widths: Mapping[str, int]) -> 
     attention = Attention(max(1, widths[side] // 2), name=f"{side}_attention")
     attention.build({key: (None, widths[key]) for key in reads}, (None, None, widths[side]))
     return attention
+
+
+def _joined(step: Step, method: Callable[[Step], Named], *keys: str) -> Named:
+    """Some of a step's tensors, which the fast path takes as they were, and those of `method`."""
+    before = dict(step.data)
+    given = method(step)
+    for key, tensor in before.items():
+        if step.data[key] is not tensor or (key in keys and key in given):
+            raise ValueError(f"{method.__name__} must leave {key!r} as it is; use another name")
+    return {key: before[key] for key in keys} | given
 
 
 def _among(part: Any, layers: list[Projection]) -> bool:

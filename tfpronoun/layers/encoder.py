@@ -22,7 +22,7 @@ class Encoder(Layer):
         super().__init__(units, **kwargs)
         self.supports_masking = True
         self.forward, self.backward = (
-            keras.layers.GRU(units, return_sequences=True, dtype="float32", name=name)
+            keras.layers.GRU(units, return_sequences=True, dtype=self.dtype_policy, name=name)
             for name in ("forward", "backward")
         )
 
@@ -47,7 +47,7 @@ class Encoder(Layer):
             order = tf.argsort(tf.where(real, places, length), stable=True)  # Padding goes last.
             states = gru(tf.gather(inputs, order, batch_dims=1))
             halves.append(tf.gather(states, tf.argsort(order), batch_dims=1))
-        return tf.cast(tf.where(real[:, :, None], tf.concat(halves, axis=2), 0.0), inputs.dtype)
+        return tf.concat(halves, axis=2) * tf.cast(real[:, :, None], inputs.dtype)
 
     def compute_output_shape(self, inputs_shape: Shape) -> Shape:
         """That of the input, with `2 * units` as the last size."""

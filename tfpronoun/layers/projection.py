@@ -29,14 +29,20 @@ class Projection(Layer):
         orthogonal: bool = False,
         **kwargs: Any,
     ) -> None:
-        super().__init__(units, **kwargs)
-        self.reads, self.activation = tuple(reads), activation
+        # The trainer's mixed precision sets no policy: it passes tensors of the type that it wants.
+        super().__init__(units, **{"autocast": False} | kwargs)
+        self.reads, self.activation = (
+            (reads,) if isinstance(reads, str) else tuple(reads),
+            activation,
+        )
         self.use_bias, self.orthogonal = use_bias, orthogonal
 
     def __call__(self, inputs: Mapping[str, tf.Tensor], **kwargs: Any) -> tf.Tensor:
         """Hands Keras only the inputs that it reads. A decoder's step may have a faster way."""
         if isinstance(inputs, Step):
             return inputs.project(self)
+        if not isinstance(inputs, Mapping):
+            raise ValueError(f"{type(self).__name__} takes a dict of tensors, such as {{'x': x}}")
         self.reads = self.reads or tuple(inputs)
         return super().__call__({key: inputs[key] for key in self.reads}, **kwargs)
 
@@ -53,7 +59,11 @@ class Projection(Layer):
 
     def call(self, inputs: Named) -> tf.Tensor:
         """A dict of `[batch, ..., width]`, whose widths may differ, to `[batch, ..., units]`."""
-        terms = [tf.matmul(x, read(self.kernels[key], x.dtype)) for key, x in inputs.items()]
+        types = [self.compute_dtype, *(x.dtype for x in inputs.values())]
+        dtype = min(map(tf.as_dtype, types), key=lambda each: each.size)
+        terms = [
+            tf.matmul(tf.cast(inputs[k], dtype), read(w, dtype)) for k, w in self.kernels.items()
+        ]
         return self._activate(self._add_bias(add(*terms)))
 
     def compute_output_shape(self, inputs_shape: Mapping[str, Shape]) -> Shape:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from importlib import metadata
 from typing import TypeVar
 
+import keras
+
 from tfpronoun.core.config import MASKED_LM
 from tfpronoun.core.errors import InputError
 from tfpronoun.layers.decoder import Decoder
@@ -14,7 +16,10 @@ _Variant = TypeVar("_Variant", bound=type[Decoder])
 
 
 def register_variant(name: str) -> Callable[[_Variant], _Variant]:
-    """A class decorator, after which `model.variant` can name that subclass of `Decoder`."""
+    """A class decorator, after which `model.variant` can name that subclass of `Decoder`.
+
+    It is registered with Keras too, so a `.keras` file that holds it can be loaded.
+    """
 
     def register(variant: _Variant) -> _Variant:
         if not (isinstance(variant, type) and issubclass(variant, Decoder)):
@@ -23,7 +28,7 @@ def register_variant(name: str) -> Callable[[_Variant], _Variant]:
         if name == MASKED_LM or repr(_VARIANTS.get(name, variant)) != repr(variant):
             raise ValueError(f"there is a variant {name!r} already; choose another name")
         _VARIANTS[name] = variant
-        return variant
+        return keras.saving.register_keras_serializable("tfpronoun.variants", name)(variant)
 
     return register
 

@@ -9,13 +9,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from tfpronoun.graph.recurrence import Named
-from tfpronoun.layers.base import serializable
 from tfpronoun.layers.decoder import Decoder, Tensors
 from tfpronoun.layers.projection import Gate, Projection
 from tfpronoun.layers.registry import register_variant
 
 
-@serializable
 @register_variant("baseline")
 class Baseline(Decoder):
     """Eq. 1, 2: attentional translation of one sentence, with no context."""
@@ -31,7 +29,6 @@ class Baseline(Decoder):
         return {"source": step["source"]}
 
 
-@serializable
 @register_variant("scm")
 class SimpleContext(Decoder):
     """Eq. 7, 8: the context's summary is one more input."""
@@ -45,7 +42,6 @@ class SimpleContext(Decoder):
         return {"source": step["source"], "context": step["context"]}
 
 
-@serializable
 @register_variant("dgcm")
 class DoubleGatedContext(Decoder):
     """Eq. 9, 10: two gates say how much of the context's summary is let in."""
@@ -68,7 +64,6 @@ class DoubleGatedContext(Decoder):
         return {"source": step["source"], "context": step["g2"] * step["context"]}
 
 
-@serializable
 @register_variant("ccm")
 class CombinedContext(Decoder):
     """Eq. 11–13: d_i = W₃ tanh(W₁ c_i + W₂ (g₁ ⊙ cᶜ_i)) takes the place of c_i."""

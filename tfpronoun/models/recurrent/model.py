@@ -1,6 +1,7 @@
 """The whole network, p(Y | X, X₋₁), on token ids."""
 
-from collections.abc import Collection
+import contextlib
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import keras
@@ -38,9 +39,21 @@ class Embedding(Layer):
         return (*input_shape, self.units)
 
 
+@contextlib.contextmanager
+def _in_float32() -> Iterator[None]:
+    """Keeps the caller's own dtype policy from the layers made here: `Mode` chooses their type."""
+    policy = keras.config.dtype_policy()
+    keras.config.set_dtype_policy("float32")
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy(policy)
+
+
 class Model(Network):
     """Embeddings, the encoders of the source and the context, a variant, and the output layer."""
 
+    @_in_float32()
     def __init__(
         self, config: ModelConfig, source_vocabulary: int, target_vocabulary: int, classes: int
     ) -> None:
