@@ -15,7 +15,8 @@ def keras_layers():
 
     for name in layers.__all__:
         value = getattr(layers, name)
-        yield f"python layers.{name}{signature(value.__init__ if inspect.isclass(value) else value)}"
+        made_by = value.__init__ if inspect.isclass(value) else value
+        yield f"python layers.{name}{signature(made_by)}"
         if inspect.isclass(value):
             yield f"python layers.{name}.call{signature(value.call)}"
     for name in VARIANT_METHODS:
