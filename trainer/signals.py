@@ -1,9 +1,10 @@
-"""Turns SIGTERM and Ctrl-C into a request, which the loop honours between two steps."""
+"""Turns SIGTERM, SIGHUP and Ctrl-C into a request, which the loop honours between two steps."""
 
 import contextlib
 import signal
-import threading
 from collections.abc import Callable, Iterator
+
+from tfpronoun.process import stopping
 
 
 @contextlib.contextmanager
@@ -16,8 +17,8 @@ def stop_requests() -> Iterator[Callable[[], int]]:
             raise KeyboardInterrupt
         received.append(number)
 
-    with contextlib.ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGTERM, signal.SIGINT):
-                stack.callback(signal.signal, number, signal.signal(number, note))
+    numbers = [signal.SIGTERM, signal.SIGINT]
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # As under `nohup`.
+        numbers.append(signal.SIGHUP)
+    with stopping.handling(numbers, note):
         yield lambda: received[0] if received else 0

@@ -1,14 +1,19 @@
-"""A closed pipe, Ctrl-C and a full disk end a command without a traceback."""
+"""A closed pipe, a signal and a full disk end a command without a traceback."""
 
+import contextlib
 import os
+import pathlib
+import random
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
 from tests import runs
 from tfpronoun.process.exiting import ending_cleanly
+from trainer.signals import stop_requests
 
 
 def run(*arguments, stdout, **options):
@@ -47,22 +52,92 @@ def test_output_is_utf_8_in_any_locale(evaluate):
     assert "ça".encode() in result.stdout
 
 
-def test_ctrl_c_leaves_no_file(tmp_path):
+SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def as_in_a_shell():
+    for number in SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+
+
+def started(folder, *arguments):
+    """With its temporary files in `folder`."""
+    options = {"env": os.environ | {"TMPDIR": str(folder)}, "preexec_fn": as_in_a_shell}
+    return runs.started(arguments, ("-m", "tfpronoun"), cwd=folder, **options)
+
+
+@pytest.mark.parametrize("number", SIGNALS)
+def test_a_signal_leaves_no_file(tmp_path, number):
     os.mkfifo(tmp_path / "in")
     arguments = ["split", "--input", "in", "--output-dir", "out"]
-    options = {"cwd": tmp_path, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     # Opening the pipe waits until the command reads it.
-    with runs.started(arguments, ("-m", "tfpronoun"), **options) as job, open(tmp_path / "in", "w"):
-        job.send_signal(signal.SIGINT)
-        assert runs.finish(job) == (130, "")
+    with started(tmp_path, *arguments) as job, open(tmp_path / "in", "w"):
+        job.send_signal(number)
+        assert runs.finish(job) == (128 + number, "")
     assert os.listdir(tmp_path) == ["in"]
+
+
+def is_at_work(pid):
+    """Whether it is the aligner, and has used some processor time."""
+    with contextlib.suppress(OSError):
+        fields = pathlib.Path(f"/proc/{pid}/stat").read_text().split()
+        return fields[1] == "(eflomal)" and int(fields[13]) > 10
+    return False
+
+
+def test_sigterm_ends_the_aligner(tmp_path):
+    pytest.importorskip("eflomal")
+    draw = random.Random(1)
+    words = ([f"w{draw.randrange(999)}" for _ in range(60)] for _ in range(300))
+    (tmp_path / "in").write_text("".join(" ".join(line) + "\n" for line in words))
+    flags = ["--task=en-fr", "--source=in", "--target=in", "--parser=rule", "--output=out"]
+    with started(tmp_path, "prepare", *flags) as job:
+        children = pathlib.Path(f"/proc/{job.pid}/task/{job.pid}/children")
+        while not any(map(is_at_work, children.read_text().split())):
+            assert job.poll() is None
+            time.sleep(0.01)
+        (aligner,) = children.read_text().split()
+        job.terminate()
+        status = job.wait()
+        if is_left := os.path.exists(f"/proc/{aligner}"):
+            os.kill(int(aligner), signal.SIGKILL)
+    assert (status, is_left, os.listdir(tmp_path)) == (143, False, ["in"])
 
 
 @pytest.fixture
 def foreground():
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    before = {number: signal.signal(number, signal.SIG_DFL) for number in SIGNALS}
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
-    signal.signal(signal.SIGINT, before)
+    for number, handler in before.items():
+        signal.signal(number, handler)
+
+
+def test_a_second_sigterm_lets_the_tidying_end(foreground):
+    is_tidy = False
+    with pytest.raises(SystemExit, match="143"), ending_cleanly():
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        finally:
+            signal.raise_signal(signal.SIGTERM)
+            is_tidy = True
+    assert is_tidy and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
+
+
+@pytest.mark.parametrize("number", SIGNALS)
+def test_the_trainer_gets_to_save(foreground, number):
+    with ending_cleanly(), stop_requests() as requested:
+        signal.raise_signal(number)
+        assert requested() == number
+
+
+def test_nohup_is_respected(foreground):
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    with ending_cleanly():
+        signal.raise_signal(signal.SIGHUP)
+        with stop_requests() as requested:
+            signal.raise_signal(signal.SIGHUP)
+            assert not requested()
 
 
 def test_ctrl_c_that_an_import_turns_into_another_error(foreground):

@@ -29,7 +29,9 @@ class Review:
         inputs: Sequence[Path | None],
     ) -> None:
         self.task, self._fixes = task, fixes
-        self._translation, self._threshold, self._inputs = translation, threshold, inputs
+        self._translation, self._threshold = translation, threshold
+        # Resolved now: the working folder may be another by the time that a file is written.
+        self._inputs = [storage.canonical(path) for path in inputs if path is not None]
         self.findings = [report.finding(fix) for fix in fixes if fix.changes]
         self._edits = [edit for fix in fixes for edit in fix.edits]
 

@@ -28,4 +28,4 @@ def run(flags: argparse.Namespace) -> None:
         figures = (scores.official, scores.accuracy, result.errors[aim])
         rows.append([aim, *(f"{figure:.2f}" for figure in figures)])
     print("weights:", *result.weights)
-    print(f"On the dev data itself:\n{table(rows)}")
+    common.say(f"On the dev data itself:\n{table(rows)}")

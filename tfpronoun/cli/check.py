@@ -8,8 +8,8 @@ from absl import logging
 from tfpronoun.artifacts import names
 from tfpronoun.checking import THRESHOLD
 from tfpronoun.cli import model_flags
-from tfpronoun.core.errors import InputError
-from tfpronoun.io import files, storage
+from tfpronoun.core import printable
+from tfpronoun.io import files, places, storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -45,8 +45,9 @@ def run(flags: argparse.Namespace) -> int:
     from tfpronoun.checking.check import check  # Late: NumPy would slow `--help` down.
 
     outputs = [path for path in (flags.fix, flags.html) if path is not None]
-    if len({storage.canonical(path) for path in outputs}) < len(outputs):
-        raise InputError("--fix and --html name one file; give each its own", flags.fix)
+    is_taken = any(map(places.is_standard_output, outputs))
+    named = {"standard output": None if is_taken else "-", "--fix": flags.fix, "--html": flags.html}
+    places.refuse_shared_output(named)
     inputs = [flags.source, flags.target, flags.doc_ids, flags.accepted]
     for output in outputs:
         storage.refuse_overwrite(output, inputs)
@@ -60,12 +61,14 @@ def run(flags: argparse.Namespace) -> int:
         threshold=flags.threshold,
         accepted=flags.accepted,
     )
-    if flags.fix is not None:
-        review.write_fixed(flags.fix)
-    if flags.html is not None:
-        review.write_page(flags.html)
-    lines = [f.to_json() if flags.format == "jsonl" else str(f) for f in review.findings]
-    if "-" in outputs:  # Standard output is taken.
+    with storage.together():
+        if flags.fix is not None:
+            review.write_fixed(flags.fix)
+        if flags.html is not None:
+            review.write_page(flags.html)
+    texts = [f.to_json() if flags.format == "jsonl" else str(f) for f in review.findings]
+    lines = [line for text in texts for line in printable.lines(text).split("\n")]
+    if is_taken:
         for line in lines:
             logging.info("%s", line)
     else:

@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from tfpronoun.core import printable
 from tfpronoun.data.tasks import built_in_tasks
 
 T = TypeVar("T")
@@ -47,4 +48,9 @@ def call(function: Callable[..., T], flags: argparse.Namespace, **others: Any) -
 
 def show(flags: argparse.Namespace, as_json: dict[str, Any], as_text: str) -> None:
     """Prints a report in the form that --json chooses."""
-    print(json.dumps(as_json, ensure_ascii=False) if flags.json else as_text)
+    say(json.dumps(as_json, ensure_ascii=False) if flags.json else as_text)
+
+
+def say(report: str) -> None:
+    """Prints a report. It is for reading, so its control characters are escaped in a pipe too."""
+    print(printable.lines(report))

@@ -10,7 +10,7 @@ from absl import logging
 from tfpronoun.cli import common, model_flags
 from tfpronoun.core.errors import InputError
 from tfpronoun.evaluation import report
-from tfpronoun.io import document_ids, storage
+from tfpronoun.io import document_ids, places, storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -32,17 +32,21 @@ def run(flags: argparse.Namespace) -> None:
     model_flags.refuse_options_without_model(flags)
     if flags.model and not flags.html:
         raise InputError("--model serves only the page; add --html FILE")
-    if flags.html == "-" and flags.json:
+    is_taken = places.is_standard_output(flags.html)
+    if is_taken and flags.json:
         raise InputError("--json needs standard output; name a file for --html")
     if flags.html:
         inputs = [flags.task, flags.gold, flags.doc_ids, document_ids.beside(flags.gold)]
         storage.refuse_overwrite(flags.html, [*inputs, *flags.predictions])
         model_flags.protect_model(flags, flags.html)
+        places.refuse_shared_output(
+            {"standard output": None if is_taken else "-", "--html": flags.html}
+        )
     result = common.call(compare, flags)
     if notice := report.absence_notice(result.systems[0].scores):
         logging.warning("%s", notice)
     if flags.html:
         predictor = model_flags.load(flags) if flags.model else None
         write_comparison_page(result, flags.html, predictor, name=model_flags.name(flags))
-    if flags.html != "-":
+    if not is_taken:
         common.show(flags, verdicts.as_json(result), verdicts.as_text(result))

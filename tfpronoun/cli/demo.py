@@ -2,6 +2,8 @@
 
 import argparse
 
+from tfpronoun.cli import common
+
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
@@ -17,4 +19,4 @@ def run(flags: argparse.Namespace) -> None:
     """Prints the demo's report."""
     from tfpronoun.workflows.demo.run import demo
 
-    print(demo(flags.output))
+    common.say(demo(flags.output))

@@ -20,4 +20,4 @@ def run(flags: argparse.Namespace) -> None:
     """Trains what is missing, and prints the tables."""
     from tfpronoun.workflows.experiment.run import run_experiment
 
-    print(common.call(run_experiment, flags, tasks=flags.task).rstrip())
+    common.say(common.call(run_experiment, flags, tasks=flags.task).rstrip())

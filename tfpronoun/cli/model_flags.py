@@ -99,10 +99,10 @@ def load(flags: argparse.Namespace, task: Task | None = None) -> "Predictor":
 
 def protect_model(flags: argparse.Namespace, output: storage.Path, *others: str) -> None:
     """Refuses an output that would overwrite the task's file or a file of any of the models."""
-    from tfpronoun.artifacts.ensemble_file import protect
+    from tfpronoun.artifacts.ensemble_file import paths_behind
 
     storage.refuse_overwrite(output, [flags.task])
-    protect([*(flags.model or ()), *others], output)
+    storage.refuse_model_file(output, paths_behind([*(flags.model or ()), *others]))
 
 
 def _width(text: str) -> int:

@@ -4,9 +4,14 @@ import difflib
 import os
 from collections.abc import Iterable
 
+from tfpronoun.core import printable
+
 
 class InputError(ValueError):
-    """Bad input or flags, as `FILE:LINE: what is wrong; what to do`. Exit status 2."""
+    """Bad input or flags, as `FILE:LINE: what is wrong; what to do`. Exit status 2.
+
+    The message is one printable line. The attributes are as they were given.
+    """
 
     cause: str
     path: str | None
@@ -19,11 +24,14 @@ class InputError(ValueError):
         self.path = None if path is None else os.fspath(path)
         name = "standard input" if self.path == "-" else self.path
         place = ":".join(str(part) for part in (name, line) if part is not None)
-        super().__init__(f"{place}: {cause}" if place else cause)
+        super().__init__(printable.line(f"{place}: {cause}" if place else cause))
 
 
 class RunError(RuntimeError):
     """The input was good but the work failed: a full disk, a diverged loss. Exit status 3."""
+
+    def __str__(self) -> str:
+        return printable.line(super().__str__())
 
 
 def suggest(wrong: str, known: Iterable[str]) -> str:

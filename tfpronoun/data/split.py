@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.data.taskfile import Line, read_task_file
-from tfpronoun.io import document_ids, files, storage
+from tfpronoun.io import document_ids, files, places, storage
 from tfpronoun.io.storage import Path
 
 PARTS = ("train", "dev", "test")
@@ -42,7 +42,7 @@ def split(
 
     Dev and test each take the documents whose ids match their shell-style patterns, or a share of
     all documents, drawn by `seed`. Train takes the rest. A share defaults to `DEFAULT_SHARE`, or
-    to 0 if any pattern is given.
+    to 0 if any pattern is given. All three files appear, or none does.
     """
     patterns = {"dev": storage.listed(dev), "test": storage.listed(test)}
     shares = _shares(patterns, {"dev": dev_share, "test": test_share})
@@ -50,6 +50,7 @@ def split(
     storage.refuse_shared_pipe([input, doc_ids])
     for part in parts.values():
         storage.refuse_overwrite(part.path, [input, doc_ids, document_ids.beside(input)])
+    places.refuse_shared_output({f"{name}.tsv": part.path for name, part in parts.items()})
 
     with contextlib.ExitStack() as stack:
         data = stack.enter_context(storage.rereadable(input))
@@ -64,6 +65,7 @@ def split(
             raise error if error.path else InputError(error.cause, input) from None
         for name, count in collections.Counter(homes.values()).items():
             parts[name].documents = count
+        stack.enter_context(storage.together())
         write = {name: stack.enter_context(files.write_lines(parts[name].path)) for name in PARTS}
         for line in _keeping_gaps(lines(), homes):
             name = homes[_document(line)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tfpronoun.core import printable
 from tfpronoun.evaluation.scores import Scores
 
 SCORE_NAMES = {"macro_recall": "macro recall", "macro_f1": "macro F1"}
@@ -91,6 +92,7 @@ def bracketed(value: float, interval: tuple[float, float], form: str) -> str:
 
 def table(rows: Sequence[Sequence[str]]) -> str:
     """Aligns the first column to the left, and the others to the right."""
+    rows = [[printable.line(cell) for cell in row] for row in rows]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows

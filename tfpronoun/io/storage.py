@@ -1,4 +1,4 @@
-"""Bytes in and out: the only module that touches a file system.
+"""Bytes in and out: every file is read and written through this module.
 
 A path with a scheme (`gs://…`) goes through `tf.io.gfile`. A local one does not, so that commands
 which need no model start without TensorFlow. No file-system library gives that together with
@@ -9,7 +9,6 @@ import contextlib
 import errno
 import io
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -17,23 +16,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from tfpronoun.core.errors import InputError, RunError
-from tfpronoun.process import runtime
+from tfpronoun.io import places, staging
+from tfpronoun.io.places import Path as Path
+from tfpronoun.io.places import canonical as canonical
+from tfpronoun.io.places import is_remote as is_remote
+from tfpronoun.io.places import refuse_overwrite as refuse_overwrite
+from tfpronoun.io.places import refuse_shared_pipe as refuse_shared_pipe
+from tfpronoun.io.staging import together as together
+from tfpronoun.process import runtime, terminal
 
-Path = str | os.PathLike[str]
 join = os.path.join
 """It keeps the `//` of a scheme, which pathlib does not."""
-
-_PARTIAL = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
 
 
 def listed(paths: Path | Sequence[Path]) -> list[Any]:
     """One path or pattern may stand for a list of one."""
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-
-
-def is_remote(path: Path) -> bool:
-    """Whether the path has a scheme, such as `gs://`."""
-    return re.match(r"[a-z][a-z0-9]+://", os.fspath(path)) is not None
 
 
 @contextlib.contextmanager
@@ -56,15 +54,15 @@ def _gfile(path: Path) -> Iterator[Any]:
         raise RunError(f"{path}: {error.message}") from error
 
 
-def canonical(path: Path) -> str:
-    """One name for all the ways to write a path."""
-    return os.fspath(path) if path == "-" or is_remote(path) else os.path.realpath(path)
+def _local(path: Path) -> Path:
+    """What is read under a name is what would be written under it, also for `new/../x`."""
+    return canonical(path) if os.fspath(path) and not os.path.exists(path) else path
 
 
 def exists(path: Path) -> bool:
     """Whether there is such a file or folder."""
     if not is_remote(path):
-        return os.path.exists(path)
+        return os.path.exists(_local(path))
     with _gfile(path) as gfile:
         return bool(gfile.exists(path))
 
@@ -73,7 +71,7 @@ def list_folder(path: Path) -> list[str]:
     """The names in a folder, sorted; none if there is no such folder."""
     if not is_remote(path):
         with _reading(path):
-            return sorted(os.listdir(path)) if os.path.isdir(path) else []
+            return sorted(os.listdir(folder)) if os.path.isdir(folder := _local(path)) else []
     with _gfile(path) as gfile:
         return sorted(n.strip("/") for n in gfile.listdir(path)) if gfile.isdir(path) else []
 
@@ -84,7 +82,7 @@ def make_folder(path: Path) -> None:
         with _gfile(path) as gfile:
             gfile.makedirs(path)
     else:
-        with _writing(path):
+        with staging.writing(path):
             os.makedirs(path, exist_ok=True)
 
 
@@ -94,28 +92,13 @@ def remove(path: Path) -> None:
         with _gfile(path) as gfile:
             if gfile.exists(path):
                 (gfile.rmtree if gfile.isdir(path) else gfile.remove)(path)
-    elif os.path.isdir(path):
-        shutil.rmtree(path)
-    elif os.path.lexists(path):
-        os.remove(path)
-
-
-@contextlib.contextmanager
-def _in_place_of(path: str) -> Iterator[str]:
-    """A hidden name beside `path`. What the block writes there then becomes `path`, or goes."""
-    folder, name = os.path.split(path)
-    os.makedirs(folder or ".", exist_ok=True)
-    partial = join(folder, f".{name[:100]}.{os.urandom(4).hex()}.partial")
-    try:
-        yield partial
-        os.replace(partial, path)
-    finally:
-        remove(partial)
+    else:
+        staging.remove(path)
 
 
 def remove_partial_files(folder: Path) -> None:
     """Removes what a killed writer left in a folder."""
-    for name in filter(_PARTIAL.fullmatch, list_folder(folder)):
+    for name in filter(staging.PARTIAL.fullmatch, list_folder(folder)):
         remove(join(folder, name))
 
 
@@ -159,58 +142,52 @@ def open_input(path: Path) -> Iterator[IO[bytes]]:
         yield io.BufferedReader(Reader(_gfile(path)(file.read)), 1 << 20)
     else:
         with _reading(path):
-            stream = open(path.copy if isinstance(path, _Copy) else path, "rb")  # noqa: SIM115
+            stream = open(path.copy if isinstance(path, _Copy) else _local(path), "rb")  # noqa: SIM115
         with stream:
             yield stream
 
 
 def read_bytes(path: Path) -> bytes:
     """For a model's files, none of which is a device or a pipe that never ends."""
-    if not is_remote(path) and os.path.exists(path) and not os.path.isfile(path):
+    if not is_remote(path) and exists(path) and not os.path.isfile(_local(path)):
         raise InputError("this is not a plain file; copy the folder again", path)
     with open_input(path) as stream:
         return stream.read()
 
 
 @contextlib.contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        cause = f"cannot be written: {error.strerror or error}"
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
-            raise RunError(f"{path}: {cause}; what was there before is unchanged") from error
-        raise InputError(f"{cause}; choose another path", path) from error
-
-
-@contextlib.contextmanager
 def open_output(path: Path) -> Iterator[IO[bytes]]:
-    """Opens a file that appears whole when the block ends, or never. `-` is standard output."""
+    """Opens a file that appears whole when the block ends, or never. `-` is standard output.
+
+    Inside `together`, it appears when that ends. A pipe, a device or an open descriptor is written
+    as the data comes.
+    """
     if path == "-":
         sys.stdout.flush()
-        yield sys.stdout.buffer
+        yield terminal.guarded(sys.stdout.buffer)
         sys.stdout.buffer.flush()
         return
-    with _writing(path):
+    place = canonical(path)
+    with staging.writing(path), staging.group() as outputs:
         if is_remote(path):  # A bucket shows an object only when its upload is complete.
-            with tempfile.NamedTemporaryFile() as local:
-                yield local
-                local.flush()
-                with _gfile(path) as gfile:
-                    gfile.makedirs(os.path.dirname(path))
-                    gfile.copy(local.name, path, overwrite=True)
-        elif os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device.
-            with open(path, "wb") as stream:
-                yield stream
+            local = outputs.cleanup.enter_context(tempfile.NamedTemporaryFile())  # noqa: SIM115
+            yield local
+            local.flush()
+            outputs.uploads.append(lambda: _upload(local.name, place))
+        elif places.is_descriptor(place) or (os.path.exists(place) and not os.path.isfile(place)):
+            sys.stdout.flush()
+            number = places.own_descriptor(place)  # To open it anew would lose its position.
+            with open(place, "ab") if number is None else open(number, "wb", closefd=False) as out:
+                yield terminal.guarded(out)
         else:
-            with _in_place_of(os.path.realpath(path)) as partial, open(partial, "xb") as stream:
-                if os.path.exists(path):
-                    shutil.copymode(path, partial)
+            with staging.new_file(path, place, outputs) as stream:
                 yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
+
+
+def _upload(local: str, path: str) -> None:
+    with _gfile(path) as gfile:
+        gfile.makedirs(os.path.dirname(path))
+        gfile.copy(local, path, overwrite=True)
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -233,38 +210,26 @@ def publish_folder(local: str, path: str, last: str) -> bool:
             with open_input(join(local, name)) as source, open_output(join(path, name)) as copy:
                 shutil.copyfileobj(source, copy)
         return True
-    with _writing(path):
+    with staging.writing(path), staging.group() as outputs:
+        partial = staging.hidden_beside(place := canonical(path), outputs)
+        os.mkdir(partial)  # With the user's permissions, which `local` may not have.
+        mode = os.stat(partial).st_mode
+        shutil.copytree(local, partial, dirs_exist_ok=True)
+        os.chmod(partial, mode)
         try:
-            with _in_place_of(path) as partial:
-                os.mkdir(partial)  # With the user's permissions, which `local` may not have.
-                mode = os.stat(partial).st_mode
-                shutil.copytree(local, partial, dirs_exist_ok=True)
-                os.chmod(partial, mode)
+            os.replace(partial, place)
         except OSError as error:
-            if error.errno in (errno.ENOTEMPTY, errno.EEXIST) and os.path.isdir(path):
+            if error.errno in (errno.ENOTEMPTY, errno.EEXIST) and os.path.isdir(place):
                 return False
             raise
     return True
 
 
-def refuse_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
-    """Raises if `output` is one of `inputs`, under whatever name."""
-    if output != "-" and any(_is_same(path, output) for path in inputs if path is not None):
-        raise InputError("the output would overwrite an input; choose another name", output)
-
-
-def _is_same(path: Path, output: Path) -> bool:
-    try:
-        found = os.fstat(0) if path == "-" else os.stat(path)
-        return os.path.isfile(output) and os.path.samestat(found, os.stat(output))
-    except (OSError, ValueError):  # In a bucket, or not there yet.
-        return os.fspath(path) == os.fspath(output)
-
-
-def refuse_shared_pipe(inputs: Iterable[Path | None]) -> None:
-    """Raises if more than one of the inputs is standard input."""
-    if sum(path is not None and os.fspath(path) == "-" for path in inputs) > 1:
-        raise InputError("standard input can be read only once; name files for the other inputs")
+def refuse_model_file(output: Path, models: Iterable[Path | None]) -> None:
+    """Raises if `output` would replace one of these files, or a file in one of these folders."""
+    if output != "-" and exists(output) and any(m and places.is_within(output, m) for m in models):
+        cause = "the output would overwrite a file in the model's folder, or one it names"
+        raise InputError(f"{cause}; choose another name", output)
 
 
 @contextlib.contextmanager

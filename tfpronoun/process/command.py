@@ -5,13 +5,15 @@ import io
 import logging as python_logging
 import os
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from absl import flags, logging
 from absl.flags import argparse_flags
 
-from tfpronoun.process import runtime
+from tfpronoun.core import printable
+from tfpronoun.process import runtime, terminal
 from tfpronoun.process.exiting import ending_cleanly
 
 
@@ -26,10 +28,22 @@ class _Once(argparse.Action):
         setattr(namespace, self.dest, values)
 
 
+class _Parser(argparse_flags.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It may quote an argument, which may be any file's name."""
+        argparse.ArgumentParser.error(self, printable.line(message))
+
+
 class _Formatter(python_logging.Formatter):
     def format(self, record: python_logging.LogRecord) -> str:
         level = f"{record.levelname.lower()}: " if record.levelno > python_logging.INFO else ""
-        return level + super().format(record)
+        has_lines = record.exc_info or "\n" in str(record.msg)  # Of its own, not in its values.
+        return level + (printable.lines if has_lines else printable.line)(super().format(record))
+
+
+def _show_traceback(*error: Any) -> None:
+    """A library's error may quote a file too."""
+    sys.stderr.write(printable.lines("".join(traceback.format_exception(*error))))
 
 
 def _is_wanted(record: python_logging.LogRecord) -> bool:
@@ -49,8 +63,12 @@ def run(
     with ending_cleanly():
         if isinstance(sys.stdout, io.TextIOWrapper):  # As in our files, whatever the locale.
             sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+            if sys.stdout is sys.__stdout__ and sys.stdout.isatty():
+                shown = terminal.guarded(sys.stdout.buffer)
+                sys.stdout = io.TextIOWrapper(shown, "utf-8", "surrogateescape", write_through=True)
+        sys.excepthook = _show_traceback
         runtime.collect_garbage_rarely()
-        parser = argparse_flags.ArgumentParser(prog=program, description=description)
+        parser = _Parser(prog=program, description=description)
         parser.register("action", None, _Once)
         add_flags(parser)
         logging.set_verbosity(logging.INFO)

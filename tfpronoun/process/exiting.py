@@ -4,11 +4,12 @@ import contextlib
 import os
 import signal
 import sys
-import threading
 from collections.abc import Iterator
-from typing import Any, NoReturn
+from typing import NoReturn
 
+from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.process import stopping
 
 _INTERRUPTED = 128 + signal.SIGINT
 
@@ -19,7 +20,7 @@ def ending_cleanly() -> Iterator[None]:
     if sys.stdout is None:  # It was closed, as by `>&-`.
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     try:
-        with _interruptible():
+        with stopping.as_exceptions():
             try:
                 yield
             finally:
@@ -41,45 +42,9 @@ def ending_cleanly() -> Iterator[None]:
 def _leave(status: int, message: str = "") -> NoReturn:
     if message:
         with contextlib.suppress(OSError):
-            print(message, file=sys.stderr)
+            print(printable.line(message), file=sys.stderr)
     try:
         sys.stdout.flush()
     except OSError:  # Python would try again as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)
-
-
-@contextlib.contextmanager
-def _interruptible() -> Iterator[None]:
-    """Ctrl-C is a `KeyboardInterrupt` wherever it lands.
-
-    An extension module that is being imported turns it into another error, and a finaliser, of
-    which TensorFlow runs many, prints it and goes on.
-    """
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    pressed, report = threading.Event(), sys.unraisablehook
-
-    def interrupt(*_: object) -> None:
-        pressed.set()
-        raise KeyboardInterrupt
-
-    def raise_again(unraisable: Any) -> None:
-        if unraisable.exc_type is KeyboardInterrupt:
-            threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
-        else:
-            report(unraisable)
-
-    signal.signal(signal.SIGINT, interrupt)
-    sys.unraisablehook = raise_again
-    try:
-        yield
-    except Exception as error:
-        if pressed.is_set():
-            raise KeyboardInterrupt from error
-        raise
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        sys.unraisablehook = report

@@ -51,7 +51,7 @@ def calibrate(
             raise InputError("the file must be able to name the task; give the task's own file")
         task = task.name
     storage.refuse_overwrite(output, [task])
-    ensemble_file.protect(listed, output)
+    storage.refuse_model_file(output, ensemble_file.paths_behind(listed))
     with rereadable_input(dev, doc_ids, output) as (dev, doc_ids):
         if not sum(len(line.classes) for line in taskfile.read_task_file(dev, doc_ids=doc_ids)):
             raise InputError("there is no placeholder to calibrate on; give a dev task file", dev)

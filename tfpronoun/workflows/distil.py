@@ -14,7 +14,7 @@ from tfpronoun.core.example import Example
 from tfpronoun.data import mismatch, taskfile
 from tfpronoun.data.taskfile import Line
 from tfpronoun.evaluation.decision import one_hot
-from tfpronoun.io import files, storage
+from tfpronoun.io import files, places, storage
 from tfpronoun.io.storage import Path
 from tfpronoun.predictors import ensemble
 from tfpronoun.predictors.batching import BATCH_LINES, Lazy, in_batches, loaded, rereadable_input
@@ -41,7 +41,7 @@ def teach(
     They are the lines whose gold classes the student finds least likely, weakest first. Those that
     `output` already has are not asked again, so a stopped run goes on.
     """
-    if lines < 1 or output == "-":
+    if lines < 1 or output == "-" or places.is_descriptor(places.canonical(output)):
         raise InputError("give --lines a number from 1, and --output a file")
     with rereadable_input(input, doc_ids, output) as (input, doc_ids):
         sample = mismatch.Sample.of(taskfile.read_task_file(input, doc_ids=doc_ids), input)

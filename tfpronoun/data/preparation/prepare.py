@@ -61,6 +61,7 @@ def prepare(
     _check_files(columns)
     task_file = None if isinstance(task, Task) else task
     storage.refuse_overwrite(output, [task_file, *itertools.chain(*columns)])
+    storage.refuse_model_file(output, [parser])
     task = load_task(task)
     if not alignments:
         require_aligner()

@@ -74,17 +74,17 @@ def write_corpus(
     if not _words(dev + test) <= _words(train):
         raise InputError(f"{train_lines} training lines do not hold every word; ask for more")
     paths = {}
-    for part, documents in (("train", train), ("dev", dev), ("test", test)):
-        paths[part] = storage.join(folder, f"synthetic-{part}.tsv")
-        with files.write_lines(paths[part]) as write:
-            for number, document in enumerate(documents, 1):
-                kind = "context" if needs_context(document[1]) else "plain"
-                for line in document:
-                    name = f"synthetic-{part}-{number}-{kind}"
-                    write(dataclasses.replace(line, document=name).format())
-    storage.write_bytes(
-        storage.join(folder, "synthetic-README.txt"), _README.format(seed=seed).encode()
-    )
+    with storage.together():
+        for part, documents in (("train", train), ("dev", dev), ("test", test)):
+            paths[part] = storage.join(folder, f"synthetic-{part}.tsv")
+            with files.write_lines(paths[part]) as write:
+                for number, document in enumerate(documents, 1):
+                    kind = "context" if needs_context(document[1]) else "plain"
+                    for line in document:
+                        name = f"synthetic-{part}-{number}-{kind}"
+                        write(dataclasses.replace(line, document=name).format())
+        note = _README.format(seed=seed)
+        storage.write_bytes(storage.join(folder, "synthetic-README.txt"), note.encode())
     return CorpusPaths(**paths)
 
 

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -16,7 +15,7 @@ from tfpronoun.core.errors import InputError, RunError, suggest
 from tfpronoun.io import decoding, schema, storage
 from tfpronoun.io.storage import Path
 from tfpronoun.predictors.loading import load
-from tfpronoun.process import runtime
+from tfpronoun.process import runtime, stopping
 from tfpronoun.workflows.experiment import results, tables
 from tfpronoun.workflows.experiment.plan import Data, Run, read_plan
 from tfpronoun.workflows.predict import predict_file
@@ -34,6 +33,8 @@ def run_experiment(*, plan: Path, data: Path, output: Path, tasks: Sequence[str]
     and are written again after each.
     """
     everything, wanted = read_plan(plan, data, output), read_plan(plan, data, output, tasks)
+    for name in tables.FILES:
+        storage.refuse_overwrite(storage.join(output, name), [plan])
     # Taken now: loading a model sets variables that would slow the next run's training.
     environment = {key: value for key, value in os.environ.items() if key not in _NOT_INHERITED}
     done = {run.name: result for run in everything if (result := results.read(run))}
@@ -101,16 +102,17 @@ def _train(run: Run, environment: Mapping[str, str]) -> None:
     command += [f"--dev={run.data.held_out['dev']}", *(f"--set={s}" for s in run.settings)]
     command += [f"--encoding={name}"] if (name := decoding.ENCODING.get()) else []
     with stop_requests() as requested, subprocess.Popen(command, env=environment) as trainer:
-        while trainer.returncode is None:
-            if requested():
-                trainer.terminate()  # It saves and leaves.
-                trainer.wait()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                trainer.wait(0.2)
-    if requested() == signal.SIGINT:
-        raise KeyboardInterrupt
+        try:
+            while trainer.returncode is None and not requested():
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    trainer.wait(0.2)
+        finally:
+            trainer.terminate()  # If it still runs, it saves and leaves.
+            while trainer.returncode is None:
+                with contextlib.suppress(KeyboardInterrupt):  # A terminal tells the trainer too.
+                    trainer.wait()
     if requested():
-        raise SystemExit(128 + requested())
+        raise stopping.exception(requested())
     if trainer.returncode == 2:
         raise InputError(f"the run {run.name} was refused, for the reason above")
     if trainer.returncode:

@@ -20,6 +20,7 @@ from tfpronoun.workflows.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
 from tfpronoun.workflows.experiment.results import Result
 
 _SEED = 1
+FILES = ("tables.json", "tables.md")
 _LEGEND = (
     "Mean ± standard deviation over seeds, and [95% interval]. **Bold**: significant after Holm's\n"
     "adjustment for all gains in the table; p is unadjusted. Intervals and p are about these\n"
@@ -72,8 +73,10 @@ def write(output: Path, planned: Sequence[Run]) -> str:
     if missing:
         sections.append(f"Not yet run: {', '.join(missing)}.")
     text = "\n\n".join(sections) + "\n"
-    write_json(storage.join(output, "tables.json"), report)
-    storage.write_bytes(storage.join(output, "tables.md"), text.encode())
+    as_json, as_markdown = (storage.join(output, name) for name in FILES)
+    with storage.together():
+        write_json(as_json, report)
+        storage.write_bytes(as_markdown, text.encode())
     return text
 
 
