@@ -14,6 +14,13 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
     parser.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="another host name that clients call this server by; may be repeated",
+    )
+    parser.add_argument(
         "--model-name", default="tfpronoun", help="follows /v1/models/ (default: tfpronoun)"
     )
 
@@ -24,4 +31,11 @@ def run(flags: argparse.Namespace) -> None:
 
     # As an exception, so that running requests end and a temporary export is removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    serve(flags.model, task=flags.task, host=flags.host, port=flags.port, name=flags.model_name)
+    serve(
+        flags.model,
+        task=flags.task,
+        host=flags.host,
+        port=flags.port,
+        name=flags.model_name,
+        allow_hosts=flags.allow_host,
+    )

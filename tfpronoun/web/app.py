@@ -9,10 +9,13 @@ from absl import logging
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, RequestEntityTooLarge
 
 from tfpronoun.core import limits
-from tfpronoun.predictors.signature import Function, LocalPredictor, require
+from tfpronoun.predictors.signature import Function, require
 from tfpronoun.web import check_routes, codec
+from tfpronoun.web.access import Access
+from tfpronoun.web.bodies import read_body
 from tfpronoun.web.merging import Merger, in_turn
 from tfpronoun.web.model import Model
+from tfpronoun.web.slicing import SlicingPredictor
 
 TOO_LARGE = f"The request is over {limits.MAX_REQUEST_BYTES} bytes; send fewer rows"
 
@@ -24,19 +27,21 @@ _GET = re.compile(_MODEL + r"(?P<metadata>/metadata)?", re.IGNORECASE)
 _POST = re.compile(_MODEL + r":(?P<verb>predict|classify|regress)", re.IGNORECASE)
 
 
-def create_app(model: Model, name: str) -> flask.Flask:
+def create_app(model: Model, name: str, access: Access | None = None) -> flask.Flask:
     """Serves the model under `/v1/models/NAME`, and the check page at `/`."""
     app = flask.Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
+    app.before_request((access or Access()).check)
     inputs = {key: sorted(model.signature_defs[key]["inputs"]) for key in model.functions}
     functions = {key: in_turn(function) for key, function in model.functions.items()}
+    for_checks = dict(functions)  # They never stand in the merger's queue.
     functions["serving_default"] = Merger(model.functions["serving_default"])
 
     def find(signature: str) -> Function:
         require(signature, list(functions))
-        return functions[signature]
+        return for_checks[signature]
 
-    app.register_blueprint(check_routes.create(LocalPredictor(model.export.traits, find)))
+    app.register_blueprint(check_routes.create(SlicingPredictor(model.export.traits, find)))
 
     def match(pattern: re.Pattern[str]) -> re.Match[str]:
         route = pattern.fullmatch(flask.request.path)
@@ -56,7 +61,7 @@ def create_app(model: Model, name: str) -> flask.Flask:
             raise _no_servable(route)
         if route["verb"].lower() != "predict":
             raise BadRequest(f"The model has no {route['verb']} signature; use :predict")
-        request = codec.read_request(flask.request.get_data(cache=False), inputs)
+        request = codec.read_request(read_body(), inputs)
         outputs = functions[request.signature](request.columns)
         return _respond(codec.write_answer(outputs, request.by_row))
 

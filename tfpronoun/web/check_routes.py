@@ -1,7 +1,10 @@
 """The page on which one pastes a source and a translation, and the route that it asks."""
 
+import json
+from typing import Any
+
 import flask
-from werkzeug.exceptions import BadRequest
+from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
 from tfpronoun.checking import THRESHOLD, page
 from tfpronoun.checking.check import check_bitext
@@ -10,6 +13,7 @@ from tfpronoun.core.errors import InputError
 from tfpronoun.formats import reading
 from tfpronoun.formats.original import Original
 from tfpronoun.predictors.predictor import Predictor
+from tfpronoun.web.bodies import read_body
 
 
 def create(predictor: Predictor) -> flask.Blueprint:
@@ -23,8 +27,7 @@ def create(predictor: Predictor) -> flask.Blueprint:
 
     @routes.post("/check")
     def check() -> flask.Response:
-        # Only as JSON, which another site's page cannot send here unasked.
-        body = flask.request.get_json()
+        body = _read_json()
         if not isinstance(body, dict):
             raise BadRequest("Send an object with a source and a target")
         threshold = body.get("threshold", THRESHOLD)
@@ -43,3 +46,14 @@ def create(predictor: Predictor) -> flask.Blueprint:
         return flask.jsonify(for_form(review))
 
     return routes
+
+
+def _read_json() -> Any:
+    if not flask.request.is_json:  # Another site's page cannot send that type unasked.
+        raise UnsupportedMediaType("Send it with Content-Type: application/json")
+    try:
+        return json.loads(read_body())
+    except RecursionError:
+        raise BadRequest("JSON Parse error: The document is nested too deeply") from None
+    except ValueError as error:
+        raise BadRequest(f"JSON Parse error: {error}") from None
