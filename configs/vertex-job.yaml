@@ -5,6 +5,7 @@ baseOutputDirectory:
   outputUriPrefix: gs://BUCKET/jobs/dgcm  # checkpoints/ is the job directory; model/ gets the export
 scheduling:
   strategy: SPOT
+  timeout: 172800s  # Two days, then Vertex stops it. The same job started again goes on.
   restartJobOnWorkerRestart: true
 workerPoolSpecs:
   - replicaCount: 1
@@ -17,6 +18,7 @@ workerPoolSpecs:
       args:
         - --config=paper
         - --set=train.precision=auto
+        - --set=train.require_gpu=true
         - --task=en-fr
         - --train=gs://BUCKET/data/train.tsv
         - --dev=gs://BUCKET/data/dev.tsv

@@ -1,12 +1,15 @@
 """What Vertex AI does: install a source distribution, and run `python -m trainer.task`."""
 
+import importlib.metadata
 import os
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 
 from tests import runs
 from tests.helpers import ROOT, cli
@@ -54,7 +57,19 @@ def test_the_vertex_job_has_flags_that_the_trainer_takes():
     arguments, seen = spec["workerPoolSpecs"][0]["containerSpec"]["args"], []
     with pytest.raises(SystemExit, match="0"):  # Only parsed: no path is opened.
         command.run("trainer", "", task.add_flags, seen.append, arguments)
-    assert load_config(seen[0].config, seen[0].set).train.precision == "auto"
+    train = load_config(seen[0].config, seen[0].set).train
+    assert (train.precision, train.require_gpu) == ("auto", True)
+    assert int(spec["scheduling"]["timeout"].removesuffix("s")) > 0
+
+
+def test_the_image_pins_each_cuda_wheel_and_can_tune_the_masked_model():
+    assert '--constraint constraints.txt ".[gpu,masked-lm]"' in (ROOT / "Dockerfile").read_text()
+    pins = dict(re.findall(r"(?m)^(nvidia-\S+)==(\S+)", (ROOT / "constraints.txt").read_text()))
+    needs = map(Requirement, importlib.metadata.requires("tensorflow"))
+    wheels = {need.name: need.specifier for need in needs if need.name.startswith("nvidia-")}
+    assert pins.keys() == wheels.keys()
+    assert all(pins[name] in versions for name, versions in wheels.items())
+    assert pins["nvidia-cudnn-cu12"].startswith("9.10."), "docs/cloud.md lists this one's cards"
 
 
 @pytest.mark.parametrize("name", COMMANDS)
