@@ -1,14 +1,19 @@
 """Chooses the distribution strategy, and lets its workers agree."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 
 import tensorflow as tf
 from absl import logging
 
 from tfpronoun.core.errors import RunError
+from tfpronoun.process import devices
 from trainer.roles import is_chief, read_cluster
 
+_HOSTS = 1 << 30
+"""The key of the group of all workers' CPUs. A strategy numbers its own groups from 1."""
+_EXCHANGES = itertools.count(1)
 _LOST_PEER = (
     tf.errors.UnavailableError,
     tf.errors.AbortedError,
@@ -26,7 +31,6 @@ class Cluster:
         self.is_chief = is_chief()
         self.has_gpu = bool(tf.config.list_logical_devices("GPU"))
         self.has_peers = isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy)
-        self._gather = tf.function(self._gather_graph, autograph=False)
 
     @classmethod
     @contextlib.contextmanager
@@ -46,13 +50,26 @@ class Cluster:
             raise RunError(cause) from error
 
     def maximum(self, *values: float) -> list[float]:
-        """Each value's maximum over the workers, all of which must call this."""
+        """Each value's maximum over the workers, all of which must call this.
+
+        It runs between the hosts' CPUs, and never through NCCL: a worker may wait here for as
+        long as the chief validates, and NCCL would keep its GPU spinning and not see a lost peer.
+        """
         if not self.has_peers:
             return list(values)
-        return list(self._gather(tf.constant([values], tf.float64)).numpy().max(axis=0).tolist())
-
-    def _gather_graph(self, values: tf.Tensor) -> tf.Tensor:
-        return self.strategy.gather(self.strategy.run(lambda: tf.identity(values)), axis=0)
+        workers = self.strategy.num_replicas_in_sync // len(self.strategy.extended.worker_devices)
+        with tf.device("CPU:0"):
+            most = tf.raw_ops.CollectiveReduceV2(
+                input=tf.constant([float(value) for value in values], tf.float64),
+                group_size=workers,
+                group_key=_HOSTS,
+                instance_key=next(_EXCHANGES),
+                ordering_token=[],
+                merge_op="Max",
+                final_op="Id",
+                communication_hint="ring",
+            )
+        return list(most.numpy().tolist())
 
     @contextlib.contextmanager
     def chief_first(self) -> Iterator[None]:
@@ -67,21 +84,27 @@ class Cluster:
 
 
 def _choose_strategy() -> tf.distribute.Strategy:
+    logging.info("computing on %s", devices.describe())
     if found := read_cluster():
         addresses, role, index = found
         logging.info("waiting for all %d workers", sum(map(len, addresses.values())))
+        gpus = len(tf.config.get_visible_devices("GPU"))
         resolver = tf.distribute.cluster_resolver.SimpleClusterResolver(
             tf.train.ClusterSpec(addresses),
             task_type=role,
             task_id=index,
-            num_accelerators={"GPU": len(tf.config.get_visible_devices("GPU"))},
+            num_accelerators={"GPU": gpus},
             rpc_layer="grpc",
         )
-        strategy = tf.distribute.MultiWorkerMirroredStrategy(resolver)
-        logging.info("MultiWorkerMirroredStrategy: %d replicas", strategy.num_replicas_in_sync)
+        ways = tf.distribute.experimental.CommunicationImplementation
+        way = ways.NCCL if gpus else ways.RING
+        options = tf.distribute.experimental.CommunicationOptions(implementation=way)
+        strategy = tf.distribute.MultiWorkerMirroredStrategy(resolver, options)
+        replicas = strategy.num_replicas_in_sync
+        logging.info("MultiWorkerMirroredStrategy: %d replicas, summed by %s", replicas, way.name)
         return strategy
-    devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
-    names = [device.name for device in devices]
+    own = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
+    names = [device.name for device in own]
     if len(names) == 1:
         logging.info("one device: %s", names[0])
         return tf.distribute.get_strategy()

@@ -30,6 +30,7 @@ _MAY_CHANGE = (
     "train.lanes",
     "train.precision",
     "train.xla",
+    "train.require_gpu",
     "search.beam_width",
     "search.margin",
     "model.pretrained",  # Its weights may not.

@@ -12,12 +12,13 @@ from tfpronoun.artifacts import names
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import Job
 from tfpronoun.artifacts.teacher_scores import TeacherScores
+from tfpronoun.core.errors import RunError
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
 from tfpronoun.io import storage
 from tfpronoun.io.storage import Path
 from tfpronoun.models.families import family_of
-from tfpronoun.process import runtime
+from tfpronoun.process import devices, runtime
 from trainer import jobdir
 from trainer.corpus import Corpus
 from trainer.progress import Outcome
@@ -44,6 +45,8 @@ def train(
     """
     folder, task = os.fspath(job_dir), load_task(task)
     wanted = load_config(config, settings)
+    if wanted.train.require_gpu:  # Before any download or data: the machine is paid for.
+        _require_gpu()
     wanted = family_of(wanted).pinned(wanted)
     chief = is_chief()
     if export_dir is not None:
@@ -82,3 +85,9 @@ def train(
             if chief and export_dir is not None and not outcome.signal:
                 logging.info("exported %s", export(names.as_path(folder), export_dir))
         return outcome
+
+
+def _require_gpu() -> None:
+    runtime.start_tensorflow()
+    if not devices.gpus():
+        raise RunError(f"train.require_gpu is set, but no GPU is visible: {devices.why_no_gpu()}")

@@ -78,7 +78,8 @@ def test_two_workers_and_only_the_chief_writes(small, one_device, tmp_path):
     with runs.two_workers(flags, ["--tensorboard-dir", str(logs)]) as workers:
         for status, log in map(runs.finish, workers):
             assert status == 0, log
-            assert "MultiWorkerMirroredStrategy: 2 replicas" in log
+            assert "MultiWorkerMirroredStrategy: 2 replicas, summed by RING" in log
+            assert "computing on the CPU: no GPU is visible" in log
     runs.assert_same_weights(job, one_device, TOLERANCE)
     assert not logs.exists()
 

@@ -102,6 +102,7 @@ class TrainConfig:
     lanes: int = _field(1, ge=1, le=64)
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "float32"
     xla: bool = False
+    require_gpu: bool = False
 
     def faults(self) -> Iterator[tuple[str, str]]:
         """What is wrong between keys: each dotted key, with the cause."""

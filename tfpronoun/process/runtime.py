@@ -8,6 +8,10 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
+from absl import logging
+
+from tfpronoun.process import devices
+
 
 def start_tensorflow() -> None:
     """Imports TensorFlow. Set `TF_CPP_MIN_LOG_LEVEL=0` to see what it says while it starts."""
@@ -27,14 +31,17 @@ def start_tensorflow() -> None:
 
 def start_for_search(small_ops: bool = True) -> None:
     """Starts TensorFlow for a process that answers and does not train."""
-    if not small_ops:
-        start_tensorflow()
-    elif "tensorflow" not in sys.modules:
+    if "tensorflow" in sys.modules:
+        return
+    if small_ops:
         # oneDNN compiles and keeps a kernel for each shape. A search's shapes are small and ever
         # new, so that costs more time than it saves, and hundreds of MiB.
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-        start_tensorflow()
+    start_tensorflow()
+    if small_ops:
         divide_cores(lanes=2)  # A batch's chunks run side by side.
+    if devices.gpus():  # On a CPU, a command that succeeds says nothing.
+        logging.info("computing on %s", devices.describe())
 
 
 def divide_cores(lanes: int) -> None:

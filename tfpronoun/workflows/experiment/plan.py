@@ -15,8 +15,14 @@ from tfpronoun.io.storage import Path
 
 FORMAT_VERSION = 1
 HELD_OUT = ("dev", "test")
-# Cadences, and how a machine divides a batch, which changes nothing but the dropout masks.
-_MAY_DIFFER = ("train.log_every", "train.save_every", "train.lanes", "train.accumulate")
+# Cadences, and the machine. How it divides a batch changes nothing but the dropout masks.
+_MAY_DIFFER = (
+    "train.log_every",
+    "train.save_every",
+    "train.lanes",
+    "train.accumulate",
+    "train.require_gpu",
+)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
