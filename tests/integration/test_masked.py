@@ -186,10 +186,10 @@ def test_a_damaged_folder_is_named(folder, tmp_path, name, damage, message):
 
 @needs_extra
 def test_a_first_use_says_what_it_downloads_and_a_failure_what_to_do(monkeypatch, caplog):
-    def fail(*_):
+    def fail(*_, **__):
         raise OSError("no route")
 
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
     with pytest.raises(
         tfpronoun.RunError, match=r"\(no route\); try again, or .* masked-lm:FOLDER"

@@ -1,1 +1,1 @@
-"""`masked-lm`: a pretrained model fills the placeholders. Only `model` needs KerasHub."""
+"""`masked-lm`: a pretrained model fills the placeholders. Only `model` and `hub` need the extra."""

@@ -5,12 +5,10 @@ import json
 import os
 from typing import cast
 
-from absl import logging
-
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import SIDES, Job
 from tfpronoun.core.config import MASKED_LM, MaskedConfig, MaskedModelConfig
-from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.io import storage
 from tfpronoun.io.manifests import read_json
@@ -22,7 +20,6 @@ CONFIG, VOCABULARY, WEIGHTS = FILES = (
     "model.safetensors",
 )
 _END_BYTES = 1 << 22
-_SIZES = {"FacebookAI/xlm-roberta-base": "1.1 GB", "FacebookAI/xlm-roberta-large": "2.3 GB"}
 
 
 def untuned_job(name: str, task: Task | None) -> Job:
@@ -42,13 +39,41 @@ def vocabularies(config: MaskedModelConfig) -> dict[str, bytes]:
 
 def find(config: MaskedModelConfig) -> str:
     """The local folder with the model's three files. Only a first use needs the network."""
+    return _checked(_folders(config.pretrained)[0])
+
+
+def describe(config: MaskedModelConfig) -> dict[str, str]:
+    """What a job records of the weights that it is tuned on."""
+    return {
+        "name": os.path.basename(os.path.normpath(config.pretrained)),
+        "content": _digest(find(config)),
+    }
+
+
+def find_for(job: Job, config: MaskedModelConfig) -> str:
+    """As `find`, and refuses other weights than those that the job was tuned on."""
+    for folder in map(_checked, _folders(config.pretrained)):
+        if all(entry["content"] == _digest(folder) for entry in job.data.get("pretrained", ())):
+            return folder
+    cause = f"it was tuned on other weights than {config.pretrained} now has"
+    raise InputError(f"{cause}; name their folder as `pretrained` in its job.json", job.folder)
+
+
+def _folders(name: str) -> list[str]:
+    """The folder of that name, or else those of the cached revisions of the hub's model."""
     for module in ("keras_hub", "huggingface_hub", "safetensors"):
         extras.require(module, MASKED_LM, f"{MASKED_LM} needs {module}")
-    name = config.pretrained
     is_on_hub = (
         name.count("/") == 1 and name[0].isalnum() and not os.path.exists(name.split("/")[0])
     )
-    folder = _download(name) if is_on_hub else name
+    if not is_on_hub:
+        return [name]
+    from tfpronoun.models.masked import hub
+
+    return hub.cached(name, FILES) or [hub.download(name, FILES)]
+
+
+def _checked(folder: str) -> str:
     for file in FILES:
         if not os.path.isfile(os.path.join(folder, file)):
             raise InputError(f"it has no {file}; give a folder with {', '.join(FILES)}", folder)
@@ -56,50 +81,13 @@ def find(config: MaskedModelConfig) -> str:
     return folder
 
 
-def describe(config: MaskedModelConfig) -> dict[str, str]:
+def _digest(folder: str) -> str:
     """Tells these weights from others by their file's two ends: all of it would take seconds."""
-    with open(os.path.join(find(config), WEIGHTS), "rb") as stream:
+    with open(os.path.join(folder, WEIGHTS), "rb") as stream:
         digest = hashlib.sha256(stream.read(_END_BYTES))
         stream.seek(max(0, os.fstat(stream.fileno()).st_size - _END_BYTES))
         digest.update(stream.read())
-    return {
-        "name": os.path.basename(os.path.normpath(config.pretrained)),
-        "content": digest.hexdigest(),
-    }
-
-
-def find_for(job: Job, config: MaskedModelConfig) -> str:
-    """As `find`, and refuses other weights than those that the job was tuned on."""
-    if any(e["content"] != describe(config)["content"] for e in job.data.get("pretrained", ())):
-        cause = f"it was tuned on other weights than {config.pretrained} now has"
-        raise InputError(f"{cause}; name their folder as `pretrained` in its job.json", job.folder)
-    return find(config)
-
-
-def _download(name: str) -> str:
-    import huggingface_hub as hub
-
-    try:
-        cached = [hub.try_to_load_from_cache(name, file) for file in FILES]
-    except ValueError:
-        raise InputError("no such folder, and no name of a model on Hugging Face", name) from None
-    if all(isinstance(path, str) for path in cached):
-        return os.path.dirname(str(cached[0]))
-    size = _SIZES.get(name, "size unknown")
-    logging.warning(
-        "downloading %s (%s) from Hugging Face into %s, once",
-        name,
-        size,
-        hub.constants.HF_HUB_CACHE,
-    )
-    try:
-        return os.path.dirname([hub.hf_hub_download(name, file) for file in FILES][-1])
-    except Exception as error:  # The hub's client lets its HTTP library's errors through.
-        detail = " ".join(str(error).split())[:160]
-        raise RunError(
-            f"{name} could not be downloaded ({detail}); try again, or put {', '.join(FILES)} "
-            f"in a folder and give --model {MASKED_LM}:FOLDER"
-        ) from error
+    return digest.hexdigest()
 
 
 def _check_kind(path: str) -> None:
