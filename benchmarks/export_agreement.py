@@ -1,41 +1,40 @@
-"""Whether an export, run without tfpronoun, gives its job directory's answers on a task file.
+"""Whether an export, run through TensorFlow's C API, gives its model's answers on a task file.
 
-python benchmarks/export_agreement.py --job job --export exports/1 --input teddev.tsv
+python -m benchmarks.export_agreement --job job --export exports/1 --input teddev.tsv
 """
 
 import argparse
-import json
-import pathlib
-import subprocess
 import sys
 
 import numpy as np
 
 import tfpronoun
+from tests.consumers.driver import through_c_api
 from tfpronoun.data.taskfile import read_task_file, with_context
+from tfpronoun.io.files import batched
 from tfpronoun.predictors.signature import SignaturePredictor
-
-CONSUMER = pathlib.Path(__file__).parents[1] / "tests" / "consumers" / "plain_tensorflow.py"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("--job", "--export", "--input"):
         parser.add_argument(name, required=True)
+    parser.add_argument("--task", help="for masked-lm")
     flags = parser.parse_args()
     examples = [e for _, e in with_context(read_task_file(flags.input, labels="ignored"))]
-    model = tfpronoun.load(flags.job)
+    model = tfpronoun.load(flags.job, task=flags.task)
     assert isinstance(model, SignaturePredictor)
-    columns = model.columns(examples)
-    printed = subprocess.check_output(
-        [sys.executable, CONSUMER, flags.export], input=json.dumps(columns), text=True
+    calls = [("serving_default", model.columns(batch)) for batch in batched(examples, 256)]
+    answers = through_c_api(flags.export, calls)
+    classes, probabilities = (
+        np.array([x for answer in answers for x in answer[key]])
+        for key in ("classes", "probabilities")
     )
-    outputs = {key: np.array(value) for key, value in json.loads(printed).items()}
-    real = outputs["classes"] != ""
+    real = classes != ""
     choices = [c for line in model.predict_batch(examples) for c in line]
-    same = int(np.sum(outputs["classes"][real] == [c.label for c in choices]))
+    same = int(np.sum(classes[real] == [c.label for c in choices]))
     ours = [list(c.probabilities.values()) for c in choices]
-    difference = np.abs(outputs["probabilities"][real] - ours).max()
+    difference = np.abs(probabilities.reshape(len(classes), -1)[real] - ours).max()
     print(
         f"{same} of {len(choices)} classes agree; probabilities differ by at most {difference:.0e}"
     )

@@ -49,10 +49,9 @@ def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
 
 def check_ops(folder: str) -> None:
     """Refuses a graph that the stock server could not run, before it is ever published."""
-    if unknown := {node.op for node in SavedGraph(folder).nodes()} - ops.ALLOWED:
-        raise RunError(
-            f"the graph has ops that are not known to be in the server: {' '.join(sorted(unknown))}"
-        )
+    if unknown := ops.outside_table(SavedGraph(folder).nodes()):
+        cause = "the graph has ops that TensorFlow Serving is not known to run"
+        raise RunError(f"{cause}: {', '.join(unknown)}")
 
 
 def _trace_metadata(metadata: dict[str, Any]) -> Any:

@@ -14,7 +14,7 @@ _FILE = "assets.extra/tf_serving_warmup_requests"
 
 # No placeholder, one, and several: together they reach every loop of the search.
 _COLUMNS = {
-    "source": ["a b", "a b c", "a b c d"],
+    "source": ["a b", "a b c", "a b É ﬁ"],
     "context": ["", "a", "a b"],
     "target": ["a b", "a REPLACE b", "REPLACE a REPLACE b"],
     "earlier_context": ["", "a", "a\nb"],

@@ -1,17 +1,22 @@
 """Runs an export as the server does: through the C API, with no TensorFlow Python imported.
 
+As in the stock server, ICU's data file is empty.
+
 Standard input lists requests: `feeds` (tensor name: strings) and `fetches` (key: tensor name).
 """
 
 import ctypes
 import importlib.util
 import json
+import mmap
 import pathlib
 import sys
 from ctypes import POINTER, c_char_p, c_float, c_int, c_int64, c_size_t, c_void_p
 
 STRING, STRING_BYTES = 7, 24
 NUMBERS = {1: c_float, 3: c_int}
+ICU_DATA = b"\xda\x27\x14\0\0\0\0\0\x02\0CmnD"
+"""Follows the header's length, at the start of a package of ICU's data."""
 
 
 class Port(ctypes.Structure):
@@ -72,8 +77,32 @@ def to_flat_list(tensor):
     ]
 
 
+def empty_icu_data():
+    """The wheels' libraries hold ICU's data. In this process's memory, it gets no entries."""
+    libc = ctypes.CDLL(None)
+    libc.memmem.restype = c_void_p
+    emptied = 0
+    for line in pathlib.Path("/proc/self/maps").read_text().splitlines():
+        span, access, *_ = line.split()
+        if access[:2] != "r-" or not line.endswith(("libtensorflow_cc.so.2", "_normalize_ops.so")):
+            continue
+        start, end = (int(address, 16) for address in span.split("-"))
+        while found := libc.memmem(
+            c_void_p(start), c_size_t(end - start), ICU_DATA, c_size_t(len(ICU_DATA))
+        ):
+            start = found + len(ICU_DATA)
+            count = found - 2 + ctypes.c_uint16.from_address(found - 2).value  # After the header.
+            page = c_void_p(count - count % mmap.PAGESIZE)
+            rights = mmap.PROT_READ | mmap.PROT_WRITE | ("x" in access) * mmap.PROT_EXEC
+            assert libc.mprotect(page, c_size_t(mmap.PAGESIZE), rights) == 0
+            c_int.from_address(count).value = 0
+            emptied += 1
+    assert emptied, "ICU's data was not found"
+
+
 for name in ("_normalize_ops.so", "_sentencepiece_tokenizer.so"):  # Those that the server links.
     checked("LoadLibrary", bytes(package("tensorflow_text") / "python" / "ops" / name))
+empty_icu_data()
 graph = call("NewGraph")
 tags = (c_char_p * 1)(b"serve")
 model = (sys.argv[1].encode(), tags, 1, graph, None)

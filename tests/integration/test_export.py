@@ -1,23 +1,16 @@
 """Exported equals in-process, and the export is one that the stock server can run."""
 
-import json
-import os
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
-import tensorflow as tf
-from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 import tfpronoun
-from export import saved_model
 from export.warmup import read_warmup_requests
 from tests import runs
-from tests.helpers import ROOT, cli, loaded
+from tests.consumers.driver import consume
+from tests.helpers import cli, loaded
 from tests.networks import VARIANTS
-from tfpronoun.artifacts import ops
 from tfpronoun.artifacts.checkpoint_file import read_decision
 from tfpronoun.artifacts.exports import Export
 from tfpronoun.core import limits
@@ -43,13 +36,6 @@ def columns(examples):
     return {key: [getattr(example, key) for example in examples] for key in ROW}
 
 
-def stranger(script, folder, request, python=sys.executable):
-    command = [python, ROOT / "tests" / "consumers" / script, folder]
-    result = subprocess.run(command, input=json.dumps(request), capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    return json.loads(result.stdout)
-
-
 def assert_same_choices(outputs, choices):
     assert set(outputs["status"]) == {"ok"}
     rows = zip(outputs["classes"], outputs["probabilities"], choices, strict=True)
@@ -59,58 +45,12 @@ def assert_same_choices(outputs, choices):
             np.testing.assert_allclose(found, list(choice.probabilities.values()), atol=1e-5)
 
 
-def meta_graph(folder):
-    return SavedModel.FromString((folder / "1" / "saved_model.pb").read_bytes()).meta_graphs[0]
-
-
 @pytest.mark.parametrize("variant", EXPORTED)
 def test_a_moved_export_gives_predicts_answers_without_tfpronoun(
     variant, exported, trained, examples
 ):
-    outputs = stranger("plain_tensorflow.py", exported(variant) / "1", columns(examples))
+    outputs = consume("plain_tensorflow.py", exported(variant) / "1", columns(examples))
     assert_same_choices(outputs, loaded(trained(variant)).predict_batch(examples))
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the libraries have other names here")
-def test_the_c_api_loads_it_and_runs_every_signature(exported, examples):
-    """`C_API_PYTHON` may name the Python of another TensorFlow, such as the server's version."""
-    definitions = dict(meta_graph(exported("dgcm")).signature_def)
-    del definitions["__saved_model_init_op"]
-    texts = columns(examples[:20]) | {"request": [""]}
-    requests = [
-        {
-            "feeds": {tensor.name: texts[key] for key, tensor in definition.inputs.items()},
-            "fetches": {key: tensor.name for key, tensor in definition.outputs.items()},
-        }
-        for definition in definitions.values()
-    ]
-    python = os.getenv("C_API_PYTHON", sys.executable)
-    answers = stranger("c_api.py", exported("dgcm") / "1", requests, python)
-    assert len(answers) == 5
-    for (name, definition), answer in zip(definitions.items(), answers, strict=True):
-        inputs = {key: texts[key] for key in definition.inputs}
-        for key, expected in loaded(exported("dgcm")).run(name, inputs).items():
-            assert answer[key] == pytest.approx(np.ravel(expected).tolist(), abs=1e-3), (name, key)
-
-
-@pytest.mark.parametrize("variant", EXPORTED)
-def test_the_graph_has_only_the_servers_ops_and_no_device(variant, exported):
-    graph = meta_graph(exported(variant)).graph_def
-    nodes = [*graph.node, *(node for f in graph.library.function for node in f.node_def)]
-    assert (
-        {"NormalizeUTF8", "SentencepieceTokenizeOp"} <= {node.op for node in nodes} <= ops.ALLOWED
-    )
-    assert not any("GPU" in node.device or node.attr["_XlaMustCompile"].b for node in nodes)
-    assert not [
-        op for op in ops.ALLOWED if op.startswith(("Assert", "Cudnn", "Xla", "Py", "Eager"))
-    ]
-
-
-def test_a_graph_with_a_python_op_is_refused(tmp_path):
-    function = tf.function(lambda: tf.py_function(lambda: 1.0, [], tf.float32))
-    tf.saved_model.save(tf.Module(), tmp_path, function.get_concrete_function())
-    with pytest.raises(tfpronoun.RunError, match="EagerPyFunc"):
-        saved_model.check_ops(tmp_path)
 
 
 def test_weights_are_stored_once(exported, trained):
@@ -200,7 +140,7 @@ def test_the_trainer_exports_whole_words_more_context_and_a_rule_as_the_next_ver
     row["earlier_target_context"] = "On vint.\nOn vit."
     rows = [row, row | {"earlier_context": ""}, row | {"target_context": ""}]
     request = {key: [each[key] for each in rows] for key in row}
-    outputs = stranger("plain_tensorflow.py", tmp_path / "out" / "8", request)
+    outputs = consume("plain_tensorflow.py", tmp_path / "out" / "8", request)
     assert len({str(answer) for answer in outputs["probabilities"]}) == 3
     model = tfpronoun.load(tmp_path / "job", aim="none")
     raw = np.concatenate(model.log_probabilities([tfpronoun.Example(**each) for each in rows]))

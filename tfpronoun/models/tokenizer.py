@@ -8,6 +8,7 @@ import tensorflow_text
 from tfpronoun.core.config import TextConfig
 from tfpronoun.core.markup import PLACEHOLDER_PATTERN, TAG_PATTERN
 from tfpronoun.graph import ids
+from tfpronoun.models.normal_form import nfkc
 
 _MARK = "\x01"  # Stands for a placeholder once the text's own control characters are gone.
 _CLEAN = (
@@ -40,7 +41,7 @@ def clean(text: tf.Tensor, mark: str) -> tf.Tensor:
     if mark:  # Found as the reader finds them: cleaning could make or unmake one.
         text = tf.strings.regex_replace(text, PLACEHOLDER_PATTERN, mark)
     text = tf.strings.regex_replace(text, "´", "'")  # NFKC would make it a space and an accent.
-    return rewrite(tensorflow_text.normalize_utf8(text, "NFKC"), _CLEAN)
+    return rewrite(nfkc(text), _CLEAN)
 
 
 def normalize(text: tf.Tensor, fold_case: bool, placeholders: bool = False) -> tf.Tensor:
