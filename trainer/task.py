@@ -2,8 +2,6 @@
 
 import argparse
 import os
-import signal
-import sys
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.io import encoding_flag
@@ -61,8 +59,6 @@ def run(flags: argparse.Namespace) -> int:
     """Trains, and gives the exit status. Vertex AI's variables stand in for missing folders."""
     from trainer.run import train
 
-    # Until the loop takes over there is nothing to save; but as PID 1 we would ignore the signal.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     job_dir = flags.job_dir or os.getenv("AIP_CHECKPOINT_DIR") or os.getenv("AIP_MODEL_DIR")
     if not job_dir:
         raise InputError("no job directory; give --job-dir, or set AIP_CHECKPOINT_DIR")

@@ -58,14 +58,3 @@ def paths_behind(models: Sequence[str], within: tuple[str, ...] = ()) -> Iterato
             file = EnsembleFile.read(name)[0]
             yield from filter(None, [file.task and names.path_in(file.task)])
             yield from paths_behind(file.models, (*within, os.path.realpath(name)))
-
-
-def protect(models: Sequence[str], output: Path) -> None:
-    """Raises if writing `output` would replace a model's file, or one in a model's folder."""
-    paths = list(paths_behind(models)) if output != "-" and storage.exists(output) else []
-    for path in paths:
-        # Both as named and as resolved: the file, or a folder above it, may be a link.
-        for resolve in (os.path.abspath, os.path.realpath):
-            if os.path.commonpath([resolve(output), resolve(path)]) == resolve(path):
-                cause = "the output would overwrite a file in the model's folder, or one it names"
-                raise InputError(f"{cause}; choose another name", output)

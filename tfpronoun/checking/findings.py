@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 
+from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.markup import straightened
 from tfpronoun.formats.bitext import Mark
@@ -65,7 +66,9 @@ class Finding:
             "change too": ", ".join(agreement),
             "by hand": OBSTACLES.get(self.obstacle or ""),
         }
-        rows = [f"    {name + ':':<12}{text}" for name, text in details.items() if text]
+        rows = [
+            f"    {name + ':':<12}{printable.line(text)}" for name, text in details.items() if text
+        ]
         sure = f"{min(99, round(100 * self.confidence))}%"
         return "\n".join([_printable(f"{head} ({sure}){where and ', '}{where}"), *rows])
 

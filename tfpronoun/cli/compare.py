@@ -17,7 +17,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
     common.require_task(parser)
     common.require(parser, "--gold", "the task file with the right classes")
-    common.require(parser, "--predictions", "one file for each system", **common.MANY)
+    common.require(
+        parser, "--predictions", "one file for each system: a task file, or jsonl", **common.MANY
+    )
     common.add(parser, "--doc-ids", "--samples", "--seed", "--json")
     parser.add_argument("--html", metavar="FILE", help="also write a page of confusions and errors")
     model_flags.add_flags(parser, purpose="whose attention and gates the page shows")

@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from absl import logging
@@ -11,12 +11,16 @@ from absl import logging
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
-from tfpronoun.evaluation import significance
+from tfpronoun.evaluation import gender, probabilities, significance
 from tfpronoun.evaluation.cases import GoldSet
 from tfpronoun.evaluation.evaluate import paired_lines
+from tfpronoun.evaluation.gender import GenderChoice
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.io import storage
+from tfpronoun.io import document_ids, storage
 from tfpronoun.io.storage import Path
+
+Answers = tuple[str, ...] | np.ndarray
+"""A class for each placeholder, or log-probabilities `[placeholders, classes]`."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -29,6 +33,8 @@ class System:
     scores: Scores
     interval: tuple[float, float]
     """95%, for the official score."""
+    gender: GenderChoice | None = None
+    """Only if the file has probabilities."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,6 +51,8 @@ class Difference:
     mended: dict[str, int]
     """By gold class: the placeholders that only the second system gets right."""
     broken: dict[str, int]
+    gender: GenderChoice | None = None
+    """Only if both files have probabilities."""
 
     @property
     def significant(self) -> bool:
@@ -62,6 +70,8 @@ class Comparison:
     seed: int
     systems: tuple[System, ...]
     differences: tuple[Difference, ...]
+    _inputs: tuple[Path, ...] = ()
+    """The files that it was made from, which its page must not replace."""
 
     @property
     def sampling(self) -> dict[str, str | int]:
@@ -87,9 +97,18 @@ def compare(
     storage.refuse_shared_pipe([gold, doc_ids, *predictions])
     with storage.rereadable(gold) as copy:
         cases = GoldSet.read(task, copy, doc_ids)
-        chosen = [read_choices(task, copy, path) for path in predictions]
-    named = dict(zip(system_names(predictions), chosen, strict=True))
-    return compare_choices(cases, named, samples=samples, seed=seed)
+        answers = [_read_answers(cases, copy, path) for path in predictions]
+    named = dict(zip(system_names(predictions), answers, strict=True))
+    comparison = compare_choices(cases, named, samples=samples, seed=seed)
+    inputs = [gold, doc_ids or document_ids.beside(gold), *predictions]
+    return dataclasses.replace(comparison, _inputs=tuple(filter(None, inputs)))
+
+
+def _read_answers(cases: GoldSet, gold: Path, predictions: Path) -> Answers:
+    with storage.rereadable(predictions) as copy:
+        if probabilities.are_in(copy):
+            return probabilities.read(cases, copy)
+        return read_choices(cases.task, gold, copy)
 
 
 def check_sampling(samples: int, seed: int) -> None:
@@ -115,17 +134,36 @@ def system_names(paths: Sequence[Path]) -> list[str]:
 
 def compare_choices(
     gold: GoldSet,
-    chosen: dict[str, tuple[str, ...]],
+    answers: Mapping[str, Answers],
     *,
     samples: int,
     seed: int,
     pairs: Sequence[tuple[int, int]] | None = None,
 ) -> Comparison:
     """`pairs` are the systems to test against each other, by their place; by default, all."""
+    soft = {name: x for name, x in answers.items() if isinstance(x, np.ndarray)}
+    genders = {name: gender.outcomes(gold, rows) for name, rows in soft.items()}
+    classes = np.array(gold.task.classes)
+    chosen = {
+        name: tuple(classes[soft[name].argmax(1)].tolist() if name in soft else x)
+        for name, x in answers.items()
+    }
+
+    def gender_of(name: str, less: str | None = None) -> GenderChoice | None:
+        if not {name, less or name} <= genders.keys():
+            return None
+        return gender.summarise(gold, genders[name] - (genders[less] if less else 0), samples, seed)
+
     task, tallies = gold.task, [gold.tally(choices) for choices in chosen.values()]
     draws = significance.bootstrap(task, tallies, samples, seed)
     systems = tuple(
-        System(name, choices, Scores.count(task, gold.labels, choices), significance.interval(own))
+        System(
+            name,
+            choices,
+            Scores.count(task, gold.labels, choices),
+            significance.interval(own),
+            gender_of(name),
+        )
         for (name, choices), own in zip(chosen.items(), draws.T, strict=True)
     )
     pairs = pairs or list(itertools.combinations(range(len(systems)), 2))
@@ -141,6 +179,9 @@ def compare_choices(
     differences = tuple(
         _difference(gold, systems[a], systems[b], draws[:, b] - draws[:, a], p, adjusted)
         for (a, b), p, adjusted in zip(pairs, tests, significance.holm(tests), strict=True)
+    )
+    differences = tuple(
+        dataclasses.replace(each, gender=gender_of(each.second, each.first)) for each in differences
     )
     return Comparison(gold, samples, seed, systems, differences)
 

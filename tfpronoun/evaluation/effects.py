@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from tfpronoun.evaluation import significance
+from tfpronoun.evaluation import gender, significance
 from tfpronoun.evaluation.cases import GoldSet
 from tfpronoun.evaluation.comparison import compare_choices
 from tfpronoun.evaluation.decision import LEAST
+from tfpronoun.evaluation.gender import GenderChoice
 from tfpronoun.evaluation.report import SCORE_NAMES, bracketed, table
 from tfpronoun.evaluation.scores import Scores
 
@@ -31,6 +32,7 @@ class Effect:
     recall_by_class: dict[str, float]
     log_probability_by_class: dict[str, float]
     """Both are for the classes that the gold has."""
+    gender: GenderChoice | None = None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Probe:
     effects: dict[str, Effect]
     """`none` and `random`."""
     sampling: dict[str, Any]
+    gender: GenderChoice | None = None
+    """With the true context."""
 
 
 def measure(gold: GoldSet, answers: Mapping[str, np.ndarray], samples: int, seed: int) -> Probe:
@@ -49,9 +53,8 @@ def measure(gold: GoldSet, answers: Mapping[str, np.ndarray], samples: int, seed
     classes, labels = np.array(gold.task.classes), np.array(gold.labels)
     is_gold = labels[:, None] == classes
     of_gold = {name: np.fmax(rows[is_gold], LEAST, dtype=float) for name, rows in answers.items()}
-    chosen = {name: tuple(classes[rows.argmax(1)].tolist()) for name, rows in answers.items()}
     pairs = [(0, other) for other in range(1, len(answers))]
-    comparison = compare_choices(gold, chosen, samples=samples, seed=seed, pairs=pairs)
+    comparison = compare_choices(gold, answers, samples=samples, seed=seed, pairs=pairs)
     true, effects = comparison.systems[0], {}
     present = [name for name in gold.task.classes if name not in true.scores.absent]
     for other, difference in zip(comparison.systems[1:], comparison.differences, strict=True):
@@ -65,8 +68,9 @@ def measure(gold: GoldSet, answers: Mapping[str, np.ndarray], samples: int, seed
             significance.mean_interval(gold.unit_numbers, change, samples, seed),
             {name: other.scores.recall(name) - true.scores.recall(name) for name in present},
             {name: float(change[labels == name].mean()) for name in present},
+            difference.gender,
         )
-    return Probe(true.scores, effects, comparison.sampling)
+    return Probe(true.scores, effects, comparison.sampling, true.gender)
 
 
 def as_json(probe: Probe) -> dict[str, Any]:
@@ -74,6 +78,7 @@ def as_json(probe: Probe) -> dict[str, Any]:
     scores = probe.scores
     report = {"task": scores.task.name, "official_score": scores.task.score, **probe.sampling}
     effects = {name: dataclasses.asdict(effect) for name, effect in probe.effects.items()}
+    report["gender"] = probe.gender and dataclasses.asdict(probe.gender)
     return report | {"official": scores.official, "total": scores.total, "effects": effects}
 
 
@@ -92,6 +97,11 @@ def as_text(probe: Probe) -> str:
                 f"{effect.choices_changed}/{scores.total}",
             ]
         )
+    genders = ""
+    if probe.gender:
+        rows = [["context", *gender.HEADINGS], [TRUE, *gender.cells(probe.gender)]]
+        rows += [[name, *gender.cells(e.gender, "+")] for name, e in effects.items() if e.gender]
+        genders = f"The gender of {probe.gender.total} pronouns\n{table(rows)}\n\n"
     by_class = [["class", "gold", "recall"]]
     by_class[0] += [f"{name}: {what}" for name in effects for what in ("recall", "log p")]
     for name in (name for name in scores.task.classes if name not in scores.absent):
@@ -103,5 +113,5 @@ def as_text(probe: Probe) -> str:
     return (
         f"{scores.task.name}: {score_name} {scores.official:.2f} with the true context\n\n"
         f"Changes with another context (below zero, the true one was of use)\n{table(summary)}\n\n"
-        f"{table(by_class)}"
+        f"{genders}{table(by_class)}"
     )

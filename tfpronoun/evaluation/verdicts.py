@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from tfpronoun.evaluation import report
+from tfpronoun.evaluation import gender, report
 from tfpronoun.evaluation.comparison import Comparison, Difference
 from tfpronoun.evaluation.report import SCORE_NAMES, bracketed, table
 
@@ -19,21 +19,28 @@ def as_text(comparison: Comparison) -> str:
     for system in comparison.systems:
         official = bracketed(system.scores.official, system.interval, ".2f")
         rows.append([system.name, official, f"{system.scores.accuracy:.2f}"])
+    tables = [table(rows)]
+    if known := {s.name: s.gender for s in comparison.systems if s.gender}:
+        rows = [[name, str(g.total), *gender.cells(g)] for name, g in known.items()]
+        tables.append(table([["system", "pronouns", *gender.HEADINGS], *rows]))
     several = len(comparison.differences) > 1
     differences = [_difference(difference, several) for difference in comparison.differences]
-    return "\n\n".join([headline, table(rows), *differences])
+    return "\n\n".join([headline, *tables, *differences])
 
 
 def _difference(difference: Difference, is_one_of_several: bool) -> str:
     adjusted = f" ({difference.adjusted_p:.4f} adjusted)" if is_one_of_several else ""
     verdict = "significant" if difference.significant else "not significant"
     rows = [["gold class", *difference.mended, "all"]]
-    for name, counts in (("mended", difference.mended), ("broken", difference.broken)):
+    for name, counts in (("fixed", difference.mended), ("broken", difference.broken)):
         rows.append([name, *map(str, counts.values()), str(sum(counts.values()))])
+    genders = ""
+    if difference.gender:
+        genders = "gender: accuracy {}, log-loss {}\n".format(*gender.cells(difference.gender, "+"))
     return (
         f"From {difference.first} to {difference.second}: "
         f"{bracketed(difference.gain, difference.interval, '+.2f')}, "
-        f"p = {difference.p:.4f}{adjusted}, {verdict}\n{table(rows)}"
+        f"p = {difference.p:.4f}{adjusted}, {verdict}\n{genders}{table(rows)}"
     )
 
 
@@ -45,7 +52,9 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
         "official_score": gold.task.score,
         **comparison.sampling,
         "systems": [
-            {"name": system.name, "interval": system.interval} | report.as_json(system.scores)
+            {"name": system.name, "interval": system.interval}
+            | {"gender": system.gender and dataclasses.asdict(system.gender)}
+            | report.as_json(system.scores)
             for system in comparison.systems
         ],
         "differences": [

@@ -1,12 +1,10 @@
 """Writes a comparison's page, with a model's attention at each error."""
 
-import os
-
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.explanation import Explanation
 from tfpronoun.evaluation import page
 from tfpronoun.evaluation.comparison import Comparison
-from tfpronoun.io import document_ids, files, storage
+from tfpronoun.io import files, storage
 from tfpronoun.io.storage import Path
 from tfpronoun.predictors.batching import in_batches
 from tfpronoun.predictors.predictor import Predictor
@@ -16,8 +14,7 @@ def write_comparison_page(
     comparison: Comparison, output: Path, predictor: Predictor | None = None, *, name: str = "model"
 ) -> None:
     """One self-contained HTML file. `name` is what the page calls the predictor."""
-    if gold := comparison.gold.path:
-        storage.refuse_overwrite(output, [os.fspath(gold), document_ids.beside(gold)])
+    storage.refuse_overwrite(output, comparison._inputs)
     explanations = {} if predictor is None else _explain_errors(comparison, predictor)
     with files.write_lines(output) as write:
         write(page.render(comparison, explanations, name))
