@@ -37,7 +37,7 @@ class _Bar(tqdm):
 def cached(name: str, files: tuple[str, ...]) -> list[str]:
     """The cache's folders that have all these files, the pinned revision's first.
 
-    The other is `main`, which release 0.1.0 downloaded, and on which a job may have been tuned.
+    The other is `main`, which earlier releases downloaded: a job may have been tuned on it.
     """
     folders = []
     for revision in (_PINNED.get(name, _UNPINNED).revision, "main"):
