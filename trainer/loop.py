@@ -12,7 +12,7 @@ from absl import logging
 from tfpronoun.artifacts.job import Job
 from tfpronoun.io.storage import Path
 from tfpronoun.models.families import family_of
-from trainer import batches
+from trainer import batches, embeddings
 from trainer.checkpoints import Checkpoints, diverged, start_from
 from trainer.cluster import Cluster
 from trainer.corpus import Corpus
@@ -50,6 +50,8 @@ class Trainer:
             logging.info("resuming after step %d", restored.step)
         elif init_from:
             start_from(Job.open(init_from), self._model)
+        elif self._config.embeddings == "counts":
+            embeddings.assign(self._job, self._model)
         progress, chief = self._progress, self._cluster.is_chief
         logging.info(
             "%s with %s weights, in %s",

@@ -52,7 +52,9 @@ def main() -> None:
         training = workload.training(pathlib.Path(folder), "cpu", task, flags.train, count)
         search = {"work": "search", "job": flags.model, "input": flags.test, "exact": False}
         for spec in (training | {"batches_a_round": _BATCHES, "settings": []}, search):
-            entrants = {root: (sys.executable, "ours", spec | {"root": root}) for root in roots}
+            entrants: Any = {
+                root: (sys.executable, "ours", spec | {"root": root}) for root in roots
+            }
             results = contest.hold(entrants, flags.rounds)
             report(spec["work"], *(results[root]["seconds"] for root in roots))
 

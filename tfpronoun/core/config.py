@@ -84,6 +84,8 @@ class TrainConfig:
     batch_size: int = _field(ge=1)
     seed: int = _field(1, ge=0, lt=2**31)
     # How.
+    embeddings: Literal["random", "counts"] = "random"
+    sampled_softmax: int | None = _field(None, ge=64)
     dropout: float = _field(ge=0, lt=1)
     optimizer: Literal["adadelta", "adam"]
     learning_rate: float = _field(ge=0)
@@ -116,6 +118,8 @@ class TrainConfig:
         for key in ("weights", "final_weights", "class_rates"):
             if not all(0 <= weight <= 100 for weight in getattr(self, key).values()):
                 yield f"train.{key}", f"each weight in train.{key} must be from 0 to 100"
+        if self.sampled_softmax and self.xla:
+            yield "train.xla", "XLA needs fixed shapes; set train.sampled_softmax=null"
         if 0 in self.class_rates.values():
             yield "train.class_rates", "a class with the rate 0 could not be learnt; raise it"
 
@@ -148,7 +152,9 @@ class MaskedConfig:
         """What is wrong between keys, and the keys that this family has no use for."""
         yield from self.train.faults()
         unused = dict.fromkeys(("plain_share", "other_lines", "dropout"), 0)
-        for key, value in (unused | {"precision": "float32", "xla": False}).items():
+        fixed = {"precision": "float32", "xla": False}
+        fixed |= {"embeddings": "random", "sampled_softmax": None}
+        for key, value in (unused | fixed).items():
             if getattr(self.train, key) != value:
                 yield f"train.{key}", f"{MASKED_LM} has no use for train.{key}; leave it out"
         if self.search != SearchConfig(aim=self.search.aim):
