@@ -15,6 +15,7 @@ from tfpronoun.data import mismatch
 from tfpronoun.data.tasks import built_in_tasks, load_task
 from tfpronoun.formats import reading
 from tfpronoun.formats.bitext import Bitext
+from tfpronoun.formats.original import Original
 from tfpronoun.io import decoding, storage
 from tfpronoun.io.storage import Path
 from tfpronoun.languages import language_of
@@ -42,6 +43,17 @@ def check(
         bitext = reading.read(source, target, doc_ids)
         ids = set() if accepted is None else read_accepted(accepted)
     return check_bitext(predictor, bitext, threshold, ids, inputs)
+
+
+def check_originals(
+    predictor: Predictor,
+    source: Original,
+    target: Original | None,
+    threshold: float = THRESHOLD,
+    accepted: Container[str] = (),
+) -> Review:
+    """Checks what was pasted or uploaded. `accepted` holds ids."""
+    return check_bitext(predictor, reading.pair(source, target), threshold, accepted)
 
 
 def check_bitext(

@@ -7,6 +7,7 @@ from typing import Any
 from tfpronoun.checking import page, report
 from tfpronoun.checking.findings import Finding
 from tfpronoun.checking.fix import Fix
+from tfpronoun.checking.unchecked import Unchecked
 from tfpronoun.core.tasks import Task
 from tfpronoun.formats.original import Original, apply
 from tfpronoun.io import files, storage
@@ -19,6 +20,10 @@ class Review:
     task: Task
     findings: list[Finding]
     """In the order of the text, without the accepted ones."""
+    unchecked: list[Unchecked]
+    """The pronouns that could have been judged and were not, each with its reason and place."""
+    notes: list[str]
+    """What was assumed or corrected in reading, such as an encoding or the subtitles' times."""
 
     def __init__(
         self,
@@ -27,7 +32,10 @@ class Review:
         fixes: Sequence[Fix],
         threshold: float,
         inputs: Sequence[Path | None],
+        unchecked: Sequence[Unchecked] = (),
+        notes: Sequence[str] = (),
     ) -> None:
+        self.unchecked, self.notes = list(unchecked), list(notes)
         self.task, self._fixes = task, fixes
         self._translation, self._threshold = translation, threshold
         # Resolved now: the working folder may be another by the time that a file is written.

@@ -1,0 +1,39 @@
+"""The pronouns that could have been judged and were not, and why."""
+
+import dataclasses
+
+from tfpronoun.core import printable
+from tfpronoun.formats.bitext import Mark
+
+REASONS = {
+    "doubtful": "in a doubtful pair of sentences",
+    "unpaired": "with no counterpart in the other text",
+    "untranslated": "in untranslated or outdated text",
+    "too-long": "in a sentence that is too long",
+    "refused": "in a sentence that the model refused",
+    "unlinked": "not linked to a source pronoun",
+}
+"""Each completes `3 pronouns …`."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Unchecked:
+    """A pronoun about which `check` says nothing."""
+
+    file: str
+    line: int
+    column: int
+    found: str
+    """As written. It is the source's pronoun if its sentence has no translation."""
+    reason: str
+    """A key of `REASONS`."""
+    text: str
+    """The words around it."""
+    cue: int | None = None
+    time: str | None = None
+    unit: str | None = None
+
+    def __str__(self) -> str:
+        where = str(Mark(self.cue, self.time, self.unit))
+        head = f"{self.file}:{self.line}:{self.column}: {self.found} is not checked"
+        return printable.line(f"{head}: {REASONS[self.reason]}{where and ', '}{where}")
