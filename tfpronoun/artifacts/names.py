@@ -1,6 +1,7 @@
 """What a `--model` can be, told from its name alone."""
 
 import os
+import pathlib
 from collections.abc import Sequence
 
 from tfpronoun.core.config import MASKED_LM
@@ -9,6 +10,18 @@ from tfpronoun.io import storage
 from tfpronoun.io.storage import Path
 
 _LOCAL_COPY = f"{MASKED_LM}:"
+_SHIPPED = pathlib.Path(__file__).parent.parent / "trained"
+
+
+def shipped_models() -> list[str]:
+    """The names of the trained models that come with the package."""
+    return sorted(path.parent.name for path in _SHIPPED.glob("*/job.json"))
+
+
+def folder_of(model: Path) -> Path:
+    """Where a model that comes with the package is. A user's own of that name goes first."""
+    is_shipped = isinstance(model, str) and model in shipped_models() and not os.path.exists(model)
+    return str(_SHIPPED / model) if is_shipped else model
 
 
 def listed(model: Path | Sequence[Path]) -> list[str]:
@@ -19,7 +32,8 @@ def listed(model: Path | Sequence[Path]) -> list[str]:
 
 def as_path(name: str) -> str:
     """Puts `./` before a path that would be taken for a built-in name."""
-    return f"./{name}" if is_masked_lm(name) or name in built_in_tasks() else name
+    is_built_in = is_masked_lm(name) or name in (*built_in_tasks(), *shipped_models())
+    return f"./{name}" if is_built_in else name
 
 
 def is_url(name: str) -> bool:
@@ -39,7 +53,7 @@ def is_ensemble_file(name: str) -> bool:
 
 def path_in(name: str) -> str | None:
     """The file or folder that a model's or a task's name holds, if it holds one."""
-    if name == MASKED_LM or name in built_in_tasks() or is_url(name):
+    if name == MASKED_LM or name in built_in_tasks() or is_url(name) or folder_of(name) != name:
         return None
     return name.removeprefix(_LOCAL_COPY)
 

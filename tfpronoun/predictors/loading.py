@@ -107,7 +107,8 @@ def _load_one(name: str, task: Task | None, options: Options) -> Predictor:
     export = None if names.is_url(name) else Export.find(name)
     if not names.is_url(name) and export is None:
         found = "not a model" if storage.exists(name) else "no such model"
-        kinds = f"a job directory, an export, a server's URL, an ensemble's file or {MASKED_LM}"
+        kinds = "a job directory, an export, a server's URL, an ensemble's file or "
+        kinds += " or ".join([*names.shipped_models(), MASKED_LM])
         raise InputError(f"{found}; give {kinds}", name)
     if options != Options():
         cause = (
@@ -146,9 +147,10 @@ def find_job(name: str, task: Task | None = None) -> Job | None:
     """The job directory of that name, or the untuned job that `masked-lm` stands for."""
     if names.is_masked_lm(name):
         return pretrained.untuned_job(name, task)
-    if names.is_url(name) or not storage.exists(storage.join(name, MANIFEST)):
+    folder = names.folder_of(name)
+    if names.is_url(name) or not storage.exists(storage.join(folder, MANIFEST)):
         return None
-    job = Job.open(name)
+    job = Job.open(folder)
     check_task(job.task, task, name)
     return job
 
