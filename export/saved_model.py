@@ -30,6 +30,7 @@ def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
         "decision": {"bias": pipeline.bias, "temperature": pipeline.temperature},
         "more_inputs": pipeline.reader.more_inputs,
         "lemmatized": job.lemmatized,
+        "whole_text": job.whole_text,
     }
     signatures = {name: trace(pipeline, name) for name in pipeline.signatures}
     signatures["metadata"] = _trace_metadata(metadata)

@@ -2,7 +2,8 @@
 
 import dataclasses
 import os
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
@@ -16,13 +17,19 @@ METADATA = "assets.extra/tfpronoun.json"
 _MORE_INPUTS = ("earlier_context", "target_context", "earlier_target_context")
 
 
-class Traits(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Traits:
     """What a caller must know of a model, wherever it runs."""
 
     task: Task
     more_inputs: tuple[str, ...] = ()
     """Besides those that every model takes."""
     lemmatized: bool | None = None
+    whole_text: bool = False
+    """Whether it reads and writes text as it is, so that no case or spacing is to be restored."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.task, self.more_inputs, self.lemmatized))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -63,4 +70,5 @@ def describe(metadata: dict, path: str) -> Traits:
         raise InputError("the model takes inputs that are unknown here; upgrade tfpronoun", path)
     task = build_task(schema.Document(metadata["task"], path=path))
     lemmatized = metadata.get("lemmatized")
-    return Traits(task, tuple(more), lemmatized if isinstance(lemmatized, bool) else None)
+    lemmatized = lemmatized if isinstance(lemmatized, bool) else None
+    return Traits(task, tuple(more), lemmatized, metadata.get("whole_text") is True)

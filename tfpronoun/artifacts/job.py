@@ -11,7 +11,7 @@ import hashlib
 from typing import Any
 
 from tfpronoun.artifacts.config_file import build_config
-from tfpronoun.core.config import AnyConfig
+from tfpronoun.core.config import AnyConfig, Config
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import build_task
@@ -61,6 +61,11 @@ class Job:
             return False
         known = {entry.get("lemmatized") for entry in self.data.get("train", ())} - {None}
         return known.pop() if len(known) == 1 else None
+
+    @property
+    def whole_text(self) -> bool:
+        """Whether it reads and writes text as it is."""
+        return isinstance(self.config, Config) and self.config.text.units == "whole-text"
 
     @classmethod
     def open(cls, folder: storage.Path) -> "Job":

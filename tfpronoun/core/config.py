@@ -25,7 +25,7 @@ def _field(default: Any = dataclasses.MISSING, **bounds: float) -> Any:
 class TextConfig:
     """`text`: how a recurrent model cuts text into tokens."""
 
-    units: Literal["subwords", "words"]
+    units: Literal["subwords", "words", "whole-text"]
     vocabulary_size: int = _field(ge=16)
     fold_case: bool = True
 

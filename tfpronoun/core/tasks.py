@@ -5,15 +5,21 @@ import functools
 import unicodedata
 from typing import Literal
 
+from tfpronoun.core.errors import InputError
 from tfpronoun.core.markup import NONE, straightened, strip_tags
 
 OTHER = "OTHER"
+TRANSLATE = "translate:"
+"""Begins the name of a task with no classes, such as `translate:en-it`."""
 FORMAT_VERSION = 1
 
 
 @dataclasses.dataclass(frozen=True)
 class Task:
-    """One pronoun prediction task. docs/data.md describes the file that it is read from."""
+    """One pronoun prediction task or, with no classes, translation between two languages.
+
+    docs/data.md describes the file that it is read from.
+    """
 
     name: str
     source_language: str
@@ -35,6 +41,15 @@ class Task:
     def class_of(self, word: str) -> str | None:
         """The class that a label or a word spells, in any letter case; None if there is none."""
         return self._spellings.get(spelling_key(word))
+
+
+def require_classes(task: Task) -> None:
+    """Refuses a translation task, for work that chooses or scores pronouns."""
+    if not task.classes:
+        raise InputError(
+            f"{task.name} has no pronoun classes: it serves only to translate and to score "
+            "sentences; give a pronoun task such as en-fr, or a model trained for one"
+        )
 
 
 def spelling_key(word: str) -> str:

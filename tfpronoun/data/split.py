@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.data.taskfile import Line, read_task_file
+from tfpronoun.data.taskfile import Line, is_for_translation, read_task_file
 from tfpronoun.io import document_ids, files, places, storage
 from tfpronoun.io.storage import Path
 
@@ -55,9 +55,10 @@ def split(
     with contextlib.ExitStack() as stack:
         data = stack.enter_context(storage.rereadable(input))
         ids = None if doc_ids is None else stack.enter_context(storage.rereadable(doc_ids))
+        whole = is_for_translation(data)
 
         def lines() -> Iterable[Line]:
-            return read_task_file(data, labels="optional", doc_ids=ids, quiet=True)
+            return read_task_file(data, labels="optional", doc_ids=ids, quiet=True, whole=whole)
 
         try:
             homes = _assign(_documents(lines()), patterns, shares, seed)

@@ -19,9 +19,9 @@ from tfpronoun.core.markup import (
     fill,
     has_numbered_placeholder,
 )
-from tfpronoun.core.tasks import OTHER, Task
+from tfpronoun.core.tasks import OTHER, Task, require_classes
 from tfpronoun.io import document_ids, files
-from tfpronoun.io.cells import cell
+from tfpronoun.io.cells import cell, sentence
 from tfpronoun.io.storage import Path
 
 Labels = Literal["required", "optional", "ignored"]
@@ -76,13 +76,15 @@ def read_task_file(
     labels: Labels = "required",
     doc_ids: Path | None = None,
     quiet: bool = False,
+    whole: bool = False,
 ) -> Iterator[Line]:
     """Streams and checks a data file. With a task, its labels are folded into the task's classes.
 
     Document ids come from `doc_ids`, else from a sixth column, else from `NAME.doc-ids` beside the
-    file. `quiet` leaves out the notice that there are none.
+    file. `quiet` leaves out the notice that there are none. `whole` is for a translation task's
+    file: its sentences are taken as they are, and no word in them is a placeholder.
     """
-    lines = read_without_ids(path, task, labels=labels)
+    lines = _read_whole(path, labels) if whole else read_without_ids(path, task, labels=labels)
     first = next(lines, None)
     if first is None:
         return
@@ -99,6 +101,8 @@ def read_without_ids(
     path: Path, task: Task | None = None, *, labels: Labels = "required"
 ) -> Iterator[Line]:
     """As `read_task_file`, for work that needs no context: no ids file is looked for."""
+    if task is not None:
+        require_classes(task)
     has_ids = None
     for number, text, cells in _rows(path):
         try:
@@ -113,8 +117,35 @@ def read_without_ids(
         yield Line(classes, removed, cells[2], cells[3], cells[4], document, number)
 
 
+def _read_whole(path: Path, labels: Labels) -> Iterator[Line]:
+    has_ids = None
+    for number, text, cells in _rows(path):
+        try:
+            _check_columns(cells, text, has_ids)
+            if labels != "ignored" and _is_for_pronouns(cells):
+                raise InputError(
+                    "the line has a pronoun task's placeholders; give that task, or "
+                    "`prepare` the text with --task translate:SOURCE-TARGET"
+                )
+        except InputError as error:
+            raise _located(error, cells, path, number) from None
+        has_ids = len(cells) == 6
+        source, target = map(sentence, text.split("\t")[2:4])
+        yield Line((), (), source, target, cells[4], cells[5] if has_ids else None, number)
+
+
+def _is_for_pronouns(cells: list[str]) -> bool:
+    return any(cells[:2]) or (len(cells) > 3 and has_numbered_placeholder(cells[3].upper()))
+
+
+def is_for_translation(path: Path) -> bool:
+    """Whether no line has labels, a numbered placeholder or alignments."""
+    return not any(_is_for_pronouns(cells) or any(cells[4:5]) for *_, cells in _rows(path))
+
+
 def read_predictions(path: Path, task: Task) -> Iterator[Line]:
     """Streams a prediction file: its classes, sources and targets. The rest is not looked at."""
+    require_classes(task)
     for number, text, cells in _rows(path):
         try:
             if len(cells) < 4:

@@ -5,10 +5,12 @@ import pathlib
 import re
 
 from tfpronoun.core.errors import InputError, suggest
-from tfpronoun.core.tasks import OTHER, Task, spelling_key
+from tfpronoun.core.tasks import OTHER, TRANSLATE, Task, spelling_key
 from tfpronoun.io import schema, storage
 
 _BUILT_IN = pathlib.Path(__file__).parent.parent / "tasks"
+_CODE = r"[a-z]{2,3}(?:_[A-Za-z0-9]+)*"
+_TRANSLATION = re.compile(rf"{TRANSLATE}({_CODE})-({_CODE})")
 
 
 def built_in_tasks() -> list[str]:
@@ -17,7 +19,7 @@ def built_in_tasks() -> list[str]:
 
 
 def load_task(task: Task | storage.Path) -> Task:
-    """The built-in task of that name, or the one in that YAML file."""
+    """The built-in task of that name, one such as `translate:en-it`, or that of a YAML file."""
     if isinstance(task, Task):
         return task
     name = os.fspath(task)
@@ -25,6 +27,11 @@ def load_task(task: Task | storage.Path) -> Task:
         values = schema.read_document(_BUILT_IN / f"{name}.yaml").values
         values |= {key: tuple(x) for key, x in values.items() if isinstance(x, list)}
         return Task(**values)
+    if languages := _TRANSLATION.fullmatch(name):
+        return Task(name, languages[1], languages[2], classes=())
+    if name.partition(":")[0] + ":" == TRANSLATE and not os.path.isfile(name):
+        cause = "expected two language codes, as in translate:en-it or translate:pt_BR-zh_Hant"
+        raise InputError(cause, name)
     if not storage.exists(name):
         raise InputError(f"no such task or task file; {suggest(name, built_in_tasks())}", name)
     return build_task(schema.read_document(name))
@@ -33,6 +40,8 @@ def load_task(task: Task | storage.Path) -> Task:
 def build_task(document: schema.Document) -> Task:
     """Checks a task's keys, and that its classes, folds and merges agree."""
     task = schema.build(Task, document)
+    if _TRANSLATION.fullmatch(task.name) and task == load_task(task.name):
+        return task
     for key in ("source_language", "target_language"):
         if not re.fullmatch(r"[a-z][\w-]*", getattr(task, key), re.ASCII):
             raise document.error(key, f"{key} must be a lower-case language code such as fr")
