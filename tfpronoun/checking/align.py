@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from tfpronoun.core.limits import MAX_BYTES
 from tfpronoun.core.tasks import Task
-from tfpronoun.formats.bitext import Bitext, Pair
+from tfpronoun.formats.bitext import Bitext, Pair, Skip, as_pair
 from tfpronoun.formats.passage import Passage, is_abbreviation
 from tfpronoun.languages import language_of
 from tfpronoun.languages.words import Words
@@ -29,6 +29,10 @@ class Sentence:
     """How many sentences of its document come before it."""
     previous: tuple[str, str]
     """The source and the target of the last of those."""
+    skip: Skip | None = None
+    """Why it is only context."""
+    confidence: float = 1.0
+    """That the source is its own."""
 
     def offset(self, word: int = 0) -> int:
         """Where a word of the target starts in the translation's file."""
@@ -40,23 +44,28 @@ def align(bitext: Bitext, task: Task) -> Iterator[Sentence]:
     sources, targets = language_of(task.source_language), language_of(task.target_language)
     for document in bitext.documents:
         previous = ("", "")
-        for earlier, (source, target) in enumerate(sentence_pairs(document)):
+        for earlier, pair in enumerate(sentence_pairs(document)):
+            source, target = pair
             if max(len(source.text), len(target.text)) > MAX_BYTES:
                 cause = f"a sentence or its source is over {MAX_BYTES} bytes; split it"
                 raise bitext.target.error(cause, target.starts[0] if target.text else 0)
             words = sources.split(source.text), targets.split(target.text)
-            yield Sentence(*words, bitext, target, earlier, previous)
+            yield Sentence(*words, bitext, target, earlier, previous, pair.skip, pair.confidence)
             previous = source.text, target.text
 
 
 def sentence_pairs(passages: Iterable[Pair]) -> Iterator[Pair]:
     """Splits a passage and its translation into sentences, if they match in number and length."""
-    for source, target in passages:
+    for pair in map(as_pair, passages):
+        source, target = pair
         sources, targets = _sentences(source), _sentences(target)
         if len(sources) > 1 and _match(sources, targets):
-            yield from zip(sources, targets, strict=True)
-        elif source.text or target.text:
-            yield source, target
+            for one, other in zip(sources, targets, strict=True):
+                yield dataclasses.replace(pair, source=one, target=other)
+        elif source.text:
+            yield pair
+        elif target.text:
+            yield dataclasses.replace(pair, skip=pair.skip or Skip.NO_SOURCE)
 
 
 def _match(sources: list[Passage], targets: list[Passage]) -> bool:

@@ -1,14 +1,66 @@
 """A source and its translation, passage by passage, whatever files they came from."""
 
 import bisect
-from collections.abc import Sequence
+import dataclasses
+import enum
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 
-Pair = tuple[Passage, Passage]
-"""A source and a target that the files put side by side: on one line, at one time, in one unit."""
+
+class Skip(enum.StrEnum):
+    """Why a pair is not judged. It is still the context of the next."""
+
+    DOUBTFUL = "doubtful"
+    NO_SOURCE = "no-source"
+    UNTRANSLATED = "untranslated"
+    STALE = "stale"
+    TOO_LONG = "too-long"
+
+    @property
+    def cause(self) -> str:
+        """For the user."""
+        return _CAUSES[self]
+
+
+_CAUSES = {
+    Skip.DOUBTFUL: "it is not certain which source sentence this translates",
+    Skip.NO_SOURCE: "the source has no counterpart",
+    Skip.UNTRANSLATED: "the text is not translated",
+    Skip.STALE: "the file marks the translation as out of date",
+    Skip.TOO_LONG: "the passage is too long to be one sentence",
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Pair:
+    """A source and its translation. It unpacks to those two."""
+
+    source: Passage
+    target: Passage
+    skip: Skip | None = None
+    confidence: float = 1.0
+    """From 0 to 1, that they belong together. It is 1 where the file itself says so."""
+
+    def __iter__(self) -> Iterator[Passage]:
+        return iter((self.source, self.target))
+
+
+class Note(NamedTuple):
+    """Something that was done to read or pair the files, which the user should know."""
+
+    kind: str
+    """Such as `offset`, `drift`, `cut`, `slip`, `cue` or `encoding`."""
+    text: str
+    """A whole clause, without the place."""
+    file: str | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line) if part)
+        return f"{place}: {self.text}" if place else self.text
 
 
 class Mark(NamedTuple):
@@ -35,8 +87,20 @@ class Bitext(NamedTuple):
     """Where the files state them."""
     locked: Sequence[tuple[int, int]] = ()
     """Stretches of the translation's file that must not be changed."""
+    notes: Sequence[Note] = ()
 
     def mark(self, offset: int) -> Mark:
         """The last one at or before the offset."""
         index = bisect.bisect_right(self.marks, offset, key=lambda entry: entry[0])
         return self.marks[index - 1][1] if index else Mark()
+
+    def paired(self) -> tuple[int, int]:
+        """How many of the translation's passages surely have their source, and of how many."""
+        pairs = (as_pair(pair) for document in self.documents for pair in document)
+        skips = [pair.skip for pair in pairs if pair.target.text]
+        return sum(skip not in (Skip.DOUBTFUL, Skip.NO_SOURCE) for skip in skips), len(skips)
+
+
+def as_pair(pair: Pair | tuple[Passage, Passage]) -> Pair:
+    """A reader may give two passages as they are."""
+    return pair if isinstance(pair, Pair) else Pair(*pair)

@@ -10,7 +10,8 @@ from absl import logging
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.formats import passage
-from tfpronoun.formats.bitext import Mark, Pair
+from tfpronoun.formats.bitext import Bitext, Mark, Pair, Skip
+from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage, is_abbreviation
 
 _MOST_CUES = 6
@@ -36,6 +37,12 @@ class Cue(NamedTuple):
 _Group = tuple[list[Cue], list[Cue]]
 
 
+def bitext(source: Original, target: Original, sources: list[Cue], targets: list[Cue]) -> Bitext:
+    """Pairs the cues of two files, which are one document. `targets` are in the file's order."""
+    marks = [(cue.offset, cue.mark) for cue in targets]
+    return Bitext(source.name, target, [pair(sources, targets, source.name, target.name)], marks)
+
+
 def pair(sources: list[Cue], targets: list[Cue], source_name: str, target_name: str) -> list[Pair]:
     """Whole sentences that are shown together. Files whose times do not match are refused."""
     spoken, translated = list(_joined(sources)), list(_joined(targets))
@@ -43,7 +50,9 @@ def pair(sources: list[Cue], targets: list[Cue], source_name: str, target_name: 
         raise InputError(f"it has no text, but {source_name} has; check the path", target_name)
     groups = list(_groups(spoken, translated))
     _check_times(groups, source_name, target_name)
-    return [(_text(one), _text(other)) for one, other in groups]
+    return [
+        Pair(_text(one), _text(other), None if one else Skip.NO_SOURCE) for one, other in groups
+    ]
 
 
 def _joined(unsorted: Sequence[Cue]) -> Iterator[Cue]:

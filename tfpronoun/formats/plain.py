@@ -22,8 +22,8 @@ def read(source: Original, target: Original, doc_ids: Path | None) -> Bitext:
     for original, other in ((source, target), (target, source)):
         if len(original.lines) < length:
             raise files.ends_early(original.name, other.name, len(original.lines))
-    rows = list(zip(sides[0], sides[1], strict=False))
-    if rows and cells.is_header(rows[0][0].text, rows[0][1].text):
+    rows = [Pair(*row) for row in zip(sides[0], sides[1], strict=False)]
+    if rows and cells.is_header(rows[0].source.text, rows[0].target.text):
         del rows[0]
     named: Iterable[tuple[Pair, str]] = ((row, "") for row in rows)
     if doc_ids is not None:
