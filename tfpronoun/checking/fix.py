@@ -6,8 +6,10 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from tfpronoun.checking.rules.verdict import Verdict
+from tfpronoun.core.tasks import OTHER
 from tfpronoun.formats.original import Edit, apply
 from tfpronoun.formats.passage import narrowed
+from tfpronoun.formats.stretches import Repeats, Stretches
 from tfpronoun.languages.base import PRONOUN, Language
 from tfpronoun.languages.words import Words
 from tfpronoun.languages.writing import rewrite
@@ -28,57 +30,110 @@ class Fix(NamedTuple):
     edits: Sequence[Edit] = ()
     """Of the translation's file."""
     is_accepted: bool = False
+    sentence_edits: Sequence[Edit] = ()
+    """The same change, of the sentence's text."""
+    writer: "_Writer | None" = None
+
+
+class _Writer(NamedTuple):
+    """What all the corrections of one translation share."""
+
+    language: Language
+    apostrophe: str
+    """The kind that the whole translation prefers."""
+    locked: Stretches
+    repeats: Repeats
 
 
 def fix(
     verdicts: list[Verdict], language: Language, threshold: float, accepted: Container[str]
 ) -> Iterator[Fix]:
     """One for each verdict, in their order."""
-    documents = verdicts[0].sentence.bitext.documents if verdicts else []
-    text = "".join(target.text for _, target in itertools.chain(*documents))
-    apostrophe = max("'’", key=text.count)  # The kind that the whole translation prefers.
+    if not verdicts:
+        return
+    bitext = verdicts[0].sentence.bitext
+    text = "".join(target.text for _, target in itertools.chain(*bitext.documents))
+    apostrophe = max("'’", key=text.count)
+    writer = _Writer(
+        language, apostrophe, Stretches(bitext.locked), Repeats(getattr(bitext, "repeats", ()))
+    )
     for _, group in itertools.groupby(verdicts, lambda verdict: verdict.sentence):
         own = list(group)
         made: list[Edit] = []
-        # To correct one pronoun and not its likely twin would split one thing in two.
         likely = [v for v in own if 0.5 <= v.confidence < threshold and v.id not in accepted]
         for verdict in own:
             if verdict.confidence >= threshold and verdict.id not in accepted:
-                swap = verdict.label, verdict.candidate
-                twins = [v for v in likely if (v.label, v.candidate) == swap]
-                new = _fix([verdict, *twins], language, apostrophe, made)
+                new = _after(made, _with_twins(_fix(verdict, writer), likely, writer))
                 made += new.edits
                 yield new
             else:
-                yield Fix(verdict, is_accepted=verdict.confidence >= threshold)
+                yield Fix(verdict, is_accepted=verdict.confidence >= threshold, writer=writer)
 
 
-def _fix(group: list[Verdict], language: Language, apostrophe: str, made: list[Edit]) -> Fix:
-    """For pronouns of one sentence that change together, after the edits already `made` in it."""
-    first, sentence = group[0], group[0].sentence
-    words, bitext = sentence.target, sentence.bitext
-    changes: list[tuple[str, str | None]] = []
-    wanted: set[Edit] = set()
-    for verdict in group:
-        written, own = _replace(verdict, language, apostrophe)
-        forms = [(k, form and _like(words, k, form)) for k, form in verdict.agreement]
-        changes += [(words.written(k), form) for k, form in [(verdict.word, written), *forms]]
-        wanted |= own | {Edit(*words.spans[k], form) for k, form in forms if form}
-    if obstacle := next((verdict.obstacle for verdict in group if verdict.obstacle), None):
-        return Fix(first, changes, obstacle)
+def choices(fix: Fix) -> list[Fix]:
+    """For each pronoun that could take this one's place: the candidate, then by probability.
+
+    Each is made from the file as it is, whatever becomes of the other pronouns.
+    """
+    verdict, writer = fix.verdict, fix.writer
+    assert writer is not None
+    ranked = sorted(verdict.probabilities, key=lambda name: -verdict.probabilities[name])
+    others = [name for name in ranked if name not in (OTHER, verdict.label, verdict.candidate)]
+    instead = getattr(verdict, "instead", None)
+    verdicts = [verdict, *(map(instead, others) if instead else ())]
+    by_word: dict[str | None, Fix] = {}  # Two classes may be spelled alike.
+    for choice in (_fix(one, writer) for one in verdicts):
+        by_word.setdefault(choice.changes[0][1], choice)
+    return list(by_word.values())
+
+
+def _fix(verdict: Verdict, writer: _Writer) -> Fix:
+    """For one pronoun and the words that agree with it."""
+    sentence = verdict.sentence
+    words, original = sentence.target, sentence.bitext.target
+    written, wanted = _replace(verdict, writer.language, writer.apostrophe)
+    forms = [(k, form and _like(words, k, form)) for k, form in verdict.agreement]
+    changes = [(words.written(k), form) for k, form in [(verdict.word, written), *forms]]
+    wanted |= {Edit(*words.spans[k], form) for k, form in forms if form}
+    left = Fix(verdict, changes, verdict.obstacle, writer=writer)
+    if verdict.obstacle:
+        return left
     if any(form is None for _, form in changes):
-        return Fix(first, changes, "agreement")
+        return left._replace(obstacle="agreement")
     edits: list[Edit] = []
-    for edit in wanted:
-        if (in_file := sentence.passage.edits_in(bitext.target, edit)) is None:
-            return Fix(first, changes, "markup")
-        edits += in_file
-    if any(start <= edit.start < end for edit in edits for start, end in bitext.locked):
-        return Fix(first, changes, "locked")
-    edits = [edit for edit in edits if edit not in made]  # Two pronouns may share a word.
-    if any(a.start <= b.end and b.start <= a.end for a in edits for b in made):
-        return Fix(first, changes, "agreement")
-    return Fix(first, changes, None, apply(wanted, words.text), edits)
+    for edit in sorted(wanted):
+        for passage, own in [(sentence.passage, edit), *writer.repeats.of(sentence.passage, edit)]:
+            if (in_file := passage.edits_in(original, own)) is None:
+                return left._replace(obstacle="markup")
+            edits += in_file
+        if any(
+            at in writer.locked
+            for at in sentence.passage.starts[edit.start : edit.end + (edit.start == edit.end)]
+        ):
+            return left._replace(obstacle="locked")
+    corrected = apply(wanted, words.text)
+    return left._replace(corrected=corrected, edits=edits, sentence_edits=sorted(wanted))
+
+
+def _with_twins(fix: Fix, likely: list[Verdict], writer: _Writer) -> Fix:
+    """To change one pronoun and not its likely twin would split one thing in two, and the twin is
+    no finding. So both are left to a reader."""
+    swap = fix.verdict.label, fix.verdict.candidate
+    twins = [_fix(twin, writer) for twin in likely if (twin.label, twin.candidate) == swap]
+    if not twins:
+        return fix
+    changes = [change for one in (fix, *twins) for change in one.changes]
+    return Fix(fix.verdict, changes, fix.obstacle or "agreement", writer=writer)
+
+
+def _after(made: list[Edit], fix: Fix) -> Fix:
+    """What is left of a fix after the edits made in its sentence: two pronouns may share a word."""
+    edits = [edit for edit in fix.edits if edit not in made]
+    if any(
+        a.start <= b.end and b.start <= a.end for a in edits for b in made if b not in fix.edits
+    ):
+        return Fix(fix.verdict, fix.changes, "agreement", writer=fix.writer)
+    return fix._replace(edits=edits)
 
 
 def _replace(verdict: Verdict, language: Language, apostrophe: str) -> tuple[str, set[Edit]]:

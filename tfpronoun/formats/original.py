@@ -51,7 +51,14 @@ class Original:
     def read(cls, path: Path) -> "Original":
         """Reads a whole file, which may be gzipped."""
         with storage.open_input(path) as stream, decoding.faults(path):
-            data = stored = stream.read(MAX_DOCUMENT_BYTES + 1)
+            stored = stream.read(MAX_DOCUMENT_BYTES + 1)
+        return cls.of(path, stored)
+
+    @classmethod
+    def of(cls, path: Path, stored: bytes) -> "Original":
+        """From the bytes of a file of this name."""
+        data = stored
+        with decoding.faults(path):
             unpacked = decoding.unpack(io.BytesIO(stored), path)
             if len(stored) <= MAX_DOCUMENT_BYTES:
                 data = unpacked.read(MAX_DOCUMENT_BYTES + 1)
@@ -93,6 +100,12 @@ class Original:
     def can_hold(self, text: str) -> bool:
         """Whether the file's encoding has all these characters."""
         return text.encode(self.encoding, "replace").decode(self.encoding) == text
+
+    def byte_table(self, extra: str = "") -> dict[str, list[int]] | None:
+        """The bytes of its characters and of `extra`, for a browser, which writes only UTF-8."""
+        if self.encoding == "utf-8":
+            return None
+        return {c: list(c.encode(self.encoding)) for c in sorted({*self.text, *extra})}
 
     def write(self, path: Path, edits: Iterable[Edit]) -> None:
         """A copy with the edits made."""
