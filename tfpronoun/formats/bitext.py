@@ -88,6 +88,8 @@ class Bitext(NamedTuple):
     locked: Sequence[tuple[int, int]] = ()
     """Stretches of the translation's file that must not be changed."""
     notes: Sequence[Note] = ()
+    repeats: Sequence[tuple[Passage, Passage]] = ()
+    """A line of rolling captions, and the same line where a later cue shows it again."""
 
     def mark(self, offset: int) -> Mark:
         """The last one at or before the offset."""

@@ -32,6 +32,8 @@ class Cue(NamedTuple):
     """In milliseconds."""
     offset: int
     text: Passage
+    voice: str = ""
+    """Who speaks, where the file says so."""
 
 
 _Group = tuple[list[Cue], list[Cue]]
@@ -70,6 +72,8 @@ def _runs_on(cue: Cue, following: Cue) -> bool:
     text, more = cue.text.text, following.text.text
     pause = _PAUSE * (4 if more[0].islower() else 1)
     if following.start - cue.end > pause or following.offset < cue.offset:
+        return False
+    if following.voice != cue.voice or following.start == cue.start:
         return False
     if text.endswith(_TRAILS_OFF):
         return more.startswith(_TRAILS_OFF) or more[0].islower()
