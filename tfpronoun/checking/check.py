@@ -77,4 +77,4 @@ def check_bitext(
     sentences = list(align(bitext, task))
     verdicts = rules.judge(predictor, sentences)
     fixes = list(fix(verdicts, language_of(task.target_language), threshold, accepted))
-    return Review(task, bitext.target, fixes, threshold, inputs)
+    return Review(task, bitext.target, fixes, threshold, inputs, accepted=accepted)

@@ -1,7 +1,7 @@
 """What `check` gives back."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from tfpronoun.checking import page, report
@@ -34,7 +34,9 @@ class Review:
         inputs: Sequence[Path | None],
         unchecked: Sequence[Unchecked] = (),
         notes: Sequence[str] = (),
+        accepted: Container[str] = (),
     ) -> None:
+        self._accepted = accepted
         self.unchecked, self.notes = list(unchecked), list(notes)
         self.task, self._fixes = task, fixes
         self._translation, self._threshold = translation, threshold

@@ -7,6 +7,7 @@ settles the gender. Words that contradict the pronoun stay.
 """
 
 import collections
+import functools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -44,17 +45,33 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
     counts = collections.Counter(form for s in sentences for form in s.target.forms)
     usual = max(language.synonyms, key=counts.__getitem__, default="")
     for cloze in asked.values():
-        sentence, words = cloze.sentence, cloze.sentence.target
-        for pronoun, *rows in zip(cloze.pronouns, whole[sentence], blind[sentence], strict=True):
-            word, label, source_word = pronoun
-            probabilities = _probabilities(task, language.family(label), rows)
-            best, confidence = _candidate(language, label, probabilities)
-            new = language.synonym(words, word, usual) if best in language.synonyms else best
-            agreement = _agreement(language, cloze, pronoun, new)
-            obstacle = None if language.can_replace(words, word, new, source_word) else "verb"
-            yield Verdict(
-                sentence, word, label, best, confidence, probabilities, new, agreement, obstacle
+        readings = whole[cloze.sentence], blind[cloze.sentence]
+        for pronoun, *rows in zip(cloze.pronouns, *readings, strict=True):
+            probabilities = _probabilities(task, language.family(pronoun.label), rows)
+            best, confidence = _candidate(language, pronoun.label, probabilities)
+            instead = functools.partial(
+                _verdict, language, cloze, pronoun, usual, confidence, probabilities
             )
+            yield instead(best)._replace(instead=instead)
+
+
+def _verdict(
+    language: Language,
+    cloze: Cloze,
+    pronoun: Pronoun,
+    usual: str,
+    confidence: float,
+    probabilities: dict[str, float],
+    candidate: str,
+) -> Verdict:
+    """With what it would take to write the candidate. `usual` is the document's own synonym."""
+    sentence, words, (word, label, source_word) = cloze.sentence, cloze.sentence.target, pronoun
+    new = language.synonym(words, word, usual) if candidate in language.synonyms else candidate
+    agreement = _agreement(language, cloze, pronoun, new)
+    obstacle = None if language.can_replace(words, word, new, source_word) else "verb"
+    return Verdict(
+        sentence, word, label, candidate, confidence, probabilities, new, agreement, obstacle
+    )
 
 
 def _cloze(task: Task, language: Language, sentence: Sentence) -> Cloze:

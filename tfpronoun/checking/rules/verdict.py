@@ -1,6 +1,6 @@
 """What a rule gives back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from tfpronoun.checking import findings
@@ -27,6 +27,8 @@ class Verdict(NamedTuple):
     """Why the change would have to be made by hand: a key of `findings.OBSTACLES`."""
     rule: str = ""
     """Filled in from the table."""
+    instead: "Callable[[str], Verdict] | None" = None
+    """Gives the verdict with another class as its candidate."""
 
     @property
     def id(self) -> str:
