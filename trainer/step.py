@@ -4,12 +4,13 @@ The batch's rows are dealt into `replicas × accumulate × lanes` parts. Gradien
 parts, clipped, and applied, so the update does not depend on how the batch was divided.
 """
 
+import contextlib
 from typing import NamedTuple
 
 import tensorflow as tf
 
 from tfpronoun.core.config import TrainConfig
-from tfpronoun.graph import ids, shapes
+from tfpronoun.graph import devices, ids, shapes
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.mode import Mode
 from tfpronoun.graph.recurrence import Named
@@ -46,6 +47,7 @@ class TrainStep:
     ) -> None:
         self._model, self._config, self._strategy = model, config, strategy
         self._weights = model.named_weights()
+        self._gpu = gpu
         self._lanes = 1 if gpu else config.lanes
         self._own_parts = config.accumulate * self._lanes
         self._parts = strategy.num_replicas_in_sync * self._own_parts
@@ -133,8 +135,9 @@ class TrainStep:
                 batch, start, weights, mode, self._config.xla
             )
             objective = weighted * factor
+        with devices.shapes_taken_late() if self._gpu else contextlib.nullcontext():
+            gradients = tape.gradient(objective, self._weights)
         # Making an embedding's sparse gradient dense sums its repeated ids.
-        gradients = tape.gradient(objective, self._weights)
         return loss, {name: tf.convert_to_tensor(g) for name, g in gradients.items()}
 
 

@@ -33,6 +33,21 @@ def loop(
     )
 
 
+def repeat(count: tf.Tensor, body: Callable[..., Any], values: Any, at_once: int = 10) -> Any:
+    """`values = body(index, *values)`, `count` times.
+
+    Only XLA is given `maximum_iterations`, by which it sizes its lists. That adds a `LogicalAnd` to
+    the condition, which runs on a GPU, so the host would wait for the GPU at every turn.
+    """
+    return tf.while_loop(
+        lambda index, *_: index < count,
+        lambda index, *values: (index + 1, *body(index, *values)),
+        (0, *values),
+        parallel_iterations=at_once,
+        maximum_iterations=count if tf.__internal__.get_enclosing_xla_context() else None,
+    )[1:]
+
+
 def put(tensor: tf.Tensor, rows: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
     """`tensor` with some rows replaced."""
     return tf.tensor_scatter_nd_update(tensor, rows[:, None], values)

@@ -11,7 +11,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from tfpronoun.graph import stacks
+from tfpronoun.graph import loops, stacks
 
 Products = Mapping[str, Callable[[tf.Tensor], tf.Tensor]]
 """One step's affine maps by name: x ↦ offset + x · kernel. A step calls each of them once."""
@@ -65,16 +65,14 @@ def unroll(
         results = run(time, previous, tf.nest.pack_sequence_as(sequences, [x for _, x in popped]))
         written = tf.nest.map_structure(stacks.push, written, results)
         following = tf.ensure_shape(results[0]["state"], state.shape)
-        return time + 1, following, [rest for rest, _ in popped], written
+        return following, [rest for rest, _ in popped], written
 
     # One step is traced apart to learn what a step gives; it never runs.
     specimen = tf.function(lambda: run(tf.constant(0), state, firsts), autograph=False)
     results = specimen.get_concrete_function().structured_outputs
     unread = [stacks.of(x) for x in tf.nest.flatten(sequences)]
     written = tf.nest.map_structure(lambda x: stacks.empty(x, length), results)
-    *_, written = tf.while_loop(
-        lambda time, *_: time < length, body, (0, state, unread, written), maximum_iterations=length
-    )
+    *_, written = loops.repeat(length, body, (state, unread, written))
     outputs, seen = tf.nest.map_structure(stacks.to_tensor, written, results)
     operands.update({name: tf.bitcast(x, kernels[name].dtype) for name, x in seen.items()})
     return outputs

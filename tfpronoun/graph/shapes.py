@@ -6,15 +6,18 @@ shape. That takes longer than most of our ops run, so a little padding is much c
 
 import tensorflow as tf
 
+from tfpronoun.graph.devices import on_host
+
 
 def to_multiple(size: tf.Tensor, step: int) -> tf.Tensor:
     """Rounds up."""
     return (size + step - 1) // step * step
 
 
+@on_host()
 def to_scale(size: tf.Tensor) -> tf.Tensor:
     """0, 4, 8 … 32, then four sizes for each doubling: 40, 48, 56, 64, 80 …"""
-    steps = 4 * 2 ** tf.range(24)
+    steps = tf.constant([4 * 2**power for power in range(24)])
     step = tf.gather(steps, tf.reduce_sum(tf.cast(size > 8 * steps, tf.int32)))
     return to_multiple(size, step)
 

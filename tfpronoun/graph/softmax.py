@@ -8,6 +8,8 @@ from typing import Any
 
 import tensorflow as tf
 
+from tfpronoun.graph import loops
+
 _BLOCK_ROWS = 512
 
 
@@ -48,6 +50,7 @@ def cross_entropy(
         tf.reshape(tf.pad(x, [[0, count * size - rows], [0, 0]]), [count, size, x.shape[1]])
         for x in (hidden, weighted, labels[:, None])
     ]
+    blocks[2] = tf.cast(blocks[2], tf.int64)  # A GPU would slice int32 on the host.
 
     def block(i: tf.Tensor, chosen: Any, expected: Any, d_output: tf.Tensor) -> tuple[Any, ...]:
         hidden, weighted, labels = (x[i] for x in blocks)
@@ -55,20 +58,11 @@ def cross_entropy(
         chosen = chosen.write(i, tf.gather(p, labels, batch_dims=1))
         p = tf.cast(p, dtype)
         d_output += tf.cast(tf.matmul(weighted, p, transpose_a=True), tf.float32)
-        return i + 1, chosen, expected.write(i, tf.matmul(p, table)), d_output
+        return chosen, expected.write(i, tf.matmul(p, table)), d_output
 
-    _, chosen, expected, d_output = tf.while_loop(
-        lambda i, *_: i < count,
-        block,
-        (
-            0,
-            tf.TensorArray(tf.float32, count),
-            tf.TensorArray(dtype, count),
-            tf.zeros([table.shape[1] + 1, table.shape[0]]),
-        ),
-        parallel_iterations=1,
-        maximum_iterations=count,
-    )
+    lists = tf.TensorArray(tf.float32, count), tf.TensorArray(dtype, count)
+    zeros = tf.zeros([table.shape[1] + 1, table.shape[0]])
+    chosen, expected, d_output = loops.repeat(count, block, (*lists, zeros), at_once=1)
     losses = -tf.math.log(tf.reshape(chosen.stack(), [-1])[:rows] + 1e-37)
 
     def gradient(d_sum: tf.Tensor, _: tf.Tensor) -> tuple[tf.Tensor | None, ...]:

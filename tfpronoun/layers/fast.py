@@ -91,7 +91,7 @@ def advance(
     tiles = Tiles(sentences)
     for key, values in prepared.values.items():
         products[key] = functools.partial(tiles.weighted_sum, values)
-    memories = {key: memory.take(sentences) for key, memory in prepared.memories.items()}
+    memories = {key: memory.take(tiles.sentences) for key, memory in prepared.memories.items()}
     return _step(decoder, memories, products, {"previous": state, "token": token}, {})
 
 

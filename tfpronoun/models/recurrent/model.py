@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from tfpronoun.core.config import ModelConfig
@@ -147,8 +148,8 @@ class Model(Network):
         """
         table, bias = self.output_layer()
         if plain:
-            token = tf.range(tf.size(bias))
-            allowed = (token >= ids.FIRST_CLASS + self.classes) | tf.equal(token, ids.END)
+            token = np.arange(bias.shape[0])
+            allowed = (token >= ids.FIRST_CLASS + self.classes) | (token == ids.END)
             bias = tf.where(allowed, bias, -1e9)
         return softmax.logits(fast.readout(self.decoder, steps), table, bias)
 
