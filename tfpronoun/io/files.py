@@ -84,12 +84,13 @@ def _without_blank_end(items: Iterable[T], is_blank: Callable[[T], bool]) -> Ite
             held.clear()
 
 
-def read_lines(path: Path, *, is_bounded: bool = False) -> Iterator[str]:
-    """Streams a file's lines in NFC, without line ends and without blank lines at the end.
+def read_lines(path: Path, *, is_bounded: bool = False, blank_end: bool = False) -> Iterator[str]:
+    """Streams a file's lines in NFC, without line ends. Only `blank_end` keeps blank last lines.
 
     `is_bounded` is that of `decoding.unpack`.
     """
-    return _without_blank_end(_all_lines(path, decoding.ENCODING.get(), is_bounded), _is_blank)
+    lines = _all_lines(path, decoding.ENCODING.get(), is_bounded)
+    return lines if blank_end else _without_blank_end(lines, _is_blank)
 
 
 def read_text(path: Path, most: int) -> str:

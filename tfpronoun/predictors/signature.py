@@ -96,6 +96,11 @@ class SignaturePredictor(Predictor):
         return outputs
 
 
+def more_inputs(predictor: Predictor) -> tuple[str, ...]:
+    """The further context that it is known to read."""
+    return predictor.more_inputs if isinstance(predictor, SignaturePredictor) else ()
+
+
 def require(signature: str, offered: Sequence[str]) -> None:
     """Raises `Unable` if the model lacks this signature."""
     if signature not in offered:

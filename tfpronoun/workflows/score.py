@@ -1,7 +1,9 @@
 """Scores given translations, by the protocol of contrastive test sets such as ContraPro."""
 
 import contextlib
-from collections.abc import Iterator
+import dataclasses
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 
 from absl import logging
 
@@ -12,7 +14,13 @@ from tfpronoun.data import mismatch
 from tfpronoun.io import files, storage
 from tfpronoun.io.storage import Path
 from tfpronoun.predictors.batching import BATCH_LINES, Lazy, loaded
-from tfpronoun.predictors.predictor import Refused
+from tfpronoun.predictors.predictor import Predictor, Refused
+from tfpronoun.predictors.signature import more_inputs
+from tfpronoun.workflows import contrastive
+from tfpronoun.workflows.context_files import ContextFile, Extent
+
+_DECIMALS = 4
+"""Further digits are noise, which must not break a tie."""
 
 
 def score_file(
@@ -26,39 +34,117 @@ def score_file(
 ) -> None:
     """Writes −log p(target) for each row of the line-parallel files. Lower is better.
 
+    A file of context has the same number of lines for each row, the oldest first.
     As in `predict_file`, `predictor` may be a function that loads one once the input is checked.
     """
-    named = {
-        "source": source,
-        "target": target,
-        "context": source_context,
-        "target_context": target_context,
-    }
+    named = {"source": source, "target": target}
+    with _rereadable(named, source_context, target_context, output) as paths:
+        sample, extent = mismatch.Sample(source, target), Extent(0, 0)
+        for count, (number, example) in enumerate(_read(paths), 1):
+            sample.add(example)
+            filled = count if example.source or example.target else extent.filled
+            extent = Extent(count, filled, has_header=number > count)
+        contexts = _fit_contexts(paths, extent)
+        predictor = _load(predictor, sample, contexts)
+
+        def blame(cause: str, index: int) -> InputError:
+            path = source if cause.startswith("source") else target
+            return InputError(cause, path, extent.has_header + index + 1)
+
+        examples = (example for _, example in _read(paths))
+        _write(_scores(predictor, examples, contexts, blame), output)
+
+
+def score_contrastive(
+    predictor: Lazy,
+    test_set: Path,
+    *,
+    source_context: Path | None = None,
+    target_context: Path | None = None,
+    output: Path | None = None,
+) -> contrastive.Accuracy:
+    """How often the reference scores better than all its variants, in a set in ContraPro's form.
+
+    The files of context, and the scores in `output`, follow each reference and then its variants.
+    """
+    with _rereadable({"set": test_set}, source_context, target_context, output or "-") as paths:
+        entries = contrastive.read_set(paths["set"])
+        examples = [Example(e.source, target) for e in entries for target in e.targets]
+        numbers = [number for number, e in enumerate(entries, 1) for _ in e.targets]
+        contexts = _fit_contexts(paths, Extent(len(examples), len(examples)))
+        predictor = _load(predictor, mismatch.Sample.of(examples, test_set), contexts)
+
+        def blame(cause: str, index: int) -> InputError:
+            return InputError(f"entry {numbers[index]}: {cause}", test_set)
+
+        scores = _scores(predictor, examples, contexts, blame)
+        if output is not None:
+            scores, written = itertools.tee(scores)
+            _write(written, output)
+        return contrastive.measure(entries, (round(score, _DECIMALS) for score in scores))
+
+
+@contextlib.contextmanager
+def _rereadable(
+    texts: dict[str, Path], context: Path | None, target_context: Path | None, output: Path
+) -> Iterator[dict[str, Path]]:
+    named = {**texts, "context": context, "target_context": target_context}
     paths = {field: path for field, path in named.items() if path is not None}
     storage.refuse_shared_pipe(paths.values())
     storage.refuse_overwrite(output, paths.values())
     with contextlib.ExitStack() as stack:
-        paths = {field: stack.enter_context(storage.rereadable(p)) for field, p in paths.items()}
-        sample = mismatch.Sample.of((example for _, example in _read(paths)), source, target)
-        if source_context is None:
-            logging.warning("no --source-context: each sentence is scored as a document's first")
-        predictor = loaded(predictor, sample)
-        write = stack.enter_context(files.write_lines(output))
-        for batch in files.batched(_read(paths), BATCH_LINES):
-            try:
-                scores = predictor.score([example for _, example in batch])
-            except Refused as refusal:
-                # The cause begins with the name of the input that is at fault, if one is.
-                path = paths.get(refusal.cause.split()[0], target)
-                raise InputError(refusal.cause, path, batch[refusal.index][0]) from None
-            for score in scores:
-                write(f"{score:.4f}")  # Further digits are noise, which must not break a tie.
+        yield {field: stack.enter_context(storage.rereadable(p)) for field, p in paths.items()}
 
 
 def _read(paths: dict[str, Path]) -> Iterator[tuple[int, Example]]:
-    for number, row in files.read_parallel(list(paths.values())):
-        example = Example(**dict(zip(paths, row, strict=True)))
-        if has_numbered_placeholder(example.target):
+    for number, row in files.read_parallel([paths["source"], paths["target"]], blank_end=True):
+        source, target = (text.replace("\t", " ") for text in row)
+        if has_numbered_placeholder(target):
             cause = "the target has a placeholder; give whole sentences, or use `predict`"
             raise InputError(cause, paths["target"], number)
-        yield number, example
+        yield number, Example(source, target)
+
+
+def _fit_contexts(paths: dict[str, Path], text: Extent) -> dict[str, ContextFile]:
+    """By the fields of `Example` that they fill."""
+    return {field: ContextFile.fit(p, text) for field, p in paths.items() if "context" in field}
+
+
+def _load(predictor: Lazy, sample: mismatch.Sample, contexts: dict[str, ContextFile]) -> Predictor:
+    if "context" not in contexts:
+        logging.warning("no --source-context: each sentence is scored as a document's first")
+    predictor = loaded(predictor, sample)
+    if "target_context" in more_inputs(predictor) and list(contexts) == ["context"]:
+        logging.warning("no --target-context, though this model reads the earlier translations")
+    return predictor
+
+
+def _scores(
+    predictor: Predictor,
+    examples: Iterable[Example],
+    contexts: dict[str, ContextFile],
+    blame: Callable[[str, int], InputError],
+) -> Iterator[float]:
+    """`blame` gives the error for a refused sentence, from the cause and the sentence's index."""
+    for field, file in contexts.items():
+        examples = _with_context(examples, field, file)
+    for turn, batch in enumerate(files.batched(examples, BATCH_LINES)):
+        try:
+            yield from predictor.score(batch)
+        except Refused as refusal:
+            cause, index = refusal.cause, turn * BATCH_LINES + refusal.index
+            # The cause begins with the name of the input that is at fault, if one is.
+            if faulty := contexts.get(cause.split()[0].removeprefix("earlier_")):
+                raise InputError(cause, faulty.path, faulty.line_of(index)) from None
+            raise blame(cause, index) from None
+
+
+def _with_context(examples: Iterable[Example], field: str, file: ContextFile) -> Iterator[Example]:
+    for example, (previous, earlier) in zip(examples, file.contexts(), strict=False):
+        yield dataclasses.replace(example, **{field: previous, f"earlier_{field}": earlier})
+
+
+def _write(scores: Iterable[float], output: Path) -> None:
+    with files.write_lines(output) as write:
+        for score in scores:
+            write(f"{score:.{_DECIMALS}f}")
