@@ -127,7 +127,9 @@ class TrainStep:
     def _loss_and_gradients(
         self, batch: Batch, start: tf.Tensor, seed: tf.Tensor, factor: tf.Tensor
     ) -> tuple[tf.Tensor, Named]:
-        mode = Mode(self.dtype, self._cudnn, self._config.dropout, seed)
+        mode = Mode(
+            self.dtype, self._cudnn, self._config.dropout, seed, self._config.sampled_softmax
+        )
         is_class = ids.is_class(batch.target, self._model.classes)
         weights = tf.where(is_class, self._config.class_weight, 1.0)
         with tf.GradientTape() as tape:

@@ -16,6 +16,8 @@ class Mode:
     dropout: float = 0.0
     seed: tf.Tensor | None = None
     """Two integers. Masks are a function of this alone, so there is no random state to save."""
+    sampled_softmax: int | None = None
+    """So many tokens stand for the vocabulary in the loss."""
 
     def mask(self, site: str, shape: tf.Tensor) -> tf.Tensor:
         """A scaled dropout mask, different for each named site."""

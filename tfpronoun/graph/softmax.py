@@ -8,7 +8,7 @@ from typing import Any
 
 import tensorflow as tf
 
-from tfpronoun.graph import loops
+from tfpronoun.graph import loops, shapes
 
 _BLOCK_ROWS = 512
 
@@ -29,6 +29,27 @@ def log_probabilities(scores: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
         lambda: tf.math.log(chosen),
         lambda: tf.gather(tf.nn.log_softmax(scores), labels, batch_dims=1),
     )
+
+
+def sample(
+    table: tf.Tensor, bias: tf.Tensor, labels: tf.Tensor, size: int, always: int, seed: tf.Tensor
+) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+    """An output layer of about `size` tokens, and the labels' places in it (Jean et al. 2015).
+
+    It has the labels, the first `always` tokens, and others drawn at random. Each of those stands
+    for its share of all that are left out, so the softmax's denominator is right on average.
+    """
+    vocabulary = table.shape[0]
+    counts = tf.math.unsorted_segment_sum(tf.ones_like(labels, tf.float32), labels, vocabulary)
+    is_sure = (counts > 0) | (tf.range(vocabulary) < always)
+    sure = tf.reduce_sum(tf.cast(is_sure, tf.int32))
+    kept = tf.minimum(vocabulary, tf.maximum(size, shapes.to_multiple(2 * sure, 256)))
+    luck = tf.random.stateless_uniform([vocabulary], seed) + tf.cast(is_sure, tf.float32)
+    tokens = tf.math.top_k(luck, kept, sorted=False).indices
+    share = tf.cast(tf.maximum(1, vocabulary - sure) / tf.maximum(1, kept - sure), tf.float32)
+    bias += tf.cast(tf.where(is_sure, 0.0, tf.math.log(share)), bias.dtype)
+    places = tf.scatter_nd(tokens[:, None], tf.range(kept), [vocabulary])
+    return tf.gather(table, tokens), tf.gather(bias, tokens), tf.gather(places, labels)
 
 
 @tf.custom_gradient
@@ -61,7 +82,7 @@ def cross_entropy(
         return chosen, expected.write(i, tf.matmul(p, table)), d_output
 
     lists = tf.TensorArray(tf.float32, count), tf.TensorArray(dtype, count)
-    zeros = tf.zeros([table.shape[1] + 1, table.shape[0]])
+    zeros = tf.zeros([table.shape[1] + 1, tf.shape(table)[0]])
     chosen, expected, d_output = loops.repeat(count, block, (*lists, zeros), at_once=1)
     losses = -tf.math.log(tf.reshape(chosen.stack(), [-1])[:rows] + 1e-37)
 

@@ -179,7 +179,9 @@ class Model(Network):
             steps, weights = tf.nest.map_structure(lambda x: tf.gather(x, real), (steps, weights))
         counted = tf.cast(tf.not_equal(labels, ids.PAD), tf.float32)
         hidden = fast.readout(self.decoder, steps, mode)
-        total, losses = softmax.cross_entropy(
-            hidden, *self.output_layer(mode.dtype), labels, weights * counted
-        )
+        output = (*self.output_layer(mode.dtype), labels)
+        if mode.sampled_softmax:
+            reserved = ids.FIRST_CLASS + self.classes
+            output = softmax.sample(*output, mode.sampled_softmax, reserved, mode.seed)
+        total, losses = softmax.cross_entropy(hidden, *output, weights * counted)
         return total, tf.reduce_sum(losses * counted)

@@ -1,0 +1,34 @@
+# A small model that spends its steps on pronouns: docs/results.md has the evidence.
+extends: pronouns  # A copy of this file takes the keys that it leaves out from here.
+text:
+  units: subwords
+  vocabulary_size: 10000
+model:
+  variant: dgcm
+  embedding: 128
+  encoder: 96
+  context_encoder: 48
+  decoder: 192
+  tie_output: true
+  target_context: true
+train:
+  max_length: 50
+  other_lines: 0.03
+  class_rates: {OTHER: 0.25}
+  plain_share: 0.1
+  class_weight: 16.0
+  batch_size: 64
+  embeddings: counts
+  sampled_softmax: 1024
+  dropout: 0.1
+  optimizer: adam
+  learning_rate: 0.004
+  warmup_steps: 100
+  decay_share: 0.5
+  max_steps: 5000
+  validate_every: 2500
+  save_every: 500
+  lanes: 2
+search:
+  margin: 8.0
+  aim: macro
