@@ -33,7 +33,7 @@ def plain_beam(line, width):
         kept = sorted(zip(costs(line, longer), longer, strict=True))[: width - len(ended)]
         ended += [(cost, tokens) for cost, tokens in kept if tokens[-1] == ids.END]
         beam = [tokens for _, tokens in kept if tokens[-1] != ids.END]
-    return min(ended, key=lambda pair: pair[0] / len(pair[1]))
+    return sorted(ended, key=lambda pair: pair[0] / len(pair[1]))
 
 
 @pytest.mark.parametrize("width", [1, 3])
@@ -42,9 +42,35 @@ def test_the_beam_equals_a_plain_one(width):
     for line, tokens, cost in zip(
         LINES, *(x.numpy() for x in search(networks.batch(LINES))), strict=True
     ):
-        expected_cost, expected = plain_beam(line, width)
+        expected_cost, expected = plain_beam(line, width)[0]
         assert tokens[tokens != ids.PAD].tolist() == expected
         assert cost == pytest.approx(expected_cost, rel=1e-4)
+
+
+@functools.cache
+def n_best():
+    return networks.signature("dgcm", "n_best")  # Its third input is the width.
+
+
+def test_each_row_lists_all_that_a_plain_beam_of_its_own_width_ends_with():
+    widths = [4, 1, 2, 3]
+    found = n_best()([(*networks.text(x)[:2], str(w)) for x, w in zip(LINES, widths, strict=True)])
+    for row, (line, width) in enumerate(zip(LINES, widths, strict=True)):
+        expected, padding = plain_beam(line, width), [0] * (4 - width)
+        assert found["scores"][row] == pytest.approx([c for c, _ in expected] + padding, rel=1e-4)
+        assert found["tokens"][row].tolist() == [len(t) for _, t in expected] + padding
+        texts = [networks.text(line._replace(target=t))[2] for _, t in expected]
+        written = [text.decode().replace("<unk>", "zebra") for text in found["translations"][row]]
+        assert written == texts + [""] * len(padding)
+
+
+def test_a_bad_width_refuses_only_its_row_and_a_beam_may_be_wider_than_the_vocabulary():
+    rows = [("cow", "", width) for width in ("0", "101", "", "x", b"\xff", "100")]
+    found = n_best()([*rows, ("", "", "2"), ("cow " * 500, "", "100")])
+    causes = [b"beam_width is not"] * 5 + [b"ok", b"ok", b"beam_width times tokens"]
+    assert all(map(bytes.startswith, found["status"], causes))
+    assert (found["tokens"] > 0).sum(axis=1).tolist() == [0] * 5 + [100, 0, 0]
+    assert n_best()([])["translations"].shape == (0, 1)
 
 
 def test_words_and_the_end_token_share_all_the_probability():

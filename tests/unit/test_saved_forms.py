@@ -188,6 +188,8 @@ def test_every_form_gives_the_clean_result_and_no_other_notice(kind, tmp_path, c
     clean = result(text.encode())
     assert clean[0] and not isinstance(clean, str)
     found = {name: result(save(text)) for name, save in (ANY_FILE | more_forms).items()}
+    if kind == "translate":  # A blank line is a line too: test_translate.py.
+        assert found.pop("blank end")[0].startswith(clean[0])
     assert {name: other for name, other in found.items() if other != clean} == {}
 
 

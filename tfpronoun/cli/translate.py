@@ -1,8 +1,9 @@
-"""Translate freely, one sentence a line, each with the sentence before it in view."""
+"""Translate freely, one sentence a line, each with the sentences before it in view."""
 
 import argparse
 
 from tfpronoun.cli import common, model_flags
+from tfpronoun.core.translation import BEAM_WIDTH
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -10,6 +11,19 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     model_flags.add_sentence_flags(parser, ensembles=False)
     common.require(parser, "--input", "text or a task file; - is standard input")
     common.add(parser, "--doc-ids", "--output")
+    parser.add_argument(
+        "--beam-width",
+        dest="width",  # `beam_width` is the forced search's, and goes to the loader.
+        type=int,
+        metavar="N",
+        help=f"hypotheses that the search keeps (default: {BEAM_WIDTH}, or --n-best if more)",
+    )
+    parser.add_argument(
+        "--n-best",
+        type=int,
+        metavar="N",
+        help="write the N best translations of each line, with scores, as a Moses n-best list",
+    )
 
 
 def run(flags: argparse.Namespace) -> None:
@@ -17,4 +31,6 @@ def run(flags: argparse.Namespace) -> None:
     from tfpronoun.workflows.translate import translate_file
 
     model_flags.protect_model(flags, flags.output)
-    common.call(translate_file, flags, predictor=lambda: model_flags.load(flags))
+    common.call(
+        translate_file, flags, predictor=lambda: model_flags.load(flags), beam_width=flags.width
+    )

@@ -39,5 +39,6 @@ class Example:
 
 
 def signature_inputs(signature: str, more_inputs: tuple[str, ...] = ()) -> tuple[str, ...]:
-    """The fields that a signature takes. Only a model that reads more context has more inputs."""
-    return ("source", "context", *(() if signature == "translate" else ("target",)), *more_inputs)
+    """The names of a signature's inputs. Only a model that reads more context has more inputs."""
+    own = {"translate": (), "n_best": ("beam_width",)}.get(signature, ("target",))
+    return ("source", "context", *own, *more_inputs)

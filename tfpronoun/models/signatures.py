@@ -10,13 +10,14 @@ from tfpronoun.core.example import signature_inputs
 from tfpronoun.graph.recurrence import Named
 from tfpronoun.layers.base import frozen
 from tfpronoun.models.pipeline import Pipeline
-from tfpronoun.models.recurrent.sentences import score, translate
+from tfpronoun.models.recurrent.sentences import n_best, score, translate
 
 SIGNATURES: dict[str, Callable[[Any, Named], Named]] = {
     "serving_default": Pipeline.choose,
     "explain": Pipeline.explain,
     "score": score,
     "translate": translate,
+    "n_best": n_best,
 }
 
 

@@ -20,11 +20,12 @@ class JobPredictor(LocalPredictor):
     """A job's predictor, which has its Keras `model` too."""
 
     def __init__(self, job: Job, pipeline: Pipeline) -> None:
-        super().__init__(Traits(job.task, pipeline.reader.more_inputs, job.lemmatized), self._build)
+        traits = Traits(job.task, pipeline.reader.more_inputs, job.lemmatized, job.whole_text)
+        super().__init__(traits, self._build)
         self.model, self._pipeline = pipeline.model, pipeline
 
     def _build(self, name: str) -> Function:
-        require(name, self._pipeline.signatures)
+        require("translate" if name == "n_best" else name, self._pipeline.signatures)
         traced = trace(self._pipeline, name)
 
         def call(texts: Texts) -> Arrays:

@@ -12,6 +12,8 @@ from tfpronoun.artifacts.exports import Traits
 from tfpronoun.core.example import Example, signature_inputs
 from tfpronoun.core.explanation import Explanation
 from tfpronoun.core.limits import OK
+from tfpronoun.core.tasks import require_classes
+from tfpronoun.core.translation import Translation
 from tfpronoun.languages.writing import detokenize, restore_case
 from tfpronoun.predictors.predictor import Predictor, Refused, Unable
 
@@ -23,12 +25,18 @@ Arrays = dict[str, np.ndarray]
 Function = Callable[[Texts], Arrays]
 """A signature in this process."""
 
+NO_N_BEST = (
+    "has no n_best signature, which another beam width or an n-best list needs; "
+    "give a recurrent model's job directory, or export that again"
+)
+
 
 class SignaturePredictor(Predictor):
     """A subclass gives `run`."""
 
     def __init__(self, traits: Traits) -> None:
-        self.task, self.more_inputs, self.lemmatized = traits
+        self.task, self.lemmatized = traits.task, traits.lemmatized
+        self.more_inputs, self.whole_text = traits.more_inputs, traits.whole_text
 
     @abc.abstractmethod
     def run(self, signature: str, inputs: Columns) -> Outputs:
@@ -36,6 +44,7 @@ class SignaturePredictor(Predictor):
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
         """Runs `serving_default` on the examples that have a placeholder."""
+        require_classes(self.task)
         counts = [example.placeholders for example in examples]
         results = [np.zeros((0, len(self.task.classes)), np.float32) for _ in examples]
         wanted = [index for index, count in enumerate(counts) if count]
@@ -45,13 +54,31 @@ class SignaturePredictor(Predictor):
         return results
 
     def translate(self, examples: Sequence[Example]) -> list[str]:
-        """Runs `translate`, and restores letter case and spacing."""
+        """Runs `translate`, and gives text for a reader."""
         outputs = self._answer("translate", examples, range(len(examples)))
+        pairs = zip(outputs["translation"], examples, strict=True)
+        return [self._written(text, example) for text, example in pairs]
+
+    def n_best(self, examples: Sequence[Example], width: int, most: int) -> list[list[Translation]]:
+        """Runs `n_best`. Each source gets from one to `most` translations, the best first."""
+        outputs = self._answer("n_best", examples, range(len(examples)), beam_width=str(width))
+        lists = []
+        for row, example in enumerate(examples):
+            fields = (outputs[key][row][:most] for key in ("translations", "scores", "tokens"))
+            found = [
+                Translation(self._written(text, example), float(cost), int(tokens))
+                for text, cost, tokens in zip(*fields, strict=True)
+                if tokens
+            ]
+            lists.append(found or [Translation("")])
+        return lists
+
+    def _written(self, text: str, example: Example) -> str:
+        """Restores letter case and spacing, unless the model keeps them."""
+        if self.whole_text:
+            return text
         language = self.task.target_language
-        return [
-            detokenize(restore_case(text, example.source, language=language), language)
-            for text, example in zip(outputs["translation"], examples, strict=True)
-        ]
+        return detokenize(restore_case(text, example.source, language=language), language)
 
     def score(self, examples: Sequence[Example]) -> list[float]:
         """Runs `score`."""
@@ -59,6 +86,7 @@ class SignaturePredictor(Predictor):
 
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
         """Runs `explain`, and drops its padding."""
+        require_classes(self.task)
         outputs = self._answer("explain", examples, range(len(examples)))
         return [
             [self._explanation(outputs, row, place) for place in range(example.placeholders)]
@@ -81,15 +109,22 @@ class SignaturePredictor(Predictor):
         probabilities = dict(zip(self.task.classes, shares, strict=True))
         return Explanation(probabilities, attention("source"), attention("context"), gates)
 
-    def columns(self, examples: Sequence[Example], signature: str = "serving_default") -> Columns:
-        """The examples as that signature's inputs."""
-        keys = signature_inputs(signature, self.more_inputs)
-        return {key: [getattr(example, key) for example in examples] for key in keys}
+    def columns(
+        self, examples: Sequence[Example], signature: str = "serving_default", **options: str
+    ) -> Columns:
+        """The examples as that signature's inputs. `options` are those that all rows share."""
+        return {
+            key: [options[key] if key in options else getattr(example, key) for example in examples]
+            for key in signature_inputs(signature, self.more_inputs)
+        }
 
-    def _answer(self, signature: str, examples: Sequence[Example], rows: Sequence[int]) -> Outputs:
+    def _answer(
+        self, signature: str, examples: Sequence[Example], rows: Sequence[int], **options: str
+    ) -> Outputs:
         if not rows:
             return collections.defaultdict(list)
-        outputs = self.run(signature, self.columns([examples[i] for i in rows], signature))
+        inputs = self.columns([examples[i] for i in rows], signature, **options)
+        outputs = self.run(signature, inputs)
         for index, status in zip(rows, outputs["status"], strict=True):
             if status != OK:
                 raise Refused(status, index)
@@ -103,10 +138,12 @@ def more_inputs(predictor: Predictor) -> tuple[str, ...]:
 
 def require(signature: str, offered: Sequence[str]) -> None:
     """Raises `Unable` if the model lacks this signature."""
-    if signature not in offered:
-        raise Unable(
-            f"this model only chooses pronouns and cannot {signature}; use a recurrent one"
-        )
+    if signature in offered:
+        return
+    if signature == "n_best" and "translate" in offered:
+        raise Unable(f"this export {NO_N_BEST}")
+    work = "translate" if signature == "n_best" else signature
+    raise Unable(f"this model only chooses pronouns and cannot {work}; use a recurrent one")
 
 
 class LocalPredictor(SignaturePredictor):

@@ -10,7 +10,7 @@ import tensorflow as tf
 from tfpronoun.graph import ids
 from tfpronoun.graph.devices import from_bits, on_host, send, to_bits
 from tfpronoun.graph.ids import Batch
-from tfpronoun.graph.loops import loop, put, rank_in_group
+from tfpronoun.graph.loops import loop, rank_in_group
 from tfpronoun.search.stepper import Stepper
 
 
@@ -21,34 +21,50 @@ class _Beam(NamedTuple):
     cost: tf.Tensor  # −log p. All costs are kept as bits: see `to_bits`.
 
 
-class _Finished(NamedTuple):
-    """For each sentence, how many hypotheses have ended, and the best of them."""
+class Ended(NamedTuple):
+    """The hypotheses that have ended, one a row."""
 
-    count: tf.Tensor
-    tokens: tf.Tensor
-    cost: tf.Tensor
-    cost_per_token: tf.Tensor
+    sentence: tf.Tensor
+    rank: tf.Tensor  # Among its sentence's, from 0 for the least cost per token.
+    tokens: tf.Tensor  # [rows, longest], padded
+    cost: tf.Tensor  # The whole −log p.
 
 
 def beam_search(model: Stepper, batch: Batch, width: int) -> tuple[tf.Tensor, tf.Tensor]:
-    """The ended hypothesis with the least cost per token, as padded ids, and its whole cost.
+    """Each sentence's best translation by `n_best_search`, as padded ids, and its whole cost."""
+    ended = n_best_search(model, batch, tf.fill(tf.shape(batch.source)[:1], width))
+    with on_host():
+        best = ids.where(tf.equal(ended.rank, 0))
+        rows, size = tf.gather(ended.sentence, best)[:, None], tf.shape(batch.source)[:1]
+        tokens, cost = (
+            tf.scatter_nd(rows, tf.gather(x, best), tf.concat([size, tf.shape(x)[1:]], axis=0))
+            for x in (ended.tokens, ended.cost)
+        )
+        return tokens, cost
+
+
+def n_best_search(model: Stepper, batch: Batch, widths: tf.Tensor) -> Ended:
+    """Up to `widths` translations of each sentence, from a beam of that width.
 
     A hypothesis that ends takes its place in the beam with it, and a sentence leaves the batch when
     its beam is empty. No translation is longer than twice its source and ten tokens.
     """
     prepared = model.encode(batch)
     with on_host():
-        limits = 2 * ids.lengths(batch.source) + 10
+        limits, widest = 2 * ids.lengths(batch.source) + 10, tf.reduce_max(widths)
         size, columns = tf.size(limits), tf.range(tf.reduce_max(limits) + 1)
         tokens = tf.tile(tf.where(tf.equal(columns, 0), ids.START_PLAIN, ids.PAD)[None], [size, 1])
         beam = _Beam(tf.range(size), tokens, tf.range(size), to_bits(tf.zeros([size])))
-        never = to_bits(tf.fill([size], float("inf")))
-        finished = _Finished(tf.zeros([size], tf.int32), tokens, beam.cost, never)
+        finished = _Beam(*(x[:0] for x in beam))
 
-    def extend(time: tf.Tensor, beam: _Beam, finished: _Finished, states: tf.Tensor) -> Any:
+    def extend(
+        time: tf.Tensor, beam: _Beam, finished: _Beam, room: tf.Tensor, states: tf.Tensor
+    ) -> Any:
         parent, last = send(beam.parent, beam.tokens[:, time - 1])
         at = model.advance(prepared, beam.sentence, last, tf.gather(states, parent))
         gained = tf.nn.log_softmax(model.logits(at, plain=True))
+        with on_host():
+            width = tf.minimum(widest, gained.shape[1])
         top, token = tf.math.top_k(gained, width)  # [rows, width]
         # One tensor makes one copy. A float32 holds every id exactly.
         found = tf.concat([top, tf.cast(token, tf.float32), gained[:, ids.END, None]], axis=1)
@@ -57,12 +73,14 @@ def beam_search(model: Stepper, batch: Batch, width: int) -> tuple[tf.Tensor, tf
             must_end = (time >= tf.gather(limits, beam.sentence))[:, None]
             top = tf.where(must_end, end + tf.one_hot(0, width, 0.0, -1e9), top)
             token = tf.where(must_end, ids.END, tf.cast(token, tf.int32))
-            going, ended = _prune(beam, top, token, width - finished.count, time)
-            return time + 1, going, _record(finished, ended, time), at["state"]
+            going, ended = _prune(beam, top, token, room, time)
+            finished = _Beam(*(tf.concat(x, axis=0) for x in zip(finished, ended, strict=True)))
+            taken = -tf.ones_like(ended.sentence)
+            room = tf.tensor_scatter_nd_add(room, ended.sentence[:, None], taken)
+            return time + 1, going, finished, room, at["state"]
 
-    start = (1, beam, finished, prepared.state)
-    finished = loop(lambda _, beam, *__: tf.size(beam.cost) > 0, extend, start)[2]
-    return finished.tokens[:, 1:], from_bits(finished.cost)
+    start = (1, beam, finished, widths, prepared.state)
+    return _ranked(loop(lambda _, beam, *__: tf.size(beam.cost) > 0, extend, start)[2])
 
 
 def _prune(
@@ -83,14 +101,10 @@ def _prune(
     return take(ids.where(kept & ~ends)), take(ids.where(kept & ends))
 
 
-def _record(finished: _Finished, ended: _Beam, length: tf.Tensor) -> _Finished:
-    per_token = from_bits(ended.cost) / tf.cast(length, tf.float32)
-    better = per_token < from_bits(tf.gather(finished.cost_per_token, ended.sentence))
-    best = ids.where(better & tf.equal(rank_in_group(-per_token, ended.sentence), 0))
-    rows, ones = tf.gather(ended.sentence, best), tf.ones_like(ended.sentence)
-    return _Finished(
-        tf.tensor_scatter_nd_add(finished.count, ended.sentence[:, None], ones),
-        put(finished.tokens, rows, tf.gather(ended.tokens, best)),
-        put(finished.cost, rows, tf.gather(ended.cost, best)),
-        put(finished.cost_per_token, rows, to_bits(tf.gather(per_token, best))),
-    )
+@on_host()
+def _ranked(finished: _Beam) -> Ended:
+    order = tf.argsort(finished.sentence, stable=True)
+    sentence, tokens, _, bits = (tf.gather(x, order) for x in finished)
+    tokens, cost = tokens[:, 1:], from_bits(bits)
+    rank = rank_in_group(-cost / tf.cast(ids.lengths(tokens), tf.float32), sentence)
+    return Ended(sentence, rank, tokens, cost)

@@ -1,40 +1,91 @@
-"""Translates a file freely, each sentence with the one before it in view."""
+"""Translates a file freely, each sentence with those before it in view."""
 
 import dataclasses
+import itertools
+import re
 from collections.abc import Iterator
 
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.markup import count_placeholders
+from tfpronoun.core.translation import Translation
 from tfpronoun.data import mismatch, taskfile
 from tfpronoun.data.taskfile import Line
 from tfpronoun.io import cells, document_ids, files
 from tfpronoun.io.storage import Path
-from tfpronoun.predictors.batching import Lazy, in_batches, loaded, rereadable_input
+from tfpronoun.predictors.batching import Lazy, loaded, rereadable_input
+from tfpronoun.predictors.documents import Beam, translate_documents
+from tfpronoun.predictors.predictor import Refused
 
-_BATCH_LINES = 256
+_LINES_TO_TELL = 10
+_ALIGNMENTS = re.compile(r"(?:[0-9]+[-?p][0-9]+ ?)*")
 
 
 def translate_file(
-    predictor: Lazy, input: Path, output: Path, *, doc_ids: Path | None = None
+    predictor: Lazy,
+    input: Path,
+    output: Path,
+    *,
+    doc_ids: Path | None = None,
+    beam_width: int | None = None,
+    n_best: int | None = None,
 ) -> None:
     """Writes one line for each of `input`: plain text, or a task file, whose sources are read.
 
+    With `n_best`, it writes up to so many for each, in the form of Moses' n-best lists.
     As in `predict_file`, `predictor` may be a function that loads one once the input is checked.
     """
+    beam = Beam.of(beam_width, n_best)
     with (
         rereadable_input(input, doc_ids, output) as (input, doc_ids),
         files.write_lines(output) as write,
     ):
         predictor = loaded(predictor, mismatch.Sample.of(_read(input, doc_ids), input))
-        for batch in files.batched(taskfile.with_context(_read(input, doc_ids)), _BATCH_LINES):
-            examples, lines = [pair[1] for pair in batch], [pair[0].number for pair in batch]
-            for translation in in_batches(predictor.translate, examples, lines, input):
-                write(translation)
+        examples = (example for _, example in taskfile.with_context(_read(input, doc_ids)))
+        try:
+            for index, found in enumerate(translate_documents(predictor, examples, beam)):
+                for each in found:
+                    write(re.sub("[\r\n]", " ", _listed(index, each) if n_best else each.text))
+        except Refused as refusal:
+            line = next(itertools.islice(_read(input, doc_ids), refusal.index, None))
+            raise InputError(refusal.cause, input, line.number) from None
+
+
+def _listed(index: int, translation: Translation) -> str:
+    """The last field is what the list is ordered by. As in Moses, higher is better."""
+    text, log_p, tokens = translation.text, 0 - translation.cost, translation.tokens
+    features = f"log_p= {log_p:.4f} tokens= {tokens}"
+    return f"{index} ||| {text} ||| {features} ||| {log_p / max(1, tokens):.4f}"
 
 
 def _read(path: Path, doc_ids: Path | None) -> Iterator[Line]:
-    if next(files.read_lines(path), "").rstrip().count("\t") >= 3:
-        read = taskfile.read_task_file(path, labels="ignored", doc_ids=doc_ids, quiet=True)
-        return (dataclasses.replace(line, target="") for line in read)  # It is the answer.
-    numbered = enumerate(files.read_lines(path), 1)
-    lines = (Line((), (), cells.sentence(text), "", number=number) for number, text in numbered)
-    doc_ids = doc_ids or document_ids.beside(path)
-    return lines if doc_ids is None else taskfile.with_ids(lines, path, doc_ids)
+    if not _is_task_file(path):
+        return _read_plain(path, doc_ids or document_ids.beside(path))
+    whole = taskfile.is_for_translation(path)
+    read = taskfile.read_task_file(path, labels="ignored", doc_ids=doc_ids, quiet=True, whole=whole)
+    return (dataclasses.replace(line, target="") for line in read)  # It is the answer.
+
+
+def _is_task_file(path: Path) -> bool:
+    """Tabs alone do not make one. One sound line does, so that a damaged one is reported."""
+    head = list(itertools.islice(files.read_lines(path), _LINES_TO_TELL))
+    return bool(head) and head[0].rstrip().count("\t") >= 3 and any(map(_is_task_line, head))
+
+
+def _is_task_line(text: str) -> bool:
+    columns = [cells.cell(part) for part in text.split("\t")]
+    if len(columns) < 4 or not columns[2]:
+        return False
+    has_links = len(columns) > 4 and _ALIGNMENTS.fullmatch(columns[4]) is not None
+    return has_links or count_placeholders(text) > 0
+
+
+def _read_plain(path: Path, doc_ids: Path | None) -> Iterator[Line]:
+    lines: Iterator[Line] = (
+        Line((), (), cells.sentence(text).replace("\t", " "), "", number=number)
+        for number, text in enumerate(files.read_lines(path, blank_end=True), 1)
+    )
+    if doc_ids is not None:
+        lines, ahead = itertools.tee(lines)
+        for _, document in document_ids.attach(ahead, path, doc_ids, lambda line: not line.source):
+            yield dataclasses.replace(next(lines), document=document)
+    yield from lines  # With ids, these are the blank lines after the last id.

@@ -1,8 +1,9 @@
-"""The signatures on whole sentences, which use the plain view: `score` and `translate`."""
+"""The signatures on whole sentences, which use the plain view: `score`, `translate`, `n_best`."""
 
 import tensorflow as tf
 
-from tfpronoun.core.limits import OK
+from tfpronoun.core.limits import MAX_WORK, OK
+from tfpronoun.core.translation import BEAM_WIDTH, MAX_BEAM_WIDTH
 from tfpronoun.graph import ids, softmax
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.loops import in_chunks, put
@@ -10,9 +11,8 @@ from tfpronoun.graph.recurrence import Named
 from tfpronoun.models.pipeline import reading_length
 from tfpronoun.models.recurrent.model import Model
 from tfpronoun.models.recurrent.pipeline import BUDGET, RecurrentPipeline, unrolled_size
-from tfpronoun.search.free import beam_search
+from tfpronoun.search.free import beam_search, n_best_search
 
-BEAM_WIDTH = 5
 _NO_PLAIN_VIEW = "the model was trained with train.plain_share=0 and can only choose pronouns"
 
 
@@ -57,6 +57,51 @@ def translate(pipeline: RecurrentPipeline, texts: Named) -> Named:
     hypotheses = tf.where(wanted, BEAM_WIDTH, 0)
     found, scores = in_chunks(add, empty, reading_length(batch), hypotheses, BUDGET // 4)
     return {"translation": found, "score": scores, "status": status}
+
+
+def n_best(pipeline: RecurrentPipeline, texts: Named) -> Named:
+    """As `translate`, but all that a beam of the row's `beam_width` ends with, the best first.
+
+    Rows are padded to the widest beam with "" and zeros. An empty source has only padding.
+    """
+    blank = tf.fill(tf.shape(texts["source"]), "")
+    batch, status = pipeline.read(texts | {"target": blank})
+    widths, status = _widths(texts["beam_width"], batch, _plain_status(pipeline, status))
+
+    def add(rows: tf.Tensor, results: Named) -> Named:
+        ended = n_best_search(pipeline.model, batch.take(rows), tf.gather(widths, rows))
+        places = tf.stack([tf.gather(rows, ended.sentence), ended.rank], axis=1)
+        found = {
+            "translations": pipeline.reader.target.decode(ended.tokens),
+            "scores": ended.cost,
+            "tokens": ids.lengths(ended.tokens),
+        }
+        return {
+            key: tf.tensor_scatter_nd_update(x, places, found[key]) for key, x in results.items()
+        }
+
+    shape = [tf.size(widths), tf.maximum(1, tf.reduce_max(widths))]
+    padding = {"translations": "", "scores": 0.0, "tokens": 0}
+    empty = {key: tf.fill(shape, value) for key, value in padding.items()}
+    hypotheses = tf.where(ids.lengths(batch.source) > 1, widths, 0)
+    results: Named = in_chunks(add, empty, reading_length(batch), hypotheses, BUDGET // 4)
+    return results | {"status": status}
+
+
+def _widths(written: tf.Tensor, batch: Batch, status: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Each row's width, 0 if it is refused, and its status. To parse would fail the whole batch."""
+    known = range(1, MAX_BEAM_WIDTH + 1)
+    matches = tf.equal(written[:, None], tf.constant(list(map(str, known))))
+    widths = tf.reduce_sum(tf.where(matches, tf.constant(list(known)), 0), axis=1)
+    faults = {
+        f"beam_width is not a whole number from 1 to {MAX_BEAM_WIDTH}": tf.equal(widths, 0),
+        f"beam_width times tokens is over {MAX_WORK}; narrow the beam, or split the row": (
+            widths * reading_length(batch) > MAX_WORK
+        ),
+    }
+    for cause, is_bad in faults.items():
+        status = tf.where(is_bad & tf.equal(status, OK), cause, status)
+    return tf.where(tf.equal(status, OK), widths, 0), status
 
 
 def _plain_status(pipeline: RecurrentPipeline, status: tf.Tensor) -> tf.Tensor:
