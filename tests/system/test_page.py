@@ -102,7 +102,7 @@ def test_filters(visit):
         ({"gold": "sie"}, [2, 5]),
         ({"predicted": "er"}, [2, 5]),  # Not line 3, where `er` is right.
         ({"system": "C: odd", "predicted": "er"}, [2]),
-        ({"change": "A → B: mended"}, [2, 3]),
+        ({"change": "A → B: fixed"}, [2, 3]),
         ({"change": "B → C: broken"}, [2]),
         ({"document": "pets"}, [2, 3]),
         ({"document": "sky", "gold": "er"}, []),
@@ -115,6 +115,33 @@ def test_filters(visit):
         page.fill("[name=text]", text)
         page.keyboard.press("Enter")
         assert listed(page) == lines
+
+
+def test_filters_and_the_page_outlast_a_reload(visit):
+    rows = [("er", f"It {n}", "REPLACE_0", str(n % 2)) for n in range(120)]
+    page = visit(render(compared(rows, {"only": ("es",) * len(rows)})))
+    page.select_option("[name=document]", "1")
+    page.fill("[name=text]", "it")
+    page.click("[data-turn='1']")
+    page.click("nav a")
+    page.reload()
+    assert listed(page) == list(range(52, 101, 2))
+    assert page.input_value("[name=text]") == "it"
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+def test_long_lines_wrap(visit, width):
+    word = "w" * 300
+    rows = [("er", f"It {word}", f"REPLACE_0 {word}", word + name) for name in "aab"]
+    why = Explanation({"er": 1.0}, ((word, 1.0),), (("▁" + word, 1.0),))
+    page = visit(
+        render(compared(rows, {word: ("es",) * 3, "b": ("er",) * 3}), {1: why}, word), width
+    )
+    spilling = """all => all.filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.tagName)"""
+    page.locator("#list li").nth(1).scroll_into_view_if_needed()
+    assert (
+        page.eval_on_selector_all("html, #errors p, #list :is(li, dd), #scores div", spilling) == []
+    )
 
 
 def test_counts_filter_the_list_by_mouse_and_keyboard(visit):

@@ -4,6 +4,7 @@ const PAGE_SIZE = 25;
 const form = $("#filters");
 const [sourceLanguage, targetLanguage] = data.languages;
 let matches = [];
+let values = {};
 let page = 0;
 
 // Filtering
@@ -19,7 +20,7 @@ const FILTERS = {
     (system ? error.chosen[system] === +predicted : error.chosen.includes(+predicted)),
   change(change) {
     const [kind, first, second] = change.split(" ");
-    const [wrong, right] = kind === "mended" ? [first, second] : [second, first];
+    const [wrong, right] = kind === "fixed" ? [first, second] : [second, first];
     return (error) => error.chosen[wrong] !== error.gold && error.chosen[right] === error.gold;
   },
   document: (name) => (error) => error.document === name,
@@ -33,19 +34,22 @@ const FILTERS = {
   },
 };
 
-function filter() {
-  const values = Object.fromEntries(new FormData(form));
+function filter(wanted = 0) {
+  values = Object.fromEntries(new FormData(form));
   const given = Object.keys(values).filter((name) => values[name]);
   const tests = given.map((name) => FILTERS[name](values[name], values));
   matches = data.errors.filter((error) => tests.every((test) => test(error)));
   const total = data.errors.length;
   $("#count").textContent = `${number(matches.length)} of ${number(total)} error${total === 1 ? "" : "s"}`;
-  show(0);
+  show(wanted);
 }
 
-function filterBy(values) {
-  for (const field of form.elements) field.value = values[field.name] ?? "";
-  filter();
+function filterBy(given, wanted = 0) {
+  for (const field of form.elements) {
+    field.value = given[field.name] ?? "";
+    if (field.selectedIndex < 0) field.value = ""; // The file was written anew since.
+  }
+  filter(wanted);
 }
 
 // Drawing
@@ -116,8 +120,8 @@ function attention(tokens) {
 }
 
 function show(wanted) {
-  page = wanted;
   const pages = Math.max(1, Math.ceil(matches.length / PAGE_SIZE));
+  page = Math.min(wanted, pages - 1);
   $("#list").replaceChildren(...matches.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(entry));
   for (const pager of document.querySelectorAll(".pager")) {
     const [back, on] = pager.querySelectorAll("[data-turn]");
@@ -125,7 +129,11 @@ function show(wanted) {
     pager.querySelector(".page").textContent = `${number(page + 1)} / ${number(pages)}`;
   }
   $("#list + .pager").hidden = pages === 1;
+  keep();
 }
+
+/** For a reload. A link within the page starts an entry of the history that holds nothing. */
+const keep = () => history.replaceState({ values, page }, "");
 
 // Events
 
@@ -165,7 +173,8 @@ for (const button of document.querySelectorAll("[data-turn]")) {
     if (button.disabled || button.matches("#list + .pager *")) goTo($("#count"));
   };
 }
-form.oninput = filter;
+form.oninput = () => filter();
 form.onsubmit = (event) => event.preventDefault();
 $("#clear").onclick = () => filterBy({});
-filter();
+addEventListener("hashchange", keep);
+filterBy(history.state?.values ?? {}, history.state?.page);
