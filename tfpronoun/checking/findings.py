@@ -3,6 +3,8 @@
 import dataclasses
 import hashlib
 import json
+import os
+from collections.abc import Iterable
 
 from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
@@ -16,6 +18,7 @@ FORMAT_VERSION = 1
 OBSTACLES = {
     "verb": "the verb or the word order may have to change too",
     "agreement": "words beside it may have to change too",
+    "twin": "another pronoun of the sentence may have to change too",
     "markup": "a line break, a tag or the file's encoding is in the way",
     "locked": "the file marks this text as locked",
 }
@@ -84,20 +87,35 @@ def identify(previous_source: str, source: str, found: str, occurrence: int) -> 
     return hashlib.sha256(json.dumps([*parts, occurrence]).encode()).hexdigest()[:16]
 
 
-def read_accepted(path: Path) -> set[str]:
-    """The ids of the findings in a file."""
-    ids = set()
-    for number, line in enumerate(files.read_lines(path), 1):
+def read_accepted(path: Path) -> dict[str, str]:
+    """The findings in a file, as `parse_accepted` gives them."""
+    return parse_accepted(files.read_lines(path), path)
+
+
+def parse_accepted(lines: Iterable[str], path: Path) -> dict[str, str]:
+    """For each id its entry, with the comments above it, for a page that saves them again.
+
+    A page is passed on, so an entry's `file` loses its folder.
+    """
+    entries: dict[str, str] = {}
+    comments, last = "", None
+    for number, line in enumerate(lines, 1):
         if not line.strip() or line.lstrip().startswith("#"):
+            comments += f"{line}\n" if line.strip() else ""
             continue
         try:
             entry = parse_json(line)
         except ValueError:
             entry = None
-        if not isinstance(entry, dict) or not isinstance(entry.get("id"), str):
+        if not isinstance(entry, dict) or not isinstance(last := entry.get("id"), str):
             cause = "this is not a finding; copy whole lines from `check --format jsonl`"
             raise InputError(cause, path, number)
         if isinstance(version := entry.get("format_version"), int):
             check_version(version, FORMAT_VERSION, path, number)
-        ids.add(entry["id"])
-    return ids
+        if isinstance(entry.get("file"), str):
+            entry["file"] = os.path.basename(entry["file"])
+        written = _printable(json.dumps(entry, ensure_ascii=False))
+        entries[last], comments = f"{entries.get(last, '')}{comments}{written}\n", ""
+    if last is not None:
+        entries[last] += comments
+    return entries

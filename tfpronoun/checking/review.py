@@ -1,15 +1,13 @@
 """What `check` gives back."""
 
-import os
 from collections.abc import Container, Sequence
-from typing import Any
 
 from tfpronoun.checking import page, report
 from tfpronoun.checking.findings import Finding
 from tfpronoun.checking.fix import Fix
 from tfpronoun.checking.unchecked import Unchecked
 from tfpronoun.core.tasks import Task
-from tfpronoun.formats.original import Original, apply
+from tfpronoun.formats.original import Original
 from tfpronoun.io import files, storage
 from tfpronoun.io.storage import Path
 
@@ -58,10 +56,8 @@ class Review:
     def write_page(self, path: Path) -> None:
         """One self-contained HTML file. It is passed on, so it names no folder."""
         storage.refuse_overwrite(path, self._inputs)
-        name = self._translation.name
-        name = "standard input" if name == "-" else os.path.basename(name)
         with files.write_lines(path) as write:
-            write(page.render(self.task, self._threshold, name, self._fixes))
+            write(page.render(self.task, self._threshold, page.describe(self)))
 
     def summary(self, is_fixed: bool = False) -> str:
         """The counts in one line; with `is_fixed`, also those of what `write_fixed` corrects."""
@@ -73,12 +69,6 @@ class Review:
             left = sum(finding.obstacle is not None for finding in self.findings)
             parts.append(f"{count - left:,} fixed" + f", {left:,} left to fix by hand" * (left > 0))
         return "; ".join(parts)
-
-
-def for_form(review: Review) -> dict[str, Any]:
-    """What the page of `serve` shows: the sentences, and the corrected text."""
-    fixed = apply(review._edits, review._translation.text)
-    return {"sentences": page.describe(review._fixes), "fixed": fixed}
 
 
 def _counted(count: int, noun: str) -> str:

@@ -19,7 +19,7 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_as
 
 
 def render(name: str, *, data: object, is_served: bool = False, **values: Any) -> str:
-    """Fills `NAME.html`, and inlines `base.css`, `NAME.css`, `base.js` and `NAME.js`.
+    """Fills `NAME.html`, and inlines `base.js`, each `NAME.PART.js` and `NAME.js`; CSS likewise.
 
     The template gets `values`, and the script gets `data` under that name. The page's policy lets
     nothing else load or run, not even a `style` attribute: a script sets such things. A page that
@@ -37,7 +37,9 @@ def render(name: str, *, data: object, is_served: bool = False, **values: Any) -
 
 
 def _joined(name: str, suffix: str) -> str:
-    return "\n".join((_FOLDER / f"{stem}.{suffix}").read_text("utf-8") for stem in ("base", name))
+    parts = sorted(path.name for path in _FOLDER.glob(f"{name}.*.{suffix}"))
+    names = [f"base.{suffix}", *parts, f"{name}.{suffix}"]
+    return "\n".join((_FOLDER / one).read_text("utf-8") for one in names)
 
 
 def _hash(text: str) -> str:

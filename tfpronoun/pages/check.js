@@ -1,121 +1,213 @@
-// Shows a review: the one that came with the page, or the server's answer to the form.
+// Leads through a review: the one that came with the page, or the server's answer to the form.
 
-const PAGE = 200;
-const [sourceLanguage, targetLanguage] = data.languages;
-const accepted = new Map();
-let sentences = [];
-let shown = 0;
+const PAGE_SIZE = 40;
+let decisions;
+let listed = []; // The sentences that the filter let through when it was set.
+let page = 0;
+let rows = new Map(); // For each pronoun that is drawn.
+let current;
 
-const isWrong = (sentence) => sentence.pronouns.some((pronoun) => pronoun.finding);
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-function shares({ probabilities, label }) {
-  const worth = probabilities.filter(([name, share], rank) => name === label || (rank < 3 && share >= 0.005));
-  return element("div.shares", worth.flatMap(([name, share]) => [
-    element(name === label ? "span.own" : "span", name),
-    withShare(element("span.bar"), share),
-    element("span", percent(share)),
-  ]));
-}
-
-function acceptance(finding) {
-  const box = element("input", [], { type: "checkbox", checked: accepted.has(finding.id) });
-  box.onchange = () => {
-    if (box.checked) accepted.set(finding.id, finding.entry);
-    else accepted.delete(finding.id);
-    $("#save").disabled = !accepted.size;
-  };
-  return element("label.soft", [box, " It is right as it stands"]);
-}
-
-function verdict({ word, label, probabilities, finding, accepted: wasAccepted }) {
-  if (!finding) {
-    const isFirst = !probabilities.length || probabilities[0][0] === label;
-    const outcome = wasAccepted ? " was accepted" : isFirst ? " passes" : " passes, though it is not the model's first choice";
-    return [element("p", [element("strong", word), element(isFirst ? "span.good" : "span.soft", outcome)])];
-  }
-  const also = finding.agreement.map(([old, form]) => `${old} → ${form ?? "?"}`).join(", ");
-  return [
-    element("p", [
-      element("strong.bad", `${finding.found} → ${finding.suggested}`),
-      ` with a confidence of ${percent(Math.min(finding.confidence, 0.99))} `,
-      element("abbr.soft", `(${finding.rule})`, { title: data.rules[finding.rule] }),
-    ]),
-    also && element("p", `Change too: ${also}`),
-    finding.mended && element("p.text", finding.mended, { lang: targetLanguage }),
-    finding.obstacle && element("p", `Fix it by hand: ${data.obstacles[finding.obstacle]}.`),
-    acceptance(finding),
-  ];
-}
-
-function card(sentence) {
-  const target = sentence.between.flatMap((text, index) => {
-    const pronoun = sentence.pronouns[index];
-    return [text, pronoun && element(pronoun.finding ? "mark.wrong" : "mark", pronoun.word)];
-  });
-  const side = (index, lang, parts) => element("p.text", [
-    sentence.previous[index] && element("span.soft", `${sentence.previous[index]} `), ...parts,
-  ], { lang });
-  return element(isWrong(sentence) ? "li.card.wrong" : "li.card", [
-    element("h2", sentence.place),
-    element("div.pair", [side(0, sourceLanguage, [sentence.source]), side(1, targetLanguage, target)]),
-    ...sentence.pronouns.map((p) => element("div.pair.pronoun", [element("div", verdict(p)), shares(p)])),
-  ]);
-}
-
-function showMore() {
-  const wanted = $("#all").checked ? sentences : sentences.filter(isWrong);
-  $("#sentences").append(...wanted.slice(shown, shown + PAGE).map(card));
-  shown += PAGE;
-  $("#more").hidden = shown >= wanted.length;
-}
-
-function showAgain() {
-  shown = 0;
-  $("#sentences").replaceChildren();
-  showMore();
-}
-
-function show(review, showsAll) {
-  sentences = review.sentences;
-  const pronouns = sentences.flatMap((sentence) => sentence.pronouns);
-  const findings = pronouns.filter((pronoun) => pronoun.finding).length;
-  $("#summary").textContent = `${counted(findings, "finding")} in ${counted(pronouns.length, "pronoun")}`;
-  $("#all").checked = showsAll || !findings;
-  $("#results").hidden = false;
-  showAgain();
-}
-
-async function ask(event) {
-  event.preventDefault();
-  const request = {
-    source: $("#source").value, target: $("#target").value, threshold: $("#threshold").valueAsNumber,
-  };
-  Object.assign($("#check"), { disabled: true, textContent: "Checking…" });
-  $("#error").hidden = $("#results").hidden = true;
-  let answer;
-  try {
-    const options = { method: "POST", headers: { "Content-Type": "application/json" } };
-    answer = await (await fetch("check", { ...options, body: JSON.stringify(request) })).json();
-  } catch {
-    answer = { error: "The server does not answer. Is tfpronoun serve still running?" };
-  }
-  Object.assign($("#check"), { disabled: false, textContent: "Check" });
-  if (answer.error) {
-    Object.assign($("#error"), { hidden: false, textContent: answer.error });
-    return;
-  }
-  $("#fixed").value = answer.fixed;
-  $("#corrected").hidden = !answer.sentences.some(isWrong);
-  show(answer, true);
-}
-
-$("#all").onchange = showAgain;
-$("#more").onclick = showMore;
-$("#save").onclick = () => {
-  const lines = [...accepted.values()].map((entry) => `${entry}\n`);
-  const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
-  element("a", [], { href, download: "accepted.jsonl" }).click();
+const inState = (state) => (pronoun) => decisions.state(pronoun) === state;
+const FILTERS = {
+  findings: (pronoun) => pronoun.finding || decisions.choice(pronoun),
+  left: inState("left"),
+  hand: inState("hand"),
+  all: () => true,
 };
-if (data.review) show(data.review, false);
-else $("#form").onsubmit = ask;
+
+// Drawing
+
+function show(review) {
+  decisions = new Decisions(review);
+  current = undefined;
+  const { findings, pronouns } = decisions;
+  const unchecked = review.unchecked.reduce((sum, { places }) => sum + places.length, 0);
+  const earlier = pronouns.filter((pronoun) => pronoun.accepted).length;
+  $("#summary").textContent = [
+    pronouns.length ? `${counted(findings.length, "finding")} in ${counted(pronouns.length, "checked pronoun")}` : "No pronoun was checked",
+    earlier && `${number(earlier)} more rejected earlier`,
+    unchecked && `${number(unchecked)} not checked`,
+  ].filter(Boolean).join("; ");
+  $("#coverage").replaceChildren(
+    ...review.notes.map((note) => element("p.notice", `${capital(note)}.`)),
+    ...review.unchecked.map(uncheckedList),
+  );
+  $("#results").hidden = false;
+  filter(findings.length ? "findings" : "all");
+}
+
+function filter(name) {
+  $("#filter").value = name;
+  listed = [...new Set(decisions.pronouns.filter(FILTERS[name]).map((pronoun) => pronoun.sentence))];
+  turn(0);
+}
+
+function turn(wanted) {
+  page = wanted;
+  rows = new Map();
+  const cards = listed.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map((sentence) => {
+    const own = decisions.bySentence.get(sentence).map((pronoun) => pronounRow(decisions, pronoun, decide));
+    for (const one of own) {
+      rows.set(one.pronoun, one);
+      one.row.addEventListener("focusin", () => setCurrent(one.pronoun));
+    }
+    return card(sentence, own);
+  });
+  $("#sentences").replaceChildren(...cards);
+  const pages = Math.ceil(listed.length / PAGE_SIZE);
+  [$("#empty").hidden, $("#pager").hidden] = [pages > 0, pages < 2];
+  [$("#back").disabled, $("#on").disabled] = [page === 0, page === pages - 1];
+  $("#page").textContent = `${page + 1} / ${number(pages)}`;
+  setCurrent(rows.has(current) ? current : undefined);
+  update();
+}
+
+function setCurrent(pronoun) {
+  current = pronoun;
+  $(".current")?.classList.remove("current");
+  rows.get(pronoun)?.row.classList.add("current");
+}
+
+/** Brings all that depends on the decisions up to date. */
+function update() {
+  for (const row of rows.values()) row.update();
+  const counts = { left: 0, applied: 0, rejected: 0, hand: 0 };
+  for (const pronoun of decisions.pronouns) {
+    if (FILTERS.findings(pronoun)) counts[decisions.state(pronoun)] += 1;
+  }
+  const names = { applied: "applied", rejected: "rejected", hand: "to fix by hand" };
+  const made = Object.keys(names).filter((state) => counts[state]).map((state) => ` · ${number(counts[state])} ${names[state]}`);
+  $("#progress").replaceChildren(element("b", counts.left ? `${number(counts.left)} left to decide` : "Nothing left to decide"), ...made);
+  withShare($("#done"), 1 - counts.left / (decisions.findings.length || 1));
+  $("#next").hidden = $("#rest").disabled = !counts.left;
+  $("#undo").disabled = !decisions.canUndo;
+  $("#save").disabled = !decisions.rejections().length;
+  $("#forgetful").hidden = decisions.isRemembered;
+  drawText();
+}
+
+function drawText() {
+  const text = new DocumentFragment();
+  for (const part of $("#reading").open ? decisions.corrected(inserted) : []) text.append(part);
+  $("#fixed").replaceChildren(text);
+}
+
+// Moving and deciding
+
+function goTo(pronoun) {
+  if (!pronoun) return;
+  if (!listed.includes(pronoun.sentence)) filter(FILTERS.findings(pronoun) ? "findings" : "all");
+  if (!rows.has(pronoun)) turn(Math.floor(listed.indexOf(pronoun.sentence) / PAGE_SIZE));
+  const { row } = rows.get(pronoun);
+  row.focus({ preventScroll: true });
+  for (const part of [row.parentElement, row]) part.scrollIntoView({ block: "nearest" });
+}
+
+function step(by) {
+  const stops = listed.flatMap((sentence) => decisions.bySentence.get(sentence));
+  const isStop = (pronoun) => $("#filter").value === "all" || FILTERS.findings(pronoun);
+  if (!current) return goTo([...rows.keys()].find(isStop));
+  const at = stops.indexOf(current);
+  goTo(by > 0 ? stops.slice(at + 1).find(isStop) : stops.slice(0, at).findLast(isStop));
+}
+
+function nextLeft() {
+  const left = decisions.findings.filter(FILTERS.left);
+  goTo(left.find((pronoun) => pronoun.offset > (current?.offset ?? -1)) ?? left[0]);
+}
+
+function decide(pronoun, decision) {
+  decisions.decide([[pronoun, decision]]);
+  setCurrent(pronoun); // Not every browser gives a clicked button the focus.
+  update();
+}
+
+/** Decides as the current pronoun's button would, and goes on. */
+function press(selector, index = 0) {
+  const button = rows.get(current)?.row.querySelectorAll(selector)[index];
+  if (!button) return;
+  if (button.ariaPressed !== "true") button.click();
+  nextLeft();
+}
+
+function undo() {
+  const pronoun = decisions.undo();
+  update();
+  goTo(pronoun);
+}
+
+const KEYS = {
+  j: () => step(1),
+  k: () => step(-1),
+  n: nextLeft,
+  a: () => press(".apply"),
+  r: () => press(".reject"),
+  p: () => rows.get(current)?.row.querySelector(".opener").click(),
+  u: undo,
+};
+for (let index = 0; index < 9; index += 1) KEYS[index + 1] = () => press(".others:not([hidden]) button", index);
+
+addEventListener("keydown", (event) => {
+  const key = event.key?.toLowerCase();
+  const isElsewhere = event.target.closest?.("form, select") || event.ctrlKey || event.metaKey || event.altKey;
+  if (isElsewhere || $("#results").hidden || !$("#keys").checked || !Object.hasOwn(KEYS, key)) return;
+  event.preventDefault();
+  if (!current && "arp".includes(key)) nextLeft(); // Nothing is decided unseen.
+  else KEYS[key]();
+});
+
+// Taking the result away
+
+function download(name, parts) {
+  const href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
+  element("a", [], { href, download: name }).click();
+  $("#said").textContent = `Downloading ${name}`;
+}
+
+function copy() {
+  const text = decisions.corrected().join("").replace(/^\ufeff/, "");
+  const put = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  addEventListener("copy", put); // `navigator.clipboard` is missing where a server on the network has no TLS.
+  const isCopied = document.execCommand("copy");
+  removeEventListener("copy", put);
+  $("#said").textContent = isCopied ? "The corrected text is copied" : "This browser does not let the page copy";
+  $("#copy").dataset.said = isCopied ? "✓" : "✗";
+  setTimeout(() => delete $("#copy").dataset.said, 2000);
+}
+
+$("#copy").onclick = copy;
+$("#save").onclick = () => download("decisions.jsonl", decisions.rejections());
+$("#download").onclick = () => {
+  const [, stem, suffix = ".txt"] = decisions.review.name.replace(/\.gz$/i, "").match(/^(.*?)(\.[^.]+)?$/s);
+  download(`${stem}.corrected${suffix}`, [decisions.file()]);
+};
+
+$("#filter").onchange = ({ target }) => filter(target.value);
+$("#reading").ontoggle = drawText;
+$("#next").onclick = nextLeft;
+$("#undo").onclick = undo;
+$("#rest").onclick = () => {
+  // One whose twin may have to change too needs a reader, as it does for `--fix`.
+  const left = decisions.findings.filter(FILTERS.left).filter(({ finding }) => finding.obstacle !== "twin");
+  decisions.decide(left.map((pronoun) => [pronoun, pronoun.choices[0].word]));
+  update();
+  $("#undo").focus();
+  nextLeft();
+};
+for (const [button, by] of [[$("#back"), -1], [$("#on"), 1]]) {
+  button.onclick = () => {
+    turn(page + by);
+    goTo([...rows.keys()][0]);
+  };
+}
+addEventListener("storage", ({ key }) => {
+  if (!decisions || key !== decisions.key) return; // Else another tab has this text open.
+  decisions.load();
+  update();
+});
+
+if (data.review) show(data.review);
+else startForm(show);

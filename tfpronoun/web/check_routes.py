@@ -1,19 +1,24 @@
-"""The page on which one pastes a source and a translation, and the route that it asks."""
+"""The page on which one opens or pastes a translation, and the route that it asks."""
 
+import base64
 import json
 from typing import Any
 
 import flask
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
-from tfpronoun.checking import THRESHOLD, page
-from tfpronoun.checking.check import check_bitext
-from tfpronoun.checking.review import for_form
+from tfpronoun.checking import THRESHOLD, page, refusal
+from tfpronoun.checking.check import check_originals
+from tfpronoun.checking.findings import parse_accepted
+from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
-from tfpronoun.formats import reading
-from tfpronoun.formats.original import Original
+from tfpronoun.formats.original import Original, apply
+from tfpronoun.io import decoding
 from tfpronoun.predictors.predictor import Predictor
 from tfpronoun.web.bodies import read_body
+
+_NAMES = {"source": "source", "target": "translation", "accepted": "saved decisions"}
+"""What the page calls the fields."""
 
 
 def create(predictor: Predictor) -> flask.Blueprint:
@@ -30,22 +35,48 @@ def create(predictor: Predictor) -> flask.Blueprint:
         body = _read_json()
         if not isinstance(body, dict):
             raise BadRequest("Send an object with a source and a target")
-        threshold = body.get("threshold", THRESHOLD)
-        texts = [body.get(key, "") for key in ("source", "target")]
-        if not all(isinstance(text, str) for text in texts) or type(threshold) not in (int, float):
-            raise BadRequest("The source and the target must be text, and the threshold a number")
-        source, target = (
-            Original(name, text.encode(errors="replace").decode())
-            for name, text in zip(("source", "translation"), texts, strict=True)
-        )
+        threshold, encoding = body.get("threshold", THRESHOLD), body.get("encoding", "")
+        if type(threshold) not in (int, float) or not isinstance(encoding, str):
+            raise BadRequest("The threshold must be a number, and the encoding a name")
         try:
-            bitext = reading.pair(source, target if target.text.strip() else None)
-            review = check_bitext(predictor, bitext, threshold)
+            with decoding.text_encoding(encoding or None):
+                source, target, saved = (_original(body, key) for key in _NAMES)
+            lines = [saved.text[start:end].lstrip("\ufeff") for start, end in saved.lines]
+            accepted = parse_accepted(lines, saved.name)
+            is_alone = not target.text.strip()
+            review = check_originals(
+                predictor, source, None if is_alone else target, threshold, accepted
+            )
         except InputError as error:
-            raise BadRequest(str(error)) from None
-        return flask.jsonify(for_form(review))
+            raise BadRequest(_in_words(error)) from None
+        fixed = apply(review._edits, review._translation.text)
+        return flask.jsonify(page.describe(review) | {"fixed": fixed})
 
     return routes
+
+
+def _original(body: dict[str, Any], key: str) -> Original:
+    """A field is pasted text, or a file as `{"name", "base64"}`."""
+    match body.get(key, ""):
+        case str(text):
+            return Original(_NAMES[key], text.encode(errors="replace").decode())
+        case {"name": str(name), "base64": str(encoded)}:
+            try:
+                data = base64.b64decode(encoded, validate=True)
+            except ValueError:
+                raise BadRequest(f"The {key}'s file is not in base64") from None
+            name = printable.line(name[-255:])
+            if data.startswith(decoding.GZIP):  # It would get past the limits on a request.
+                raise InputError("the file is packed; unpack it", name)
+            return Original.of(name, data)
+    raise BadRequest(f"The {key} must be text, or a file's name and base64")
+
+
+def _in_words(error: InputError) -> str:
+    name = f"the {error.path}" if error.path in _NAMES.values() else error.path
+    if not name:
+        return refusal.plain(error)
+    return f"{refusal.plain(error)} See {name}{f', line {error.line}' if error.line else ''}."
 
 
 def _read_json() -> Any:
