@@ -1,10 +1,15 @@
 """A predictor with set answers, and the files of each format, for the tests of `check`."""
 
+import csv
+import io
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 import numpy as np
+import polib
 
 import tfpronoun
+from tfpronoun.formats import reading
 
 
 class Sure(tfpronoun.Predictor):
@@ -73,10 +78,41 @@ def xliff2(pairs, markup=escape):
     )
 
 
+def ass(texts):
+    return (
+        "[Script Info]\nScriptType: v4.00+\n\n[Events]\n"
+        "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
+        "Comment: 0,0:00:00.00,0:00:03.00,Default,,0,0,0,,Ils sont partis.\n"
+    ) + "".join(
+        f"Dialogue: 0,{stamp(4 * n, '.')[1:-1]},{stamp(4 * n + 3, '.')[1:-1]},Default,,0,0,0,,"
+        f"{{\\an8}}{text}\n"
+        for n, text in enumerate(texts)
+    )
+
+
+def po(pairs):
+    return 'msgid ""\nmsgstr "Language: fr_FR\\n"\n\n' + "".join(
+        f'#: a.c:{n}\nmsgctxt "{n}"\nmsgid "{polib.escape(one)}"\n'
+        f'msgstr ""\n"{polib.escape(other)}"\n\n'
+        for n, (one, other) in enumerate(pairs)
+    )
+
+
+def table(rows, separator=",", **options):
+    csv.writer(
+        text := io.StringIO(), delimiter=separator, lineterminator="\n", **options
+    ).writerows(rows)
+    return text.getvalue()
+
+
 FORMATS = {
     "text": lambda pairs: ["".join(f"{text}\n" for text in side) for side in sides(pairs)],
     "srt": lambda pairs: [srt(side) for side in sides(pairs)],
     "vtt": lambda pairs: [vtt([escape(text) for text in side]) for side in sides(pairs)],
+    "ass": lambda pairs: [ass(side) for side in sides(pairs)],
+    "po": lambda pairs: [po(pairs)],
+    "csv": lambda pairs: [table([("source", "target"), *pairs])],
+    "tsv": lambda pairs: [table(pairs, "\t")],
     "xliff1": lambda pairs: [xliff1(pairs)],
     "xliff2": lambda pairs: [xliff2(pairs)],
 }
@@ -91,6 +127,16 @@ def save(folder, *contents):
     for path, content in zip(paths, contents, strict=True):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return paths
+
+
+def case(name, *files):
+    return [Path(__file__).parent / "cases" / "reading" / name / file for file in files]
+
+
+def texts(folder, *contents):
+    """The passages that the files put side by side."""
+    documents = reading.read(*save(folder, *contents)).documents
+    return [(one.text, other.text) for pairs in documents for one, other in pairs]
 
 
 def fixed(review, folder):

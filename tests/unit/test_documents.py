@@ -1,4 +1,4 @@
-"""Reading text, subtitles and XLIFF, and writing copies that differ only where they must."""
+"""Reading every format, and writing copies that differ only where they must."""
 
 import gzip
 import re
@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tfpronoun
-from tests.checking import FORMATS, Sure, fixed, save, srt, vtt, xliff1, xliff2
+from tests.checking import FORMATS, Sure, ass, fixed, save, srt, vtt, xliff1, xliff2
 from tfpronoun.checking.align import sentence_pairs
 from tfpronoun.formats import reading
-from tfpronoun.formats.bitext import Bitext
+from tfpronoun.formats.bitext import Bitext, Pair
 from tfpronoun.formats.passage import Passage
 from tfpronoun.io import decoding
 
@@ -141,7 +141,7 @@ def test_xliff_inline_elements_segments_and_files(tmp_path):
     )
 
     marks = '<mrk mtype="seg" mid="1">{}</mrk> <mrk mtype="seg" mid="2">{}</mrk>'.format
-    text = f"""<xliff><file><group translate="no"><trans-unit><source>A</source><target>B</target>
+    text = f"""<xliff><file><group translate="no"><trans-unit><source>A</source><target>A</target>
         </trans-unit></group><trans-unit><source>a b</source><seg-source>{marks("a", "b")}
         </seg-source><target>{marks("c", "d")}</target></trans-unit></file><file><trans-unit>
         <source>&lt;b&gt;e&lt;/b&gt;</source></trans-unit></file></xliff>"""
@@ -205,7 +205,7 @@ def test_a_named_encoding_is_read_and_written(kind, tmp_path):
 def test_one_more_format_is_one_row(tmp_path, monkeypatch):
     def read(original):
         sides = [Passage.of(original, *side.span()) for side in re.finditer("[^|]+", original.text)]
-        return Bitext(original.name, original, [[tuple(sides)]])
+        return Bitext(original.name, original, [[Pair(*sides)]])
 
     row = reading.Format("bars", lambda original: "|" in original.text, read, is_bilingual=True)
     monkeypatch.setattr(reading, "FORMATS", (row, *reading.FORMATS))
@@ -229,15 +229,14 @@ LAUGHS = '<?xml version="1.0"?>\n<!DOCTYPE xliff [<!ENTITY a "aa">]>\n<xliff>&a;
     ("contents", "message"),
     [
         (["a\nb\n", "a\n"], "target:2: the file ends after 1 lines"),
-        (["a\n"], "source: this is text, not XLIFF"),
-        ([srt(["a"]), "a\n"], "target: this is text, but .*source is subtitles"),
-        ([srt(["a"]), srt(["a", "b"]).replace("4,000 -->", "4,000 ->")], "target:6: these are not"),
-        ([srt(["a"]), srt(["a", "b"]).replace("07,000", "x")], "target:6: these are not a cue"),
-        (["[Script Info]\n", "a"], "SubStation"),
+        (["a\n"], "source: this is text, in one language: both the original and"),
+        ([srt(["a"]), "a\n"], "target: the translation is text, but the original is subtitles"),
+        ([srt(["a"]), ass(["a"]).replace(":03.00", ":x")], "target:7: no cue has times"),
+        (["[Script Info]\n", srt(["a"])], "source:1: it has no .Events."),
         ([xliff2(PAIRS), "a\n"], "leave out --target"),
         ([xliff2(PAIRS).replace("</target>", "", 1)], "source:3: not well-formed XML"),
         ([xliff2([("a", "")])], "no unit has a <target>"),
-        (['<?xml version="1.0"?>\n<tmx/>'], "source:2: this is <tmx>"),
+        (['<?xml version="1.0"?>\n<root/>'], "source:2: this is <root>"),
         (["<xliff><depth></xliff>"], "source:1: not well-formed XML"),
         ([LAUGHS], "source:2: it declares entities"),
         (["<xliff>" + "<g>" * 150 + "</g>" * 150 + "</xliff>"], "nested over 100 deep"),

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import tfpronoun
-from tests.checking import Sure, fixed, save
+from tests.checking import FORMATS, Sure, fixed, save, srt
 from tfpronoun.checking.check import check_bitext
-from tfpronoun.checking.review import for_form
+from tfpronoun.checking.fix import choices
 from tfpronoun.formats import reading
-from tfpronoun.formats.original import Original
+from tfpronoun.formats.original import Original, apply
 
 
 def corrected(folder, source, target, answer, task="en-fr"):
@@ -157,10 +157,75 @@ def test_any_soup_of_words_can_be_corrected(name):
     model = Sure(lambda e: draw.choices(task.classes, k=e.placeholders), name)
     review = check_bitext(model, reading.pair(source, Original("x", "\n".join(lines))), 0.9)
     assert len(review.findings) > 50
-    assert for_form(review)["fixed"].count("\n") == len(lines) - 1
+    assert apply(review._edits, review._translation.text).count("\n") == len(lines) - 1
 
 
 def test_a_finding_names_the_words_beside_it(tmp_path):
     (finding,), _ = corrected(tmp_path, "They all left.", "Ils sont tous partis.", "elles")
     assert finding.agreement == (("tous", "toutes"), ("partis", "parties"))
     assert "change too: tous → toutes, partis → parties" in str(finding)
+
+
+OBSTRUCTIONS = {
+    "text": [" "],
+    "srt": ["<i></i>", "\n"],
+    "vtt": ["\n"],
+    "ass": ["{\\i1}", "\\N", "\\h"],
+    "po": ["<b>", "\n"],
+    "csv": ["<b>", "\n"],
+    "tsv": ["<b>", "\n"],
+    "xliff1": ["<b>", "\n"],
+    "xliff2": ["<br>", "\n"],
+}
+"""What may stand at a space."""
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_correction_is_whole_or_absent_and_brings_no_new_finding(tmp_path, kind):
+    draw, model = random.Random(kind), Sure("elles")
+    plural = [pair for pair in GENDERS if "ils" in pair[0].lower() and "..." not in pair[0]]
+    plural += [("Ils vivent seuls.", None), ("Si l'on disent oui.", "Si elles disent oui.")]
+    drawn = draw.choices(plural, k=60)
+    pairs = []
+    for n, (wrong, _) in enumerate(drawn):
+        head, *words = wrong.rstrip(".").split(" ")
+        spaces = draw.choices([" ", *(f"{mark} " for mark in OBSTRUCTIONS[kind])], k=len(words))
+        text = head + "".join(space + word for space, word in zip(spaces, words, strict=True))
+        source = (
+            f"They do, {n} times, as they did." if "et ils" in wrong else f"They do, {n} times."
+        )
+        pairs.append((source, text + "." * (text[-1] not in "?!")))
+    paths = save(tmp_path, *FORMATS[kind](pairs))
+    first = tfpronoun.check(model, *paths)
+    first.write_fixed(tmp_path / "copy")
+    second = tfpronoun.check(model, *paths[:-1], tmp_path / "copy")
+
+    left = [finding.id for finding in first.findings if finding.obstacle]
+    assert [finding.id for finding in second.findings] == left
+    assert 0 < len(left) < 20 < len(first.findings) and second.pronouns == first.pronouns
+    whole = {wrong.rstrip("."): (right or "").rstrip(".") for wrong, right in plural}
+    for before, after in zip(first._fixes, second._fixes, strict=True):
+        old, new = (fix.verdict.sentence.target.text.rstrip(".") for fix in (before, after))
+        assert new == (whole[old] if before.corrected else old)
+
+
+def test_each_choice_is_made_from_the_file_as_it_is(tmp_path):
+    target = srt(["Puisqu'il est <i>grand</i>, il dort."])
+    paths = save(tmp_path, srt(["As it is tall, it sleeps."]), target)
+    first, second = tfpronoun.check(Sure(lambda _: ["elle", "il"]), *paths)._fixes
+    offered = {choice.verdict.candidate: choice for choice in choices(first)}
+    assert next(iter(offered)) == "elle" and "il" not in offered and "OTHER" not in offered
+    assert apply(offered["elle"].edits, target) == srt(["Puisqu'elle est <i>grande</i>, il dort."])
+    assert apply(offered["cela"].edits, target) == srt(["Puisque cela est <i>grand</i>, il dort."])
+    assert offered["ils"].obstacle == "verb" and not offered["ils"].edits
+    (other,) = (choice for choice in choices(second) if choice.verdict.candidate == "elle")
+    edits = [*offered["elle"].sentence_edits, *other.sentence_edits]
+    assert apply(edits, first.verdict.sentence.target.text) == "Puisqu'elle est grande, elle dort."
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_browser_can_write_the_files_own_bytes(encoding):
+    original = Original.of("a", (text := "Déjà nés.\r\n").encode(encoding))
+    table = original.byte_table("è")
+    written = bytes(byte for character in original.text + "è" for byte in table[character])
+    assert written == (text + "è").encode(encoding)

@@ -54,9 +54,7 @@ def fix(
     bitext = verdicts[0].sentence.bitext
     text = "".join(target.text for _, target in itertools.chain(*bitext.documents))
     apostrophe = max("'’", key=text.count)
-    writer = _Writer(
-        language, apostrophe, Stretches(bitext.locked), Repeats(getattr(bitext, "repeats", ()))
-    )
+    writer = _Writer(language, apostrophe, Stretches(bitext.locked), Repeats(bitext.repeats))
     for _, group in itertools.groupby(verdicts, lambda verdict: verdict.sentence):
         own = list(group)
         made: list[Edit] = []
@@ -79,8 +77,7 @@ def choices(fix: Fix) -> list[Fix]:
     assert writer is not None
     ranked = sorted(verdict.probabilities, key=lambda name: -verdict.probabilities[name])
     others = [name for name in ranked if name not in (OTHER, verdict.label, verdict.candidate)]
-    instead = getattr(verdict, "instead", None)
-    verdicts = [verdict, *(map(instead, others) if instead else ())]
+    verdicts = [verdict, *(map(verdict.instead, others) if verdict.instead else ())]
     by_word: dict[str | None, Fix] = {}  # Two classes may be spelled alike.
     for choice in (_fix(one, writer) for one in verdicts):
         by_word.setdefault(choice.changes[0][1], choice)

@@ -43,6 +43,8 @@ class Pair:
     skip: Skip | None = None
     confidence: float = 1.0
     """From 0 to 1, that they belong together. It is 1 where the file itself says so."""
+    is_aside: bool = False
+    """It is context for the model, but the next sentence's id is made as if it were not there."""
 
     def __iter__(self) -> Iterator[Passage]:
         return iter((self.source, self.target))

@@ -13,10 +13,19 @@ from typing import NamedTuple
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_LINES
+from tfpronoun.formats import unread
 from tfpronoun.io import decoding, files, storage
 from tfpronoun.io.storage import Path
 
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]{,200}?encoding\s*=\s*["']([\w.:-]+)""")
+_PO_CHARSET = re.compile(
+    rb'(?:\s*#[^\r\n]*+)*+\s*msgid\s+""\s*msgstr(?:\s*"[^\r\n]*+)*?'
+    rb'\s*"[^\r\n]*?charset=(?!CHARSET)([\w.:-]+)'
+)
+_ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
+_NOT_ASCII = re.compile("[^\0-\x7f]")
+# What Windows-1252 makes of the small letters of a Macintosh or of DOS, as in `fatiguŽs`.
+_GARBLED = re.compile("(?<=[a-z])[À-ÖØ-ÞŠŽŒŸ‡ˆ‰˜ƒ]|(?<=[a-z])[‚„™§](?=[a-z])|Ž(?=[tcl])")
 
 
 class Edit(NamedTuple):
@@ -46,6 +55,8 @@ class Original:
     encoding: str = "utf-8"
     packed: bytes = b""
     """The file's own bytes, if it was gzipped."""
+    is_guessed: bool = False
+    """Whether the encoding is only the usual one: it is not Unicode, and nothing names it."""
 
     @classmethod
     def read(cls, path: Path) -> "Original":
@@ -57,7 +68,7 @@ class Original:
     @classmethod
     def of(cls, path: Path, stored: bytes) -> "Original":
         """From the bytes of a file of this name."""
-        data = stored
+        unread.refuse_binary(os.fspath(path), data := stored)
         with decoding.faults(path):
             unpacked = decoding.unpack(io.BytesIO(stored), path)
             if len(stored) <= MAX_DOCUMENT_BYTES:
@@ -67,10 +78,26 @@ class Original:
         declared = decoding.ENCODING.get() or _declared_encoding(data, path)
         text, encoding = decoding.decode(data, path, declared)
         packed = stored if stored.startswith(decoding.GZIP) else b""
-        original = cls(os.fspath(path), text, encoding, packed)
+        original = cls(
+            os.fspath(path), text, encoding, packed, encoding == "cp1252" and not declared
+        )
         if "\0" in text:
             raise original.error("a NUL byte: this is not a text file", text.index("\0"))
+        garbled = [at.start() for at in _GARBLED.finditer(text)] if original.is_guessed else []
+        if garbled and 5 * len(garbled) >= len(_NOT_ASCII.findall(text)):
+            cause = "it is neither Unicode nor Windows-1252; save it as UTF-8"
+            raise original.error(f"{cause}; or give --encoding, such as mac-roman", garbled[0])
         return original
+
+    @property
+    def head(self) -> str:
+        """How the text starts, which tells its format."""
+        return self.text[: decoding.HEAD_BYTES].lstrip("\ufeff").strip()
+
+    @property
+    def suffix(self) -> str:
+        """That of the name, in small letters and without `.gz`."""
+        return os.path.splitext(self.name.lower().removesuffix(".gz"))[1]
 
     @functools.cached_property
     def lines(self) -> list[tuple[int, int]]:
@@ -90,15 +117,28 @@ class Original:
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column, as an editor would count them."""
         line = self.line(offset)
-        before = self.text[self.lines[line - 1][0] : offset].lstrip("\ufeff")
-        return line, len(unicodedata.normalize("NFC", before)) + 1
+        start, merged = self.lines[line - 1][0], self._merged
+        hidden = bisect.bisect_left(merged, offset) - bisect.bisect_left(merged, start)
+        return line, offset - start - hidden + 1
+
+    @functools.cached_property
+    def _merged(self) -> list[int]:
+        """The characters that take no column, found once: a line may be the whole file."""
+        marks = [
+            at for found in re.finditer("(?m)^\ufeff+", self.text) for at in range(*found.span())
+        ]
+        for found in _ACCENTED.finditer(self.text):
+            marks += range(found.start() + len(unicodedata.normalize("NFC", found[0])), found.end())
+        return sorted(marks)
 
     def error(self, cause: str, offset: int) -> InputError:
         """One that names this file and the offset's line."""
         return InputError(cause, self.name, self.line(offset))
 
     def can_hold(self, text: str) -> bool:
-        """Whether the file's encoding has all these characters."""
+        """Whether the file's encoding has all these characters, and is sure enough for them."""
+        if self.is_guessed and not text.isascii() and not re.search("[à-ü]", self.text):
+            return False
         return text.encode(self.encoding, "replace").decode(self.encoding) == text
 
     def byte_table(self, extra: str = "") -> dict[str, list[int]] | None:
@@ -118,9 +158,10 @@ class Original:
 
 
 def _declared_encoding(data: bytes, path: Path) -> str | None:
-    """That of an XML declaration, unless an editor has since saved the file in another."""
+    """That of an XML declaration or a PO header, unless the file was since saved in another."""
     is_utf8 = not data.isascii() and data.decode("utf-8", "ignore").encode() == data
-    if is_utf8 or not (declaration := _DECLARATION.match(data)):
+    declaration = _DECLARATION.match(data) or _PO_CHARSET.match(data[: decoding.HEAD_BYTES])
+    if is_utf8 or not declaration:
         return None
     try:
         encoding = codecs.lookup(name := declaration[1].decode()).name

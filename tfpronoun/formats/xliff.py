@@ -1,30 +1,29 @@
 """XLIFF 1.2 and 2.x. Each `<file>` is a document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from lxml import etree
 
-from tfpronoun.formats import passage
-from tfpronoun.formats.bitext import Bitext, Mark
+from tfpronoun.formats import inline, passage, xliff_marks
+from tfpronoun.formats.bitext import Bitext, Mark, Pair, Skip
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 from tfpronoun.formats.xml_tree import Element, Tree, name
-from tfpronoun.languages import base_language
+from tfpronoun.languages import LANGUAGES, base_language
 
-_HOLD_TEXT = {"g", "pc", "mrk"}
-_STAND_ALONE = {"x", "ph", "cp"}
+_HOLD_TEXT = {"g", "pc", "mrk", "ins"}
+_STAND_ALONE = {"x", "ph", "cp", "ch"}
 """A variable, a picture or a line break: it parts the words on either side."""
-_GAP = "\x1f"  # No XML text holds it, and it counts as a space.
-_AFTER_ELISION = re.compile(f"(?<=\\w['’]){_GAP}+")
-_ESCAPED_TAG = re.compile(r"</?[A-Za-z][^<>]{,200}>")
+_GAP = re.compile(inline.GAP)
+_PARTED = re.compile(rf"\b[^\W\d_]++(?:{inline.GAP}++[^\W\d_]++)+")
 
 
 def matches(original: Original) -> bool:
     """Any XML does, so that another kind is refused by its name."""
-    head = original.text[:4096].lstrip("\ufeff").lstrip()
-    is_named = re.search(r"\.\w*xli?ff?(\.gz)?$", original.name.lower()) is not None
-    return is_named or re.match(r"<\?xml|(<!.*>\s*)?<(\w+:)?xliff", head, re.DOTALL) is not None
+    is_named = re.fullmatch(r"\.\w*xli?ff?", original.suffix) is not None
+    start = re.match(r"<\?xml|(<!.*>\s*)?<(\w+:)?xliff", original.head[:4096], re.DOTALL)
+    return is_named or start is not None
 
 
 def read(original: Original) -> Bitext:
@@ -33,29 +32,19 @@ def read(original: Original) -> Bitext:
     if name(tree.root) != "xliff":
         raise tree.error(f"this is <{name(tree.root)}>, not XLIFF; export it as that", tree.root)
     files = tree.root.findall("{*}file")
-    documents, marks = [], []
+    languages = _languages(tree, files)
+    documents, marks, locked = [], [], []
     for file in files:
         units = list(file.iter("{*}trans-unit", "{*}unit"))
         marks += [(tree.spans[unit].start, Mark(unit=unit.get("id"))) for unit in units]
-        segments = (pair for unit in units if _is_translated(unit) for pair in _segments(unit))
-        documents.append([(_text(tree, a), _text(tree, b)) for a, b in segments])
+        locked += [span for unit in units for span in xliff_marks.locked(tree, unit)]
+        documents.append([pair for unit in units for pair in _pairs(tree, unit, languages[1])])
+        if embedded := [pair for unit in units for pair in _embedded(tree, unit)]:
+            documents.append(embedded)
     pairs = [pair for document in documents for pair in document]
     if any(source.text for source, _ in pairs) and not any(target.text for _, target in pairs):
         raise tree.error("no unit has a <target>; give the translated file", tree.root)
-    locked = [(span.start, span.end) for element, span in tree.spans.items() if _is_locked(element)]
-    return Bitext(original.name, original, documents, marks, _languages(tree, files), locked)
-
-
-def _is_locked(element: Element) -> bool:
-    """By the standard's marks, or by those of Trados and memoQ."""
-    if name(element) == "mrk":
-        return element.get("translate") == "no" or element.get("mtype") == "protected"
-    holders = [element, *element.iterfind(".//{*}seg")] if name(element) == "trans-unit" else []
-    return any(
-        etree.QName(key).localname == "locked" and value in ("true", "locked")
-        for holder in holders
-        for key, value in holder.attrib.items()
-    )
+    return Bitext(original.name, original, documents, marks, languages, locked)
 
 
 def _languages(tree: Tree, files: list[Element]) -> tuple[str | None, str | None]:
@@ -69,46 +58,73 @@ def _languages(tree: Tree, files: list[Element]) -> tuple[str | None, str | None
     return stated[0], stated[1]
 
 
-def _is_translated(unit: Element) -> bool:
-    answers = (element.get("translate") for element in (unit, *unit.iterancestors()))
-    return next(filter(None, answers), "yes") != "no"
-
-
-def _segments(unit: Element) -> Iterator[tuple[Element | None, Element | None]]:
+def _pairs(tree: Tree, unit: Element, language: str | None) -> Iterator[Pair]:
     """Only a unit's own children count: `alt-trans` and `matches` hold other translations."""
+    is_translatable = xliff_marks.is_translatable(unit)
     for holder in unit.findall("{*}segment") if name(unit) == "unit" else [unit]:
-        source, target = holder.find("{*}source"), holder.find("{*}target")
-        sources, targets = _marked(holder.find("{*}seg-source")), _marked(target)
-        if sources and sources.keys() == targets.keys():
-            yield from ((sources[key], targets[key]) for key in sources)
-        else:
-            yield source, target
+        is_stale = xliff_marks.is_stale(holder.find("{*}target"))
+        for one, other in _segments(tree, holder):
+            source, target = inline.cleaned(one), inline.cleaned(_rejoined(other, language))
+            skip = Skip.UNTRANSLATED if not target.text else Skip.STALE if is_stale else None
+            if is_translatable:
+                yield Pair(source, target, skip)
+            elif target.text not in ("", source.text):  # Else it is code, or a name.
+                yield Pair(source, target, skip, is_aside=True)
 
 
-def _marked(element: Element | None) -> dict[str | None, Element]:
-    marks = () if element is None else element.iter("{*}mrk")
-    return {mark.get("mid"): mark for mark in marks if mark.get("mtype") == "seg"}
+def _segments(tree: Tree, holder: Element) -> Iterator[tuple[Passage, Passage]]:
+    source, target = holder.find("{*}source"), holder.find("{*}target")
+    sources = xliff_marks.segment_marks(holder.find("{*}seg-source"))
+    targets = xliff_marks.segment_marks(target)
+    if sources and targets and targets.keys() <= sources.keys():
+        rest = _text(tree, target, without=set(targets.values()))
+        has_rest = any(map(str.isalpha, rest.text))
+        if not has_rest or len(targets) == len(sources):
+            yield from ((_text(tree, sources[k]), _text(tree, targets.get(k))) for k in sources)
+            yield from [(Passage(), rest)] * has_rest
+            return
+    yield _text(tree, source), _text(tree, target)
 
 
-def _text(tree: Tree, element: Element | None) -> Passage:
+def _embedded(tree: Tree, unit: Element) -> Iterator[Pair]:
+    """The texts within XLIFF 1.2's tags, such as a picture's description or a footnote."""
+    sources, targets = (unit.findall(f"{{*}}{side}//{{*}}sub") for side in ("source", "target"))
+    skip = Skip.STALE if xliff_marks.is_stale(unit.find("{*}target")) else None
+    for n, target in enumerate(targets):
+        source = sources[n] if len(sources) == len(targets) else None
+        yield Pair(inline.cleaned(_text(tree, source)), inline.cleaned(_text(tree, target)), skip)
+
+
+def _text(tree: Tree, element: Element | None, without: Container[Element] = ()) -> Passage:
     if element is None:
         return Passage()
-    text = passage.concatenate(_parts(tree, element)).sub(_ESCAPED_TAG, _spacing).unescaped()
-    return text.sub(_AFTER_ELISION, "").cleaned()
+    return inline.without_tags(passage.concatenate(_parts(tree, element, without)))
 
 
-def _spacing(tag: str) -> str:
-    return " " if re.match(r"</?(br|p|div|li|td)\b", tag, re.IGNORECASE) else ""
-
-
-def _parts(tree: Tree, element: Element) -> Iterator[Passage]:
+def _parts(tree: Tree, element: Element, without: Container[Element]) -> Iterator[Passage]:
     done = tree.spans[element].content_start
     for child in element.iterchildren(etree.Element):
         span = tree.spans[child]
         yield tree.text(done, span.start)
         if name(child) in _STAND_ALONE:
-            yield Passage.standing_for(span.start, span.end, _GAP)
-        elif name(child) in _HOLD_TEXT and child.get("mtype") != "x-sdl-deleted":
-            yield from _parts(tree, child)
+            is_break = child.get("ctype") == "lb" or child.get("subType") == "xlf:lb"
+            yield Passage.standing_for(span.start, span.end, inline.GAP + " " * is_break)
+        elif name(child) in _HOLD_TEXT and not (child in without or xliff_marks.is_deleted(child)):
+            yield from _parts(tree, child, without)
         done = span.end
     yield tree.text(done, tree.spans[element].content_end)
+
+
+def _rejoined(text: Passage, language: str | None) -> Passage:
+    """A tag may also stand within a word, as a bookmark does. The dictionary tells."""
+    code = base_language(language or "")
+    parts, done = [], 0
+    for found in _PARTED.finditer(text.text):
+        import simplemma
+
+        codes = (code,) if code in LANGUAGES else tuple(LANGUAGES)
+        word = found[0].replace(inline.GAP, "")
+        if (word[1:].islower() or word.isupper()) and simplemma.is_known(word.lower(), codes):
+            parts += [text[done : found.start()], text[slice(*found.span())].sub(_GAP, "")]
+            done = found.end()
+    return passage.concatenate([*parts, text[done:]]) if parts else text

@@ -8,7 +8,7 @@ from lxml import etree
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.limits import MAX_XML_DEPTH
-from tfpronoun.formats import passage
+from tfpronoun.formats import inline, passage
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 
@@ -21,6 +21,11 @@ _MARKUP = re.compile(
     rf"""{_HIDDEN}|{_CDATA}|<(?P<kind>[/!]?)(?:[^"'>]++|"[^"]*"|'[^']*')*+>""", re.DOTALL
 )
 _NOT_TEXT = re.compile(rf"{_HIDDEN}|{_CDATA}|&#?\w+;", re.DOTALL)
+# XML forbids them, but tools copy them from Word, where they are hyphens and breaks.
+_CONTROL = re.compile(
+    r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#x0*(?:[1-8bcef]|1[0-9a-f]);|&#0*(?:[1-8]|1[124-9]|2\d|3[01]);",
+    re.IGNORECASE,
+)
 _OWN_DTD = re.compile(
     rf"""(?:[\s\ufeff]|{_HIDDEN})*+(<!DOCTYPE)(?:[^"'>\[]|"[^"]*"|'[^']*')*+\[""", re.DOTALL
 )
@@ -50,7 +55,8 @@ class Tree:
         for found in _NOT_TEXT.finditer(self._original.text, start, end):
             parts.append(Passage.of(self._original, done, found.start()))
             if found[0].startswith("&"):
-                parts.append(Passage.standing_for(*found.span(), html.unescape(found[0])))
+                read = inline.GAP if _CONTROL.match(found[0]) else html.unescape(found[0])
+                parts.append(Passage.standing_for(*found.span(), read))
             elif found[0].startswith(opening := "<![CDATA["):
                 inner = (found.start() + len(opening), found.end() - len("]]>"))
                 parts.append(Passage.of(self._original, *inner))
@@ -64,18 +70,26 @@ class Tree:
 
 def name(element: Element) -> str:
     """Without its namespace."""
-    return etree.QName(element).localname
+    return element.tag.rpartition("}")[2]
+
+
+def attributes(element: Element) -> dict[str, str]:
+    """By their names without a namespace: each tool has its own."""
+    return {str(key).rpartition("}")[2]: str(value) for key, value in element.items()}
 
 
 def _parse(original: Original) -> Element:
     if own := _OWN_DTD.match(original.text):
         cause = "it declares entities of its own, which are not read; remove its DOCTYPE"
         raise original.error(cause, own.start(1))
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    # An embedded file is huge. With no entities, the limits on a file's size and depth suffice.
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities=False, no_network=True, huge_tree=True, collect_ids=False
+    )
     text = "\n".join(original.text[start:end] for start, end in original.lines).lstrip("\ufeff")
     skipped = text[: len(text) - len(text.lstrip())]  # A declaration must come first.
     try:
-        return etree.fromstring(text.lstrip().encode(errors="replace"), parser)
+        return etree.fromstring(_CONTROL.sub(" ", text).lstrip().encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         detail = re.sub(r",? (use XML_PARSE_HUGE|line \d+, column).*", "", str(error.msg))
         line = (error.lineno or 1) + skipped.count("\n")

@@ -1,0 +1,157 @@
+"""A table with the source and the translation in two columns, as CSV or TSV."""
+
+import collections
+import csv
+import itertools
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tfpronoun.core.errors import InputError
+from tfpronoun.formats import inline, passage, table_header
+from tfpronoun.formats.bitext import Bitext, Note, Pair, Skip
+from tfpronoun.formats.original import Original
+from tfpronoun.formats.passage import Passage
+
+SUFFIXES = (".csv", ".tsv", ".tab")
+NEEDS_BOTH = "both the original and its translation are needed; give them as --source and --target"
+
+_SEPARATORS = "\t;|,"
+"""Of two that fit as well, the rarer in a sentence is taken."""
+_HINT = re.compile(r'"?sep=(.)"?[ \t]*[\r\n]', re.IGNORECASE)
+_SAMPLE = 200
+_HEADER_WITHIN = 10
+_SPACED = re.compile(r"\s[^\"]|\d")
+_WORDS = re.compile(r"[^\W\d_]\W* \W*[^\W\d_]")
+
+
+class _Row(NamedTuple):
+    offset: int
+    end: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[int]:
+        return [n for n, cell in enumerate(self.cells) if cell.strip()]
+
+
+def matches(original: Original) -> bool:
+    """By its name, or if most lines have a separator where no sentence would."""
+    return original.suffix in SUFFIXES or _separator(original)[1] > 0.4
+
+
+def read(original: Original) -> Bitext:
+    """Pairs the two cells of each row. The table is one document."""
+    rows = [row for row in _rows(original, _separator(original)[0]) if row.filled]
+    headers = (table_header.headings(row.cells) for row in rows[:_HEADER_WITHIN])
+    first, headings = next(((n, own) for n, own in enumerate(headers) if own), (0, []))
+    if len(headings) > 2:
+        cause = "it has more than one translation; keep the source and one of them"
+        raise original.error(cause, rows[first].offset)
+    if headings:
+        header, width = rows[first].cells, len(rows[first].cells)
+        rows = [row for row in rows[first:] if row.cells != header]
+        columns = [heading.column for heading in headings]
+        languages = headings[0].language, headings[1].language
+    else:
+        rows = list(itertools.dropwhile(_is_title, rows))
+        widths = collections.Counter(len(row.cells) for row in rows if len(row.filled) > 1)
+        width = min(widths, key=lambda n: (-widths[n], n), default=0)
+        columns, languages = _text_columns(original, rows, width), (None, None)
+
+    pairs, notes = [], []
+    for row in rows:
+        cells = list(_located(original, row))
+        source, target = (_text(cells[n]) if n < len(cells) else Passage() for n in columns)
+        if row.filled[-1] < width:
+            pairs.append(Pair(source, target, None if target.text else Skip.UNTRANSLATED))
+        else:  # A separator within a sentence has shifted the cells.
+            rest = passage.join(map(_text, cells[min(columns[1], width - 1) :]))
+            pairs.append(Pair(source, rest, Skip.DOUBTFUL))
+            text = "this row has more cells than the others, and is not checked"
+            notes.append(Note("row", text, original.name, original.line(row.offset)))
+    if not any(pair.target.text for pair in pairs):
+        raise InputError("no row is translated; give the translated file", original.name)
+    return Bitext(original.name, original, [pairs], languages=languages, notes=notes)
+
+
+def _separator(original: Original) -> tuple[str, float]:
+    """The one that parts the first rows best, and the share of them that it parts."""
+
+    def fit(separator: str) -> float:
+        found = _rows(original, separator, skips_spaces=False)
+        rows = list(itertools.islice((row for row in found if row.filled), _SAMPLE))
+        if any(table_header.headings(row.cells) for row in rows[:_HEADER_WITHIN]):
+            return math.inf
+        parted = [[row.cells[n] for n in row.filled] for row in rows if len(row.filled) > 1]
+        # In a sentence, a space or a digit follows a comma.
+        bare = [own for own in parted if separator == "\t" or not all(map(_SPACED.match, own[1:]))]
+        return (len(parted) + 2 * len(bare)) / 3 / max(1, len(rows))
+
+    if hint := _HINT.match(original.head):  # Excel's way to name it.
+        return hint[1], 1.0
+    return max(((one, fit(one)) for one in _SEPARATORS), key=lambda entry: entry[1])
+
+
+def _rows(original: Original, separator: str, skips_spaces: bool = True) -> Iterator[_Row]:
+    spans, n = original.lines, 0
+
+    def line(number: int) -> str:
+        text = original.text[slice(*spans[number])].lstrip("\ufeff").replace("\r", " ")
+        return text.rstrip(" \t".replace(separator, "")) + "\n"
+
+    while n < len(spans):
+        lines = map(line, range(n, len(spans)))
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=skips_spaces, strict=True)
+        try:
+            cells, count = next(reader), reader.line_num
+        except csv.Error:
+            cells, count = [], 0
+        # Many programs quote nothing, and then a quotation mark is the sentence's own.
+        if not count or (separator == "\t" and any("\t" in c and "\n" in c for c in cells)):
+            cells, count = line(n)[:-1].split(separator), 1
+        if not _HINT.match(line(n)):
+            yield _Row(spans[n][0], spans[n + count - 1][1], cells)
+        n += count
+
+
+def _is_title(row: _Row) -> bool:
+    """One cell alone, unless it is a sentence that is not yet translated."""
+    return len(row.filled) == 1 and not row.cells[row.filled[0]].strip().endswith((".", "?", "!"))
+
+
+def _text_columns(original: Original, rows: list[_Row], width: int) -> list[int]:
+    """With no header: the two that hold sentences, and not ids, times or a few remarks."""
+    whole = [row for row in rows if row.filled[-1] < width]
+    counts = collections.Counter(n for row in whole for n in row.filled)
+    worded = {n for row in whole for n in row.filled if _WORDS.search(row.cells[n])}
+    usual = {n for n in worded if counts[n] > len(whole) / 2}
+    for columns in (counts.keys(), worded, usual):
+        if len(columns) == 2:
+            return sorted(columns)
+    if len(counts) < 2:
+        raise InputError(f"it has one column: {NEEDS_BOTH}", original.name)
+    cause = f"it has {len(counts)} columns; head two of them `source` and `target`"
+    raise original.error(cause, rows[0].offset)
+
+
+def _located(original: Original, row: _Row) -> Iterator[Passage]:
+    """`csv` gives no offsets. But a cell is the file's text with some quoting left out."""
+    offset, at = row.offset, 0
+    text = original.text[offset : row.end].replace("\r", " ")
+    for cell in row.cells:
+        lines = []
+        for line in cell.split("\n"):
+            pieces = []
+            for piece in re.findall('[^"]+|"', line):
+                start = text.index(piece, at)
+                pieces.append(
+                    Passage.of(original, offset + start, offset + (at := start + len(piece)))
+                )
+            lines.append(passage.concatenate(pieces))
+        yield passage.join(lines)
+
+
+def _text(cell: Passage) -> Passage:
+    return inline.cleaned(inline.without_placeholders(inline.without_tags(cell)))
