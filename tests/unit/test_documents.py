@@ -101,14 +101,6 @@ def test_a_sentence_runs_over_cues_and_is_paired_by_time(tmp_path):
     assert (finding.cue, finding.time, finding.line, finding.column) == (3, "00:00:05,900", 11, 7)
 
 
-def test_subtitles_of_another_cut_are_noticed(tmp_path, caplog):
-    source = srt(["One.", "Two."])
-    with pytest.raises(tfpronoun.InputError, match=r"target: only 0 of its 2 passages"):
-        sentences(tmp_path, source, srt(["Un.", "Deux."], [(50, 51), (52, 53)]))
-    sentences(tmp_path, source, srt(["Un.", "Deux."], [(1.5, 4.5), (5.5, 8.5)]))
-    assert "1.5 s apart" in caplog.text
-
-
 @pytest.mark.parametrize(
     ("target", "corrected"),
     [
@@ -228,7 +220,7 @@ LAUGHS = '<?xml version="1.0"?>\n<!DOCTYPE xliff [<!ENTITY a "aa">]>\n<xliff>&a;
 @pytest.mark.parametrize(
     ("contents", "message"),
     [
-        (["a\nb\n", "a\n"], "target:2: the file ends after 1 lines"),
+        (["a\nb\n", "\n"], "target: it has no text"),
         (["a\n"], "source: this is text, in one language: both the original and"),
         ([srt(["a"]), "a\n"], "target: the translation is text, but the original is subtitles"),
         ([srt(["a"]), ass(["a"]).replace(":03.00", ":x")], "target:7: no cue has times"),

@@ -100,11 +100,6 @@ class Bitext(NamedTuple):
 
     def paired(self) -> tuple[int, int]:
         """How many of the translation's passages surely have their source, and of how many."""
-        pairs = (as_pair(pair) for document in self.documents for pair in document)
+        pairs = (pair for document in self.documents for pair in document)
         skips = [pair.skip for pair in pairs if pair.target.text]
         return sum(skip not in (Skip.DOUBTFUL, Skip.NO_SOURCE) for skip in skips), len(skips)
-
-
-def as_pair(pair: Pair | tuple[Passage, Passage]) -> Pair:
-    """A reader may give two passages as they are."""
-    return pair if isinstance(pair, Pair) else Pair(*pair)

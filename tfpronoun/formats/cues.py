@@ -1,30 +1,32 @@
-"""Joins cues into sentences, and pairs those of two files by time."""
+"""Joins cues into sentences, and pairs those of two files by their times and their content."""
 
-import bisect
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from absl import logging
-
 from tfpronoun.core.errors import InputError
-from tfpronoun.formats import passage
-from tfpronoun.formats.bitext import Bitext, Mark, Pair, Skip
+from tfpronoun.formats import links, passage, sentences
+from tfpronoun.formats.bitext import Bitext, Mark, Note, Pair, Skip
 from tfpronoun.formats.original import Original
-from tfpronoun.formats.passage import Passage, is_abbreviation
+from tfpronoun.formats.passage import Passage
+from tfpronoun.pairing import timed
+from tfpronoun.pairing.clock import Clock
+from tfpronoun.pairing.content import SURE
+from tfpronoun.pairing.lattice import Link
 
 _MOST_CUES = 6
 """In one sentence: captions may have no punctuation at all."""
+_MOST_CHARACTERS = 1_000
+"""In one cue. A screen holds a tenth of it."""
 _PAUSE = 2_500
 """Milliseconds of silence that end a sentence."""
-_NEIGHBOURS = 16
-_END = re.compile(r"""(?:[.?!…♪)\]])[ »"”“’']*$""")
+_SAME_TIME = 0.5
+"""Seconds."""
 _TRAILS_OFF = ("...", "…")
 
 
 class Cue(NamedTuple):
-    """One subtitle, of any format; or several, joined into whole sentences."""
+    """One subtitle, of any format."""
 
     mark: Mark
     start: int
@@ -36,35 +38,75 @@ class Cue(NamedTuple):
     """Who speaks, where the file says so."""
 
 
-_Group = tuple[list[Cue], list[Cue]]
+class _Sentence(NamedTuple):
+    text: Passage
+    start: float
+    end: float
+    """In seconds."""
+    run: int
+    """The number of the run of cues that it is in. No sentence crosses from one to the next."""
 
 
 def bitext(source: Original, target: Original, sources: list[Cue], targets: list[Cue]) -> Bitext:
     """Pairs the cues of two files, which are one document. `targets` are in the file's order."""
-    marks = [(cue.offset, cue.mark) for cue in targets]
-    return Bitext(source.name, target, [pair(sources, targets, source.name, target.name)], marks)
-
-
-def pair(sources: list[Cue], targets: list[Cue], source_name: str, target_name: str) -> list[Pair]:
-    """Whole sentences that are shown together. Files whose times do not match are refused."""
-    spoken, translated = list(_joined(sources)), list(_joined(targets))
-    if spoken and not translated:
-        raise InputError(f"it has no text, but {source_name} has; check the path", target_name)
-    groups = list(_groups(spoken, translated))
-    _check_times(groups, source_name, target_name)
-    return [
-        Pair(_text(one), _text(other), None if one else Skip.NO_SOURCE) for one, other in groups
+    if any(cue.text.text for cue in sources) and not any(cue.text.text for cue in targets):
+        raise InputError(f"it has no text, but {source.name} has; check the path", target.name)
+    spoken, shown = (list(_sentences(side)) for side in (sources, targets))
+    found, clock = timed.align(
+        *([timed.Timed(s.text.text, s.start, s.end) for s in side] for side in (spoken, shown))
+    )
+    texts = [[sentence.text for sentence in side] for side in (spoken, shown)]
+    pairs = [
+        (shown[link.targets[0]].start, links.pair(link, *texts))
+        for group in _groups(found, spoken, shown)
+        for link in _as_shown(group, spoken, shown, clock)
+        if link.targets
     ]
+    pairs += [
+        (c.start / 1000, Pair(Passage(), c.text, Skip.TOO_LONG)) for c in targets if _is_overlong(c)
+    ]
+    document = [pair for _, pair in sorted(pairs, key=lambda entry: entry[0])]
+    marks = [(cue.offset, cue.mark) for cue in targets]
+    notes = [*_overlong_notes(source, sources), *_overlong_notes(target, targets)]
+    if links.mostly_sure(found):
+        notes += _clock_notes(clock, target, shown)
+    return Bitext(source.name, target, [document], marks, notes=notes)
 
 
-def _joined(unsorted: Sequence[Cue]) -> Iterator[Cue]:
-    spoken = sorted((cue for cue in unsorted if cue.text.text), key=lambda cue: cue.start)
+def _is_overlong(cue: Cue) -> bool:
+    return len(cue.text.text) > _MOST_CHARACTERS
+
+
+def _sentences(cues: Sequence[Cue]) -> Iterator[_Sentence]:
+    """Within a cue, time passes with the characters."""
+    for number, run in enumerate(_runs(cues)):
+        for part in [[cue] for cue in run] if _lacks_stops(run) else [run]:
+            times = [
+                (cue.start + max(1, cue.end - cue.start) * k / len(cue.text.text)) / 1000
+                for cue in part
+                for k in range(len(cue.text.text) + 1)
+            ]
+            at = 0
+            for text in sentences.split(passage.join(cue.text for cue in part)):
+                yield _Sentence(text, times[at], times[at + len(text.text)], number)
+                at += len(text.text) + 1
+
+
+def _lacks_stops(run: list[Cue]) -> bool:
+    """As in automatic captions or songs. The other file must then show which cues go together."""
+    if len(run) == _MOST_CUES and not sentences.is_complete(run[-1].text.text, ""):
+        return True
+    return len(run) > 2 and all(cue.text.text[0].isupper() for cue in run)
+
+
+def _runs(unsorted: Sequence[Cue]) -> Iterator[list[Cue]]:
+    usable = (cue for cue in unsorted if cue.text.text and not _is_overlong(cue))
+    spoken = sorted(usable, key=lambda cue: cue.start)
     held: list[Cue] = []
     for cue, following in itertools.zip_longest(spoken, spoken[1:]):
         held.append(cue)
         if following is None or len(held) == _MOST_CUES or not _runs_on(cue, following):
-            end = max(cue.start + 1, *(one.end for one in held))
-            yield held[0]._replace(end=end, text=_text(held))
+            yield held
             held = []
 
 
@@ -77,62 +119,71 @@ def _runs_on(cue: Cue, following: Cue) -> bool:
         return False
     if text.endswith(_TRAILS_OFF):
         return more.startswith(_TRAILS_OFF) or more[0].islower()
-    return not _END.search(text[-8:]) or is_abbreviation(text, len(text))
+    return not sentences.is_complete(text, more)
 
 
-def _groups(sources: list[Cue], targets: list[Cue]) -> Iterator[_Group]:
-    """Each cue goes with the one that it overlaps most, and so with that one's other partners."""
-    partners = [set() if best is None else {best} for best in _best_partners(targets, sources)]
-    for index, best in enumerate(_best_partners(sources, targets)):
-        if best is not None:
-            partners[best].add(index)
-    shared: set[int] = set()
-    held: list[Cue] = []
-    for cue, own in zip(targets, partners, strict=True):
-        if held and not own & shared:
-            yield [sources[index] for index in sorted(shared)], held
-            shared, held = set(), []
-        shared |= own
-        held.append(cue)
-    if held:
-        yield [sources[index] for index in sorted(shared)], held
+def _groups(
+    found: Sequence[Link], spoken: Sequence[_Sentence], shown: Sequence[_Sentence]
+) -> Iterator[list[Link]]:
+    """The links, cut wherever both files begin a run of cues."""
+    held: list[Link] = []
+    for link in found:
+        held.append(link)
+        ends = ((spoken, link.sources.stop), (shown, link.targets.stop))
+        if all(at in (0, len(side)) or side[at - 1].run != side[at].run for side, at in ends):
+            yield held
+            held = []
 
 
-def _best_partners(cues: list[Cue], others: list[Cue]) -> Iterator[int | None]:
-    """A slight overlap with the next line of dialogue does not count."""
-    starts = [other.start for other in others]
-    for cue in cues:
-        at = bisect.bisect(starts, cue.start)
-        near = range(max(0, at - _NEIGHBOURS), min(len(others), at + _NEIGHBOURS))
-        best = max(near, key=lambda index: _overlap(cue, others[index]), default=None)
-        if best is not None:
-            shorter = min(one.end - one.start for one in (cue, others[best]))
-            best = best if _overlap(cue, others[best])[0] > shorter / 4 else None
-        yield best
+def _as_shown(
+    group: list[Link], spoken: Sequence[_Sentence], shown: Sequence[_Sentence], clock: Clock
+) -> list[Link]:
+    """A run of cues with exact counterparts stays one passage: finding ids depend on it."""
+    whole = links.merged(group)
+    if not all(whole.shape):
+        return group
+    sides = [
+        (side[own[0]], side[own[-1]])
+        for side, own in ((spoken, whole.sources), (shown, whole.targets))
+    ]
+    is_one = [first.run == last.run for first, last in sides]
+    if any(is_one) and whole.confidence >= SURE:
+        return [whole]
+    (first, last), (first_shown, last_shown) = sides
+    errors = (first.start - clock.at(first_shown.start), last.end - clock.at(last_shown.end))
+    if all(is_one) and max(map(abs, errors)) < _SAME_TIME:
+        return [whole._replace(confidence=max(link.confidence for link in group))]
+    return group
 
 
-def _overlap(cue: Cue, other: Cue) -> tuple[int, int]:
-    """The overlap, and of equal ones the shorter: a sign may be up through several lines."""
-    return min(cue.end, other.end) - max(cue.start, other.start), other.start - other.end
+def _overlong_notes(original: Original, cues: Sequence[Cue]) -> Iterator[Note]:
+    for cue in filter(_is_overlong, cues):
+        text = f"{cue.mark} has {len(cue.text.text):,} characters, and is left out; split it"
+        yield Note("cue", text, original.name, original.line(cue.offset))
 
 
-def _check_times(groups: list[_Group], source: str, target: str) -> None:
-    lags = sorted(abs(one[0].start - other[0].start) for one, other in groups if one)
-    advice = "give subtitles for the same cut of the film, or shift one file's times"
-    if len(lags) < len(groups) / 2:
-        cause = f"only {len(lags)} of its {len(groups)} passages are shown with one of {source}"
-        raise InputError(f"{cause}; {advice}", target)
-    if (alone := len(groups) - len(lags)) > len(groups) / 10:
-        logging.warning(
-            "%s: %d of its %d passages are shown with none of %s, and are not checked",
-            *(target, alone, len(groups), source),
+def _clock_notes(clock: Clock, target: Original, shown: Sequence[_Sentence]) -> Iterator[Note]:
+    if abs(clock.rate - 1) > 1e-4:
+        rates = (
+            " (as with {:g} against {:g} frames a second)".format(*clock.frame_rates)
+            if clock.frame_rates
+            else ""
         )
-    if lags and (lag := lags[len(lags) // 2]) > 600:
-        logging.warning(
-            "%s and %s are typically %.1f s apart, so cues may be wrongly paired; %s",
-            *(source, target, lag / 1000, advice),
+        pace = "slower" if clock.rate < 1 else "faster"
+        text = f"its times run {abs(1 / clock.rate - 1):.1%} {pace} than the source's{rates}"
+        yield Note("drift", f"{text}; this was allowed for", target.name)
+    if abs(clock.offsets[0]) >= _SAME_TIME:
+        yield Note(
+            "offset",
+            f"its cues come {_lag(clock.offsets[0])} than the source's; this was allowed for",
+            target.name,
         )
+    for time, (before, after) in zip(clock.cuts, itertools.pairwise(clock.offsets), strict=True):
+        if abs(after - before) >= _SAME_TIME:
+            line = target.line(next(s for s in shown if s.start >= time).text.starts[0])
+            text = f"from about here its cues come {_lag(after - before)}, as after a cut"
+            yield Note("cut", f"{text}; this was allowed for", target.name, line)
 
 
-def _text(cues: list[Cue]) -> Passage:
-    return passage.join(cue.text for cue in cues)
+def _lag(offset: float) -> str:
+    return f"{abs(offset):.1f} s {'later' if offset < 0 else 'earlier'}"

@@ -15,7 +15,6 @@ _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]{2,}|[^\S ]|[\x00-\x1f\x7f-\x9f]")
 _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
 _REMOVABLE = re.compile(r"[\w'’\u0300-\u036f \t\u00a0\u202f-]*|&(amp;)?#?\w+;")
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_ABBREVIATION = re.compile(r"(?:\b(?:\w|\d\d|Mr|Mrs|Ms|Dr|Prof|St|Mme|Mlle|Hr|Fr|Sra?|bzw|vs))\.$")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -110,8 +109,3 @@ def join(passages: Iterable[Passage]) -> Passage:
             parts.append(Passage.standing_for(parts[-1].ends[-1], passage.starts[0], " "))
         parts.append(passage)
     return concatenate(parts)
-
-
-def is_abbreviation(text: str, end: int) -> bool:
-    """Whether the full stop before `end` is that of an initial, a title or a German date."""
-    return _ABBREVIATION.search(text, max(0, end - 6), end) is not None

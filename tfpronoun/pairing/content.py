@@ -1,0 +1,187 @@
+"""Pairs two lists of sentences by their lengths and words, and doubts what does not fit."""
+
+import bisect
+import collections
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from tfpronoun.pairing.lattice import Band, Link, Shape, search
+from tfpronoun.pairing.words import Words
+
+SURE = 0.8
+"""The confidence below which a pair is doubtful."""
+LINES = {
+    (1, 1): 0.998,
+    (1, 0): 5e-4,
+    (0, 1): 5e-4,
+    (2, 1): 5e-4,
+    (1, 2): 5e-4,
+    (3, 1): 2e-5,
+    (1, 3): 2e-5,
+}
+"""How common each shape is in text that is meant to be line-parallel."""
+SENTENCES = {
+    (1, 1): 0.8,
+    (1, 0): 0.04,
+    (0, 1): 0.04,
+    (2, 1): 0.05,
+    (1, 2): 0.05,
+    (2, 2): 0.005,
+    (3, 1): 0.007,
+    (1, 3): 0.007,
+}
+
+_LONGEST = 3
+_PAD = 5
+"""Added to each length, since short sentences vary most."""
+_MARGIN, _WIDEST = 6, 150
+_UNRELATED, _CHANGE = 1e-2, 1e-5
+"""The chances that the texts start out unrelated, and that this changes at a given link."""
+
+
+class Aligner:
+    """Each search learns, for the next: the words, the ratio of lengths and the common shapes."""
+
+    def __init__(
+        self, sources: Sequence[str], targets: Sequence[str], priors: Mapping[Shape, float]
+    ) -> None:
+        """Neither list is empty."""
+        self._words, self._usual, self._priors = Words(sources, targets), priors, priors
+        lengths = [np.array([len(text) + 1 for text in side]) for side in (sources, targets)]
+        self._before = [np.append(0, np.cumsum(side)) for side in lengths]
+        weight = min(len(sources), len(targets))
+        self._ratio = (lengths[1].mean() * weight + 220) / (lengths[0].mean() * weight + 200)
+        logs = np.log(lengths[1] + _PAD)
+        self._typical, self._spread = (
+            logs.mean(),
+            np.sqrt((logs.var() * len(logs) + 1) / (len(logs) + 2) + 0.05),
+        )
+
+    def band(self) -> Band:
+        """Around the rare words that come in the same order in both texts."""
+        sources, targets = (len(side) - 1 for side in self._before)
+        at, own = np.array([(0, 0), *_chain(self._words.anchors()), (targets, sources)]).T
+        rows = np.arange(targets + 1)
+        gap = np.clip(np.searchsorted(at, rows, "right") - 1, 0, len(at) - 2)
+        slack = np.abs(np.diff(own) - np.diff(at)) + 2 * np.sqrt(np.diff(at))
+        middle, width = np.interp(rows, at, own), _MARGIN + np.minimum(slack, _WIDEST)[gap]
+        low = np.maximum(middle - width, own[gap] - 2 * _MARGIN)
+        return Band(low, np.minimum(middle + width, own[gap + 1] + 2 * _MARGIN), sources)
+
+    def search(
+        self, band: Band, times: Callable[[Shape], np.ndarray] | None = None
+    ) -> tuple[list[Link], float]:
+        """The links, and how well they explain the texts. `times` is further evidence."""
+        content = self._evidence(band)
+        links, total = search(
+            band, self._priors, lambda shape: content[shape] + (times(shape) if times else 0)
+        )
+        cells = band.cell(*np.array([(link.sources.stop, link.targets.stop) for link in links]).T)
+        evidence = []
+        for k, (link, cell) in enumerate(zip(links, cells, strict=True)):
+            goes_on = k and not all(link.shape) and links[k - 1].shape == link.shape
+            own = content[link.shape][cell] if all(link.shape) else 0
+            evidence.append(0 if goes_on else max(-3, own + np.log(self._priors[link.shape])))
+        return [
+            link._replace(confidence=float(link.confidence * related))
+            for link, related in zip(links, _related(evidence), strict=True)
+        ], total
+
+    def learn(self, links: Sequence[Link]) -> None:
+        """From the result of a search."""
+        if not (sure := [link for link in links if link.confidence >= SURE]):
+            return
+        self._words.learn(sure)
+        source, target = (
+            sum(before[link[side].stop] - before[link[side].start] for link in sure)
+            for side, before in enumerate(self._before)
+        )
+        self._ratio = (target + 200 * self._ratio) / (source + 200)
+        shapes = [link.shape for link in links]
+        runs = [s for k, s in enumerate(shapes) if all(s) or not k or s != shapes[k - 1]]
+        counts = collections.Counter(runs)
+        self._priors = {
+            shape: (counts[shape] + 100 * usual) / (len(runs) + 100)
+            for shape, usual in self._usual.items()
+        }
+
+    def _evidence(self, band: Band) -> dict[Shape, np.ndarray]:
+        hits = self._words.hits(band.source, np.maximum(band.target - 1, 0), _LONGEST)
+        hits = np.pad(hits, ((0, 0), (0, 1)))
+        misses = np.append(0, np.cumsum(self._words.misses()))
+        rows = [band.cell(band.source, band.target - back) for back in range(_LONGEST)]
+        found = {}
+        for shape in filter(all, self._priors):
+            sources, targets = shape
+            words = sum(hits[sources - 1, row] for row in rows[:targets])
+            words = words + _last(misses, band.target, targets)
+            found[shape] = (words + self._lengths(band, shape)).astype(np.float32)
+        return found
+
+    def _lengths(self, band: Band, shape: Shape) -> np.ndarray:
+        """As Gale and Church (1993), but with room for free translations, and against chance."""
+        expected = self._ratio * _last(self._before[0], band.source, shape[0]) + _PAD
+        length = _last(self._before[1], band.target, shape[1]) + _PAD
+        error, spread = np.log(length / expected), np.sqrt(0.012 + 1.2 / expected)
+        related = 0.88 * _normal(error, spread) + 0.12 * _normal(error, spread + 0.4)
+        usual = np.log(length / shape[1]) - self._typical
+        return np.log(0.01 + related / (_normal(usual, self._spread / np.sqrt(shape[1])) + 0.05))
+
+
+def align(
+    sources: Sequence[str], targets: Sequence[str], priors: Mapping[Shape, float]
+) -> list[Link]:
+    """Links that cover both lists, in order."""
+    if not sources or not targets:
+        return unpaired(len(sources), len(targets))
+    aligner = Aligner(sources, targets, priors)
+    aligner.learn(aligner.search(band := aligner.band())[0])
+    return aligner.search(band)[0]
+
+
+def unpaired(sources: int, targets: int) -> list[Link]:
+    """Each on its own."""
+    links = [Link(range(n, n + 1), range(0)) for n in range(sources)]
+    return links + [Link(range(sources, sources), range(n, n + 1)) for n in range(targets)]
+
+
+def _last(before: np.ndarray, ends: np.ndarray, count: int) -> np.ndarray:
+    return before[ends] - before[np.maximum(ends - count, 0)]
+
+
+def _normal(error: np.ndarray, spread: np.ndarray | float) -> np.ndarray:
+    return np.exp(-0.5 * (error / spread) ** 2) / (spread * np.sqrt(2 * np.pi))
+
+
+def _chain(anchors: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The longest rising sequence, without the anchors that neither neighbour bears out."""
+    anchors = sorted(anchors, key=lambda anchor: (anchor[0], -anchor[1]))
+    ends: list[int] = []
+    before: list[int | None] = []
+    for k, (_, source) in enumerate(anchors):
+        length = bisect.bisect_left(ends, source, key=lambda end: anchors[end][1])
+        before.append(ends[length - 1] if length else None)
+        ends[length : length + 1] = [k]
+    chain, last = [], ends[-1] if ends else None
+    while last is not None:
+        chain.append(anchors[last])
+        last = before[last]
+    chain.reverse()
+    steps = np.abs(np.diff([source - target for target, source in chain]))
+    return [anchor for k, anchor in enumerate(chain[1:-1]) if max(steps[k : k + 2]) <= 3]
+
+
+def _related(evidence: Sequence[float]) -> np.ndarray:
+    """For each link, the chance that it lies in a stretch where the texts are translations."""
+    ratios = np.exp(np.minimum(evidence, 8))
+
+    def odds(ratios: np.ndarray, current: float) -> np.ndarray:
+        found = []
+        for ratio in ratios.tolist():
+            found.append(current)
+            current = (current * ratio + _CHANGE) / (1 + _CHANGE * current * ratio)
+        return np.array(found)
+
+    both = odds(ratios, 1 / _UNRELATED) * ratios * odds(ratios[::-1], 1.0)[::-1]
+    return both / (1 + both)
