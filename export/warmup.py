@@ -20,6 +20,7 @@ _COLUMNS = {
     "earlier_context": ["", "a", "a\nb"],
     "target_context": ["", "a", "a REPLACE"],
     "earlier_target_context": ["", "a", "REPLACE a\nb"],
+    "beam_width": ["1", "2", "5"],
     "request": [""],
 }
 

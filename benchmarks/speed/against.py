@@ -50,11 +50,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         count = _BATCHES * (flags.rounds + 1)
         training = workload.training(pathlib.Path(folder), "cpu", task, flags.train, count)
-        search = {"work": "search", "job": flags.model, "input": flags.test, "exact": False}
+        search: dict[str, Any] = {
+            "work": "search",
+            "job": flags.model,
+            "input": flags.test,
+            "exact": False,
+        }
         for spec in (training | {"batches_a_round": _BATCHES, "settings": []}, search):
-            entrants: Any = {
-                root: (sys.executable, "ours", spec | {"root": root}) for root in roots
-            }
+            entrants = {root: (sys.executable, "ours", spec | {"root": root}) for root in roots}
             results = contest.hold(entrants, flags.rounds)
             report(spec["work"], *(results[root]["seconds"] for root in roots))
 

@@ -66,7 +66,7 @@ def test_the_warm_up_requests_run_every_signature(exported):
         names.append(name)
         outputs = model.run(name, {key: [text.decode() for text in x] for key, x in texts.items()})
         assert set(outputs.get("status", ["ok"])) == {"ok"}
-    assert sorted(names) == ["explain", "metadata", "score", "serving_default", "translate"]
+    assert " ".join(sorted(names)) == "explain metadata n_best score serving_default translate"
 
 
 @pytest.mark.parametrize("name", ["serving_default", "explain", "score", "translate"])

@@ -19,6 +19,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the libraries hav
 TEXTS = {
     "source": ["It is in the cellar.", "", "IT’S ﬁne… and it is ２ m² long."],
     "context": ["We found your spoon.", "", "ΟΔΟΣ İ ｶﾞ 猫"],
+    "beam_width": ["3", "1", "7"],
     "target": ["REPLACE est dans la cave.", "", "ÉTE\u0301\xa0: REPLACE_1 est ﬁn… et REPLACE va."],
 }
 
@@ -31,7 +32,7 @@ def released(tmp_path, monkeypatch):
 
 
 @on_linux
-@pytest.mark.parametrize(("job", "count"), [("dgcm", 5), ("tuned", 3)])
+@pytest.mark.parametrize(("job", "count"), [("dgcm", 6), ("tuned", 3)])
 def test_the_c_api_runs_every_signature_without_icus_data(released, job, count):
     if job == "tuned" and not extras.is_installed("keras_hub"):
         pytest.skip("the `masked-lm` extra is not installed")

@@ -13,7 +13,7 @@ from tfpronoun.artifacts.exports import Export
 from tfpronoun.artifacts.job import MANIFEST, Job
 from tfpronoun.core.config import MASKED_LM, Aim
 from tfpronoun.core.errors import InputError
-from tfpronoun.core.tasks import Task
+from tfpronoun.core.tasks import Task, require_classes
 from tfpronoun.data.tasks import load_task
 from tfpronoun.evaluation.decision import Decision
 from tfpronoun.io import storage
@@ -91,8 +91,9 @@ def load_members(
 
 def check_task(task: Task, wanted: Task | None, name: str) -> None:
     """Refuses a model whose classes are not those of the wanted task."""
-    if wanted and set(wanted.classes) != set(task.classes):
-        cause = f"its task, {task.name}, has other classes than {wanted.name}"
+    if wanted and (set(wanted.classes) or wanted.name) != (set(task.classes) or task.name):
+        differs = "has other classes than" if task.classes and wanted.classes else "is not"
+        cause = f"its task, {task.name}, {differs} {wanted.name}"
         raise InputError(f"{cause}; give a model for that task", name)
 
 
@@ -146,6 +147,8 @@ def _load_file(path: str, task: Task | None, options: Options) -> Predictor:
 def find_job(name: str, task: Task | None = None) -> Job | None:
     """The job directory of that name, or the untuned job that `masked-lm` stands for."""
     if names.is_masked_lm(name):
+        if task:
+            require_classes(task)
         return pretrained.untuned_job(name, task)
     folder = names.folder_of(name)
     if names.is_url(name) or not storage.exists(storage.join(folder, MANIFEST)):
@@ -169,6 +172,8 @@ def load_pipeline(job: Job, options: Options) -> "Pipeline":
         decision = read_decision(read_checkpoint(path, stored_weights(pipeline.model)), path)
         if fault := decision.fault(job.task):
             raise InputError(f"its decision rule is damaged: {fault}", path)
+    if not job.task.classes:
+        return pipeline
     if search.aim != "none" and not decision.counts:
         logging.warning("%s has no decision rule to aim with; `calibrate` fits one", job.folder)
     bias, temperature = decision.terms(search.aim, job.task)

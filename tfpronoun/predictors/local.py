@@ -25,7 +25,7 @@ class JobPredictor(LocalPredictor):
         self.model, self._pipeline = pipeline.model, pipeline
 
     def _build(self, name: str) -> Function:
-        require("translate" if name == "n_best" else name, self._pipeline.signatures)
+        require(name, self._pipeline.signatures)
         traced = trace(self._pipeline, name)
 
         def call(texts: Texts) -> Arrays:

@@ -23,7 +23,7 @@ class RecurrentPipeline(Pipeline):
     model: Model
     has_plain_view: bool = True
 
-    signatures = (*Pipeline.signatures, "score", "translate")
+    signatures = (*Pipeline.signatures, "score", "translate", "n_best")
 
     def fill(self, batch: Batch) -> tf.Tensor:
         """By the forced search."""
