@@ -135,7 +135,7 @@ def test_one_of_two_like_pronouns_is_not_corrected_alone(tmp_path):
     paths = save(tmp_path, "They ran as they like to.", "Ils ont couru car ils aiment ça.")
     (finding,) = tfpronoun.check(Torn(""), *paths).findings
     assert finding.agreement == (("ils", "elles"),)
-    assert finding.obstacle and finding.mended is None
+    assert finding.obstacle == "twin" and finding.mended is None
     _, twin = tfpronoun.check(Torn(""), *paths, threshold=0.6).findings
     (accepted := tmp_path / "accepted").write_text(twin.to_json())
     assert not tfpronoun.check(Torn(""), *paths, accepted=accepted).findings[0].agreement

@@ -115,6 +115,13 @@ def test_a_table_that_quotes_nothing(tmp_path):
     assert texts(tmp_path, "sep=#\nYes, yes.#Oui, oui.\n") == [("Yes, yes.", "Oui, oui.")]
 
 
+def test_the_task_tells_which_of_two_named_languages_is_the_original(tmp_path):
+    text = table([("French", "English"), *(row[::-1] for row in ROWS)])
+    review = tfpronoun.check(Sure("elles"), *save(tmp_path, text))
+    assert fixed(review, tmp_path).decode() == text.replace("Ils sont partis", "Elles sont parties")
+    assert "the second is the original" in review.notes[0]
+
+
 def test_a_shifted_row_is_not_judged(tmp_path):
     bitext = reading.read(*save(tmp_path, "en,fr\nNo.,Non.\nYes, they go.,Oui, ils vont.\n"))
     assert [pair.skip for pair in bitext.documents[0]] == [None, Skip.DOUBTFUL]
@@ -143,6 +150,7 @@ def test_text_is_no_table(tmp_path):
         ("a.csv", "en,fr\nHi.,\n", "no row is translated"),
         ("a.csv", "Salut.\nOui.\n", "it has one column"),
         ("a.csv", "", "it has one column"),
+        ("a.tsv", "Oui, merci.\nNon.\nAh, oui, bien.\n", "it has one column"),
         ("a.csv", "en,fr,de\nHi.,Salut.,Hallo.\n", "a.csv:1: it has more than one translation"),
         ("a.csv", "I go.,Je vais.,Ich gehe.\n", "head two of them"),
         ("a.xlsx", "PK\x03\x04", "an Excel workbook, .* as CSV"),

@@ -120,7 +120,7 @@ def _with_twins(fix: Fix, likely: list[Verdict], writer: _Writer) -> Fix:
     if not twins:
         return fix
     changes = [change for one in (fix, *twins) for change in one.changes]
-    return Fix(fix.verdict, changes, fix.obstacle or "agreement", writer=writer)
+    return Fix(fix.verdict, changes, fix.obstacle or "twin", writer=writer)
 
 
 def _after(made: list[Edit], fix: Fix) -> Fix:

@@ -92,6 +92,8 @@ class Bitext(NamedTuple):
     notes: Sequence[Note] = ()
     repeats: Sequence[tuple[Passage, Passage]] = ()
     """A line of rolling captions, and the same line where a later cue shows it again."""
+    is_reversible: bool = False
+    """Whether the file has both languages and does not say which is the original."""
 
     def mark(self, offset: int) -> Mark:
         """The last one at or before the offset."""

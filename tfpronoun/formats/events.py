@@ -72,6 +72,7 @@ def cues(events: Sequence[Event]) -> tuple[list[Cue], list[Repeat]]:
         shown = kept + new
         for voice, own in itertools.groupby(new, lambda line: line.voice):
             text = passage.join(line.text for line in own)
+            voice = voice or (found[-1].voice if found else "")  # A speaker is often named once.
             found.append(Cue(event.mark, start, end, event.offset, text, voice))
     return found, repeats
 
@@ -79,8 +80,8 @@ def cues(events: Sequence[Event]) -> tuple[list[Cue], list[Repeat]]:
 def _rolled(timed: list[tuple[Event, int, int]]) -> Iterator[int]:
     """For each event, how many of its first lines are still there from the one before."""
     counts = [0] * bool(timed) + [
-        _carried(_texts(before.lines), _texts(event.lines)) if start - end <= _ROLL else 0
-        for (before, _, end), (event, start, _) in itertools.pairwise(timed)
+        _carried(_texts(before.lines), _texts(event.lines)) if since <= start <= end + _ROLL else 0
+        for (before, since, end), (event, start, _) in itertools.pairwise(timed)
     ]
     for _, group in itertools.groupby(zip(counts, timed, strict=True), lambda entry: entry[0] > 0):
         run = list(group)

@@ -9,7 +9,8 @@ GAP = "\x1f"
 
 _TAG = re.compile(r"</?[A-Za-z][^<>]{,200}>")
 _PLACEHOLDER = re.compile(
-    r"%(?:\(\w+\)|\d+\$)?[-#0-9.]*l{,2}[sdifuxg@]|%\d\b|[$%]?\{\{? ?[\w.]*(?::[^{}\s]*)? ?\}\}?"
+    r"(?<!\d)%(?:\(\w+\)|\d+\$)?[-#0-9.]*l{,2}[sdifuxg@]|%\d\b"
+    r"|[$%]?\{\{? ?[\w.]*(?::[^{}\s]*)? ?\}\}?"
 )
 _AFTER_ELISION = re.compile(f"(?<=\\w['’]){GAP}+")
 

@@ -92,7 +92,7 @@ def _head(lines: list[str], timing: int, is_vtt: bool) -> int:
     if n is None:
         return timing
     is_next, is_alone = n == timing - 1, n == 0 or not lines[n - 1]
-    if is_vtt and is_next and is_alone and n > 1 and not _TIMING.match(lines[n - 2][:100]):
+    if is_vtt and is_next and is_alone and n > 1:
         return n
     return n if _NUMBER.fullmatch(lines[n]) and (is_next or is_alone) else timing
 

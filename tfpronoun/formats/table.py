@@ -20,6 +20,8 @@ NEEDS_BOTH = "both the original and its translation are needed; give them as --s
 _SEPARATORS = "\t;|,"
 """Of two that fit as well, the rarer in a sentence is taken."""
 _HINT = re.compile(r'"?sep=(.)"?[ \t]*[\r\n]', re.IGNORECASE)
+_POOR_FIT, _GOOD_FIT = 0.2, 0.4
+"""Sentences with a comma in each would fit by a third, so only the name makes them a table."""
 _SAMPLE = 200
 _HEADER_WITHIN = 10
 _SPACED = re.compile(r"\s[^\"]|\d")
@@ -38,12 +40,15 @@ class _Row(NamedTuple):
 
 def matches(original: Original) -> bool:
     """By its name, or if most lines have a separator where no sentence would."""
-    return original.suffix in SUFFIXES or _separator(original)[1] > 0.4
+    return original.suffix in SUFFIXES or _separator(original)[1] > _GOOD_FIT
 
 
 def read(original: Original) -> Bitext:
     """Pairs the two cells of each row. The table is one document."""
-    rows = [row for row in _rows(original, _separator(original)[0]) if row.filled]
+    separator, fit = _separator(original)
+    if fit < _POOR_FIT:
+        raise InputError(f"it has one column: {NEEDS_BOTH}", original.name)
+    rows = [row for row in _rows(original, separator) if row.filled]
     headers = (table_header.headings(row.cells) for row in rows[:_HEADER_WITHIN])
     first, headings = next(((n, own) for n, own in enumerate(headers) if own), (0, []))
     if len(headings) > 2:
@@ -56,8 +61,7 @@ def read(original: Original) -> Bitext:
         languages = headings[0].language, headings[1].language
     else:
         rows = list(itertools.dropwhile(_is_title, rows))
-        widths = collections.Counter(len(row.cells) for row in rows if len(row.filled) > 1)
-        width = min(widths, key=lambda n: (-widths[n], n), default=0)
+        width = _width(rows)
         columns, languages = _text_columns(original, rows, width), (None, None)
 
     pairs, notes = [], []
@@ -65,33 +69,61 @@ def read(original: Original) -> Bitext:
         cells = list(_located(original, row))
         source, target = (_text(cells[n]) if n < len(cells) else Passage() for n in columns)
         if row.filled[-1] < width:
-            pairs.append(Pair(source, target, None if target.text else Skip.UNTRANSLATED))
+            pairs.append(_pair(source, target))
         else:  # A separator within a sentence has shifted the cells.
             rest = passage.join(map(_text, cells[min(columns[1], width - 1) :]))
-            pairs.append(Pair(source, rest, Skip.DOUBTFUL))
+            pairs.append(_pair(source, rest, is_shifted=True))
             text = "this row has more cells than the others, and is not checked"
             notes.append(Note("row", text, original.name, original.line(row.offset)))
     if not any(pair.target.text for pair in pairs):
         raise InputError("no row is translated; give the translated file", original.name)
-    return Bitext(original.name, original, [pairs], languages=languages, notes=notes)
+    bitext = Bitext(original.name, original, [pairs], languages=languages, notes=notes)
+    return bitext._replace(is_reversible=bool(headings) and all(h.side is None for h in headings))
+
+
+def reverse(bitext: Bitext) -> Bitext:
+    """With the second column as the source."""
+    pairs = [
+        _pair(pair.target, pair.source, is_shifted=pair.skip == Skip.DOUBTFUL)
+        for pair in bitext.documents[0]
+    ]
+    text = "the header names only languages, and by the task the second is the original"
+    notes = [*bitext.notes, Note("columns", text, bitext.target.name)]
+    return bitext._replace(documents=[pairs], languages=bitext.languages[::-1], notes=notes)
+
+
+def _pair(source: Passage, target: Passage, is_shifted: bool = False) -> Pair:
+    skip = Skip.DOUBTFUL if is_shifted else None if target.text else Skip.UNTRANSLATED
+    return Pair(source, target, skip)
 
 
 def _separator(original: Original) -> tuple[str, float]:
-    """The one that parts the first rows best, and the share of them that it parts."""
+    """The one that parts the first rows best, and how well: the share that it parts alike."""
 
     def fit(separator: str) -> float:
         found = _rows(original, separator, skips_spaces=False)
         rows = list(itertools.islice((row for row in found if row.filled), _SAMPLE))
         if any(table_header.headings(row.cells) for row in rows[:_HEADER_WITHIN]):
             return math.inf
-        parted = [[row.cells[n] for n in row.filled] for row in rows if len(row.filled) > 1]
-        # In a sentence, a space or a digit follows a comma.
-        bare = [own for own in parted if separator == "\t" or not all(map(_SPACED.match, own[1:]))]
+        width = _width(rows)
+        parted = [row.cells for row in rows if len(row.cells) == width]
+        bare = [own for own in parted if separator == "\t" or not _is_punctuation(own)]
         return (len(parted) + 2 * len(bare)) / 3 / max(1, len(rows))
 
     if hint := _HINT.match(original.head):  # Excel's way to name it.
         return hint[1], 1.0
     return max(((one, fit(one)) for one in _SEPARATORS), key=lambda entry: entry[1])
+
+
+def _is_punctuation(cells: list[str]) -> bool:
+    """In a sentence, a space or a digit follows a comma."""
+    return all(map(_SPACED.match, cells[1:]))
+
+
+def _width(rows: list[_Row]) -> int:
+    """How many cells most rows have, of those that have several."""
+    widths = collections.Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    return min(widths, key=lambda n: (-widths[n], n), default=0)
 
 
 def _rows(original: Original, separator: str, skips_spaces: bool = True) -> Iterator[_Row]:
