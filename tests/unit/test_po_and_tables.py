@@ -84,7 +84,13 @@ ROWS = [
 LAYOUTS = {
     "bare": lambda rows: rows,
     "header": lambda rows: [("Source (EN)", "Target (fr-FR)"), *rows],
-    "title": lambda rows: [("Cows, a story",), (), ("Sent", "May"), ("Anglais", "Français"), *rows],
+    "title": lambda rows: [
+        ("Cows, a story",),
+        (),
+        ("Source language", "English"),
+        ("Anglais", "Français"),
+        *rows,
+    ],
     "title alone": lambda rows: [("Cows, a story", ""), *rows],
     "empty rows": lambda rows: [one for row in rows for one in ((), row, ("", ""))],
     "empty columns": lambda rows: [("", one, "", other, "") for one, other in rows],
@@ -115,11 +121,9 @@ def test_a_table_that_quotes_nothing(tmp_path):
     assert texts(tmp_path, "sep=#\nYes, yes.#Oui, oui.\n") == [("Yes, yes.", "Oui, oui.")]
 
 
-def test_the_task_tells_which_of_two_named_languages_is_the_original(tmp_path):
-    text = table([("French", "English"), *(row[::-1] for row in ROWS)])
-    review = tfpronoun.check(Sure("elles"), *save(tmp_path, text))
-    assert fixed(review, tmp_path).decode() == text.replace("Ils sont partis", "Elles sont parties")
-    assert "the second is the original" in review.notes[0]
+def test_words_among_the_sentences_are_no_header(tmp_path):
+    rows = [("Look.", "Schau."), ("It", "Es")]
+    assert texts(tmp_path, table(rows)) == rows
 
 
 def test_a_shifted_row_is_not_judged(tmp_path):

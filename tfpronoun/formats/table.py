@@ -24,6 +24,7 @@ _POOR_FIT, _GOOD_FIT = 0.2, 0.4
 """Sentences with a comma in each would fit by a third, so only the name makes them a table."""
 _SAMPLE = 200
 _HEADER_WITHIN = 10
+_STOPS = (".", "?", "!")
 _SPACED = re.compile(r"\s[^\"]|\d")
 _WORDS = re.compile(r"[^\W\d_]\W* \W*[^\W\d_]")
 
@@ -49,8 +50,7 @@ def read(original: Original) -> Bitext:
     if fit < _POOR_FIT:
         raise InputError(f"it has one column: {NEEDS_BOTH}", original.name)
     rows = [row for row in _rows(original, separator) if row.filled]
-    headers = (table_header.headings(row.cells) for row in rows[:_HEADER_WITHIN])
-    first, headings = next(((n, own) for n, own in enumerate(headers) if own), (0, []))
+    first, headings = _header(rows)
     if len(headings) > 2:
         cause = "it has more than one translation; keep the source and one of them"
         raise original.error(cause, rows[first].offset)
@@ -103,7 +103,7 @@ def _separator(original: Original) -> tuple[str, float]:
     def fit(separator: str) -> float:
         found = _rows(original, separator, skips_spaces=False)
         rows = list(itertools.islice((row for row in found if row.filled), _SAMPLE))
-        if any(table_header.headings(row.cells) for row in rows[:_HEADER_WITHIN]):
+        if _header(rows)[1]:
             return math.inf
         width = _width(rows)
         parted = [row.cells for row in rows if len(row.cells) == width]
@@ -113,6 +113,16 @@ def _separator(original: Original) -> tuple[str, float]:
     if hint := _HINT.match(original.head):  # Excel's way to name it.
         return hint[1], 1.0
     return max(((one, fit(one)) for one in _SEPARATORS), key=lambda entry: entry[1])
+
+
+def _header(rows: list[_Row]) -> tuple[int, list[table_header.Heading]]:
+    """Its index and its headings. It stands above the first sentence and its translation."""
+    for n, row in enumerate(rows[:_HEADER_WITHIN]):
+        if headings := table_header.headings(row.cells):
+            return n, headings
+        if sum(cell.strip().endswith(_STOPS) for cell in row.cells) > 1:
+            break
+    return 0, []
 
 
 def _is_punctuation(cells: list[str]) -> bool:
@@ -150,7 +160,7 @@ def _rows(original: Original, separator: str, skips_spaces: bool = True) -> Iter
 
 def _is_title(row: _Row) -> bool:
     """One cell alone, unless it is a sentence that is not yet translated."""
-    return len(row.filled) == 1 and not row.cells[row.filled[0]].strip().endswith((".", "?", "!"))
+    return len(row.filled) == 1 and not row.cells[row.filled[0]].strip().endswith(_STOPS)
 
 
 def _text_columns(original: Original, rows: list[_Row], width: int) -> list[int]:

@@ -8,7 +8,7 @@ from tfpronoun.languages import LANGUAGES, base_language
 _SOURCE = "source sources src original originale quelle ausgangstext quelltext origen fuente msgid"
 _TARGET = """target targets tgt trg translation translations translated cible traduction ziel
     zieltext übersetzung destino traducción traduzione msgstr"""
-_FILLERS = "text texte texto testo sentence sentences segment string language langue sprache"
+_FILLERS = "text texte texto testo sentence sentences segment string"
 _NAMES = {
     "en": "english anglais englisch inglés inglese",
     "fr": "french français francais französisch francés francese",
