@@ -21,7 +21,16 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11,<3.15",
     packages=find_packages(include=["tfpronoun*", "trainer*", "export*"]),
-    package_data={"tfpronoun": ["py.typed", "configs/*.yaml", "tasks/*.yaml", "pages/*"]},
+    package_data={
+        "tfpronoun": [
+            "py.typed",
+            "configs/*.yaml",
+            "tasks/*.yaml",
+            "pages/*",
+            "trained/*/*",
+            "trained/*/*/*",
+        ]
+    },
     install_requires=[
         "absl-py>=2.1",
         "charset-normalizer>=3.4",
@@ -31,10 +40,13 @@ setup(
         "lxml>=5",
         "matplotlib>=3.8.4",
         "numpy>=2",
+        "polib>=1.2",
         "protobuf>=6.33.6",
+        "py3langid>=0.4",
         "pydantic>=2.9,<3",
         "pysubs2>=1.8,<2",
         "pyyaml>=6",
+        "sacrebleu>=2.4,<3",
         "sacremoses>=0.1.1",
         "sentencepiece>=0.2",
         "simplemma>=2",
@@ -51,7 +63,7 @@ setup(
         "align": ["eflomal>=2"],
         "languages": ["spacy>=3.8,<4"],
         # KerasHub 0.32 does not import on Keras 3.16.
-        "masked-lm": ["huggingface-hub", "keras<3.16", "keras-hub>=0.32,<0.33", "safetensors"],
+        "masked-lm": ["huggingface-hub>=2.8", "keras<3.16", "keras-hub>=0.32,<0.33", "safetensors"],
         "gpu": ["tensorflow[and-cuda]"],
         "dev": [
             "build",

@@ -67,7 +67,10 @@ def _trace_metadata(metadata: dict[str, Any]) -> Any:
 
     def answer(request: tf.Tensor) -> Named:
         rows = tf.zeros(tf.shape(request), tf.int32)
-        return {key: tf.gather(tf.constant([value]), rows) for key, value in facts.items()}
+        return {
+            key: tf.gather(tf.constant([value], None if value else tf.string), rows)
+            for key, value in facts.items()
+        }
 
     request = tf.TensorSpec([None], tf.string, "request")
     return tf.function(answer, input_signature=[request], autograph=False).get_concrete_function()

@@ -83,19 +83,23 @@ def choose_rows(
     random: np.random.Generator,
     is_final: bool = False,
 ) -> list[Row]:
-    """Draws how often each line stands in this epoch, and its view."""
+    """Draws how often each line stands in this epoch, and its view.
+
+    A translation task has no `classes`: all its lines count alike, in the plain view.
+    """
+    other_lines, plain_share = (config.other_lines, config.plain_share) if classes else (1.0, 1.0)
     groups = np.array([record.group for record in records], int).reshape(-1, 2)
     rates = Mixture(config).weights(groups, is_final)
     by_id = {ids.FIRST_CLASS + k: config.class_rates.get(x, 1) for k, x in enumerate(classes)}
     rates *= [
         max(by_id.get(token, 0) for token in record.target.tolist())
         if record.placeholders
-        else config.other_lines
+        else other_lines
         for record in records
     ]
     rates *= [config.teacher_weight if len(record.teacher) else 1 for record in records]
     copies = np.ceil(rates - random.random(len(records))).astype(int)  # On average, the rate.
-    plain = random.random(len(records)) < config.plain_share
+    plain = random.random(len(records)) < plain_share
     return [
         Row(record.source, record.context, record.plain, ids.START_PLAIN)
         if plain[i]

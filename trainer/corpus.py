@@ -10,7 +10,7 @@ from tfpronoun.artifacts.teacher_scores import TeacherScores
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
 from tfpronoun.core.markup import straightened
-from tfpronoun.core.tasks import Task
+from tfpronoun.core.tasks import TRANSLATE, Task
 from tfpronoun.data import mismatch
 from tfpronoun.data.taskfile import Line, read_task_file, with_context
 from tfpronoun.io import decoding, document_ids, storage
@@ -29,8 +29,12 @@ class Corpus:
 
     def __iter__(self) -> Iterator[tuple[Path, Line, Example]]:
         for path in self.paths:
-            for line, example in with_context(read_task_file(path, self.task, quiet=True)):
+            for line, example in self._read(path, quiet=True):
                 yield path, line, example
+
+    def _read(self, path: Path, quiet: bool = False) -> Iterator[tuple[Line, Example]]:
+        whole = not self.task.classes
+        return with_context(read_task_file(path, self.task, quiet=quiet, whole=whole))
 
     def survey(self, known: Sequence[dict[str, Any]] = ()) -> list[dict[str, Any]]:
         """Checks every line, and describes each file.
@@ -46,18 +50,20 @@ class Corpus:
             if digest not in by_bytes:
                 by_bytes[digest] = {"bytes": digest, **self._describe(path)}
             entries.append(by_bytes[digest] | {"name": os.path.basename(path)})
-        if not any(entry["placeholders"] for entry in entries):
+        if not entries or (self.task.classes and not any(e["placeholders"] for e in entries)):
             cause = "no line has a placeholder; give a task file such as `tfpronoun prepare` writes"
+            cause += f", or, to train for translation alone, --task {TRANSLATE}SOURCE-TARGET"
             raise InputError(cause, self.paths[0] if self.paths else None)
         return entries
 
     def _describe(self, path: Path) -> dict[str, Any]:
         digest, ids, lines, placeholders = hashlib.sha256(), hashlib.sha256(), 0, 0
         sample = mismatch.Sample(path, path)
-        for line, example in with_context(read_task_file(path, self.task)):
+        for line, example in self._read(path):
             sample.add(line)
             read = (*line.classes, *line.removed, line.source, line.target, example.context[:1])
-            digest.update(straightened("\t".join(read)).encode() + b"\n")
+            text = "\t".join(read) + "\n"
+            digest.update((straightened(text) if self.task.classes else text).encode())
             ids.update(f"{line.document}\n".encode())
             lines += 1
             placeholders += len(line.classes)

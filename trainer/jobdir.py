@@ -9,7 +9,7 @@ from typing import Any
 from absl import logging
 
 from tfpronoun.artifacts.job import Job, checkpoint_path
-from tfpronoun.core.config import AnyConfig
+from tfpronoun.core.config import RECURRENT, AnyConfig
 from tfpronoun.core.errors import InputError, suggest
 from tfpronoun.core.tasks import Task
 from tfpronoun.io import schema, storage
@@ -45,6 +45,8 @@ def plan(
     init_from: Path | None,
 ) -> Job:
     """The job that is to be run; without vocabularies if they are still to be learnt."""
+    if config.family != RECURRENT and not task.classes:
+        raise InputError(f"{config.family} cannot learn to translate; use --config translate")
     for name in config.train.class_rates.keys() - set(task.classes):
         cause = f"{name!r} in train.class_rates is no class of {task.name}"
         raise InputError(f"{cause}; {suggest(name, task.classes)}")

@@ -1,7 +1,6 @@
 """The outer loop: step, report, validate, save, and decide when to stop."""
 
 import contextlib
-import dataclasses
 import math
 import time
 from collections.abc import Callable
@@ -22,7 +21,7 @@ from trainer.progress import Outcome, Progress
 from trainer.signals import stop_requests
 from trainer.step import TrainStep
 from trainer.summaries import Summaries
-from trainer.validation import Validation
+from trainer.validation import PronounValidation, TranslationValidation
 
 
 class Trainer:
@@ -38,7 +37,8 @@ class Trainer:
         self._model = pipeline.model
         self._step = TrainStep(self._model, self._config, cluster.strategy, cluster.has_gpu)
         self._checkpoints = Checkpoints(job, self._model, self._step.optimizer)
-        self._validation = Validation(job, pipeline, dev)
+        validation = PronounValidation if job.task.classes else TranslationValidation
+        self._validation = validation(job, pipeline, dev)
         self._summaries = Summaries(logs, job, profile)
         self._display = Display(self._config)
         self._progress = Progress()
@@ -77,7 +77,7 @@ class Trainer:
             logging.info(
                 "reached %s at step %d; the best %s is %.2f, at step %d",
                 *(progress.reason_to_end(self._config), progress.step),
-                *(self._job.task.score, progress.best_score, progress.best_step),
+                *(self._validation.metric, progress.best_score, progress.best_step),
             )
         return Outcome(progress.step, progress.best_score, signal)
 
@@ -163,14 +163,13 @@ class Trainer:
     def _validate(self, scheduled: bool) -> None:
         self._report()
         progress = self._progress
-        scores, decision = self._validation.score()
-        progress.decision = dataclasses.asdict(decision)
-        if progress.record_score(scores.official, scheduled):
+        report = self._validation.run(progress.step, self._summaries)
+        progress.decision = report.decision
+        if progress.record_score(report.score, scheduled):
             self._checkpoints.save("best", progress)
-        self._summaries.validation(progress.step, scores, self._validation.explain())
         logging.info(
-            "step %d: dev %s %.2f, accuracy %.2f (best %.2f at step %d)",
-            *(progress.step, scores.task.score, scores.official, scores.accuracy),
+            "step %d: dev %s %.2f, %s (best %.2f at step %d)",
+            *(progress.step, self._validation.metric, report.score, report.others),
             *(progress.best_score, progress.best_step),
         )
 

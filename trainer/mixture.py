@@ -35,14 +35,14 @@ class Mixture:
             return np.array([*self._config.final_weights.values(), 0.0])[groups[:, 1]]
         return np.array([*self._config.weights.values(), 1.0])[groups[:, 0]]
 
-    def fault(self, seen: set[tuple[int, int]]) -> str | None:
-        """What is wrong, if these are all the groups that have a line with a placeholder."""
+    def fault(self, seen: set[tuple[int, int]], needed: str = "a placeholder") -> str | None:
+        """What is wrong, if these are all the groups that have a line with what is `needed`."""
         groups = np.array(list(seen))
         for is_final, (key, patterns) in enumerate(self.patterns.items()):
             for number, pattern in enumerate(patterns):
                 if number not in groups[:, is_final]:
-                    matched = "is the first match of no document with a placeholder"
+                    matched = f"is the first match of no document with {needed}"
                     return f"{pattern!r} in train.{key} {matched}"
             if patterns and not self.weights(groups, bool(is_final)).any():
-                return f"train.{key} leaves no line with a placeholder"
+                return f"train.{key} leaves no line with {needed}"
         return None

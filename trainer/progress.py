@@ -78,6 +78,6 @@ class Outcome:
 
     steps: int
     best_score: float | None
-    """The task's official score on the dev set, in percent."""
+    """The task's official score on the dev set, or a translation's `train.best_by`, in percent."""
     signal: int = 0
     """The signal that stopped the run before its end; 0 if it reached a limit."""

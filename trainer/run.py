@@ -13,7 +13,7 @@ from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import Job
 from tfpronoun.artifacts.teacher_scores import TeacherScores
 from tfpronoun.core.errors import RunError
-from tfpronoun.core.tasks import Task
+from tfpronoun.core.tasks import Task, require_classes
 from tfpronoun.data.tasks import load_task
 from tfpronoun.io import storage
 from tfpronoun.io.storage import Path
@@ -43,8 +43,13 @@ def train(
 
     The arguments are the flags of `tfpronoun train`; `settings` are those of `--set`.
     """
+    init_from = init_from and names.folder_of(init_from)
     folder, task = os.fspath(job_dir), load_task(task)
     wanted = load_config(config, settings)
+    for doubt in wanted.train.doubts():
+        logging.warning("%s", doubt)
+    if teacher is not None:
+        require_classes(task)
     if wanted.train.require_gpu:  # Before any download or data: the machine is paid for.
         _require_gpu()
     wanted = family_of(wanted).pinned(wanted)
@@ -64,6 +69,12 @@ def train(
             scores = TeacherScores.read(teacher, task)
             corpora["train"] = dataclasses.replace(corpora["train"], teacher=scores)
         plan = jobdir.plan(folder, task, wanted, corpora, init_from)
+        if plan.whole_text and task.classes:
+            logging.warning(
+                "a pronoun task's files are tokenised, so this model will read and write tokenised "
+                "text; for text as it is, prepare and train with --task translate:%s-%s",
+                *(task.source_language, task.target_language),
+            )
 
         runtime.start_tensorflow()
         runtime.divide_cores(wanted.train.lanes)
@@ -71,6 +82,7 @@ def train(
         from trainer.cluster import Cluster
         from trainer.loop import Trainer
         from trainer.staging import set_up
+        from trainer.vocabulary import notice_unknown
 
         load_config(config, settings, variant_names())  # The variants are known only now.
         cluster = stack.enter_context(Cluster.join())
@@ -78,6 +90,8 @@ def train(
             if chief:
                 if export_dir is not None:
                     storage.make_folder(export_dir)  # If this fails, it had better be now.
+                if init_from and not storage.exists(plan.checkpoint("last")):
+                    notice_unknown(plan, corpora["train"])
                 set_up(plan, corpora["train"])
         logs = os.fspath(tensorboard_dir or storage.join(folder, "tensorboard"))
         outcome = Trainer(Job.open(folder), cluster, corpora["dev"], logs, profile).run(init_from)

@@ -86,6 +86,8 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
     storage.remove(_path(job, "index.json"))
     shards = -(-lines // _LINES_PER_SHARD)
     sums, kept, scored, groups = [0] * shards, 0, 0, set()
+    translates = not job.task.classes
+    needed = "a translation" if translates else "a placeholder"
     for first in range(0, shards, _OPEN_FILES):  # One pass, up to three million lines.
         group = range(first, min(first + _OPEN_FILES, shards))
         random = np.random.default_rng(job.config.train.seed)
@@ -99,11 +101,11 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
                 sums[shard] = zlib.crc32(data, sums[shard])
                 kept += 1
                 scored += bool(len(record.teacher))
-                groups.update([record.group] if record.placeholders else [])
+                groups.update([record.group] if record.placeholders or translates else [])
     limit = f"train.max_length, {job.config.train.max_length} tokens"
     if not groups:
-        raise InputError(f"no line with a placeholder is within {limit}; raise it", corpus.paths[0])
-    if fault := Mixture(job.config.train).fault(groups):
+        raise InputError(f"no line with {needed} is within {limit}; raise it", corpus.paths[0])
+    if fault := Mixture(job.config.train).fault(groups, needed):
         raise InputError(
             f"{fault}; a pattern covers a whole id, and * is any text", corpus.paths[0]
         )
@@ -138,7 +140,7 @@ def _encode(
         for (shard, line, example), text in zip(batch, filled, strict=True):
             source, target = sources[line.source], encoded["target"][line.target].copy()
             plain = plains[text] if line.classes else target
-            places = target == ids.FIRST_CLASS
+            places = (target == ids.FIRST_CLASS) & bool(class_ids)
             fits = all(1 < len(row) <= longest for row in (source, target))
             if fits and len(plain) <= longest and places.sum() == len(line.classes):
                 target[places] = [class_ids[name] for name in line.classes]

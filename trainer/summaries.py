@@ -15,6 +15,7 @@ from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.plugins.hparams.summary_v2 import hparams_pb
 from tensorboard.plugins.scalar.summary_v2 import scalar_pb
+from tensorboard.plugins.text.summary_v2 import text_pb
 
 from tfpronoun.artifacts.job import Job
 from tfpronoun.evaluation.scores import Scores
@@ -82,6 +83,11 @@ class Summaries:
         for tag, png in images.items():
             image = Summary.Image(encoded_image_string=png, **figures.size(png))
             self._add(step, Summary(value=[Summary.Value(tag=tag, image=image)]))
+
+    def translation(self, step: int, scalars: Mapping[str, float], signatures: str) -> None:
+        """Adds a translation task's dev scores, and the text that says how they were made."""
+        self._scalars(step, "dev", scalars)
+        self._add(step, text_pb("dev/sacrebleu", signatures))
 
     def _gates(self, step: int, explained: Outputs) -> None:
         real = np.array(explained["classes"]) != ""

@@ -11,7 +11,7 @@ from tfpronoun.process import command
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags, for `tfpronoun train` too."""
     files: dict = {"nargs": "+", "action": "extend", "required": True, "metavar": "FILE"}
-    configs = "tiny, cpu, paper, masked-lm, or a YAML file"
+    configs = "tiny, cpu, paper, translate, masked-lm, or a YAML file"
     parser.add_argument("--config", required=True, metavar="NAME|FILE", help=configs)
     parser.add_argument(
         "--set",
@@ -20,7 +20,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="changes one key of the config, such as model.variant=ccm; may be repeated",
     )
-    parser.add_argument("--task", required=True, help="a task's name, or a task's YAML file")
+    tasks = "a task's name, a task's YAML file, or two languages as in translate:en-it"
+    parser.add_argument("--task", required=True, help=tasks)
     parser.add_argument("--train", **files, help="task files to learn from")
     parser.add_argument("--dev", **files, help="task files on which the best checkpoint is chosen")
     parser.add_argument(

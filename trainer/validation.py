@@ -1,12 +1,19 @@
-"""Scores the dev set with the search that `predict` runs, and fits the decision rule on it."""
+"""Scores the dev set with the search that `predict` or `translate` runs."""
+
+import abc
+import dataclasses
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import tensorflow as tf
+from absl import logging
 
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
 from tfpronoun.core.limits import OK
+from tfpronoun.data.taskfile import Line
 from tfpronoun.evaluation import decision
 from tfpronoun.evaluation.scores import Scores
 from tfpronoun.graph.ids import Batch
@@ -16,25 +23,34 @@ from tfpronoun.predictors.local import JobPredictor
 from tfpronoun.predictors.signature import Outputs, decoded
 from trainer.batches import BATCH_SPEC
 from trainer.corpus import Corpus
+from trainer.summaries import Summaries
 
 _EXPLAINED_LINES = 64
 
 
-class Validation:
+class Report(NamedTuple):
+    """What one validation found."""
+
+    score: float
+    """By which the best checkpoint is chosen."""
+    others: str
+    """The other figures, for the log."""
+    decision: dict[str, Any]
+
+
+class Validation(abc.ABC):
     """Scores the model in training on the dev set."""
 
-    def __init__(self, job: Job, pipeline: Pipeline, dev: Corpus) -> None:
+    metric: str
+
+    def __init__(
+        self, job: Job, pipeline: Pipeline, dev: Corpus, counts: Callable[[Line], object]
+    ) -> None:
         """Refuses a line that is past a limit now, rather than after the first stretch of work."""
         self._pipeline, self._predictor = pipeline, JobPredictor(job, pipeline)
-        # Not the `explain` signature, which would trace the search a second time.
-        self._look_back = tf.function(
-            pipeline.look_back,
-            input_signature=[BATCH_SPEC.batch, tf.TensorSpec([None] * 3)],
-            autograph=False,
-        )
         self._examples: list[Example] = []
         self._gold: list[str] = []
-        for batch in files.batched((row for row in dev if row[1].classes), 1024):
+        for batch in files.batched((row for row in dev if counts(row[1])), 1024):
             examples = [example for *_, example in batch]
             _, statuses = self._read(examples)
             for (path, line, _), status in zip(batch, statuses.numpy(), strict=True):
@@ -46,6 +62,59 @@ class Validation:
     def _read(self, examples: list[Example]) -> tuple[Batch, tf.Tensor]:
         columns = self._predictor.columns(examples)
         return self._pipeline.read({key: tf.constant(texts) for key, texts in columns.items()})
+
+    @abc.abstractmethod
+    def run(self, step: int, summaries: Summaries) -> Report:
+        """Scores the weights as they are now, and adds to the summaries."""
+
+
+class TranslationValidation(Validation):
+    """The loss per token, BLEU and chrF, on the lines that have both sides."""
+
+    def __init__(self, job: Job, pipeline: Pipeline, dev: Corpus) -> None:
+        from trainer.bleu import metrics
+
+        super().__init__(job, pipeline, dev, lambda line: line.source and line.target)
+        if not self._examples:
+            raise InputError("no line has both a sentence and its translation", dev.paths[0])
+        self.metric = job.config.train.best_by
+        self._metrics = metrics(job.task.target_language, [e.target for e in self._examples])
+        self._signatures = [f"{name}|{m.get_signature()}" for name, m in self._metrics.items()]
+        logging.info("sacreBLEU's signatures: %s", " and ".join(self._signatures))
+
+    def run(self, step: int, summaries: Summaries) -> Report:
+        """A model that reads target context is given that of the dev file."""
+        predictor, translations, loss, tokens = self._predictor, [], 0.0, 0
+        for batch in files.batched(self._examples, 1024):
+            translations += predictor.translate(batch)
+            scored = predictor.run("score", predictor.columns(batch, "score"))
+            loss, tokens = loss + scored["score"].sum(), tokens + scored["tokens"].sum()
+        scores = {k: m.corpus_score(translations, None).score for k, m in self._metrics.items()}
+        scores["loss"] = loss / tokens
+        summaries.translation(step, scores, "\n\n".join(f"`{x}`" for x in self._signatures))
+        others = ", ".join(f"{name} {x:.2f}" for name, x in scores.items() if name != self.metric)
+        return Report(scores[self.metric], others, {})
+
+
+class PronounValidation(Validation):
+    """The task's official score, on the lines with a placeholder. Also fits the decision rule."""
+
+    def __init__(self, job: Job, pipeline: Pipeline, dev: Corpus) -> None:
+        super().__init__(job, pipeline, dev, lambda line: line.classes)
+        self.metric = job.task.score
+        # Not the `explain` signature, which would trace the search a second time.
+        self._look_back = tf.function(
+            pipeline.look_back,
+            input_signature=[BATCH_SPEC.batch, tf.TensorSpec([None] * 3)],
+            autograph=False,
+        )
+
+    def run(self, step: int, summaries: Summaries) -> Report:
+        """The summaries get pictures too."""
+        scores, fitted = self.score()
+        summaries.validation(step, scores, self.explain())
+        accuracy = f"accuracy {scores.accuracy:.2f}"
+        return Report(scores.official, accuracy, dataclasses.asdict(fitted))
 
     def score(self) -> tuple[Scores, decision.Decision]:
         """The scores under `search.aim`, and the rules for every aim."""

@@ -2,6 +2,7 @@
 
 Tokenises, aligns the words, and puts a labelled placeholder where each source pronoun is
 translated. Give several corpora at once: the aligner learns from all of them.
+With --task translate:en-it, or any other two languages, the text is kept as it is.
 """
 
 import argparse
@@ -36,4 +37,5 @@ def run(flags: argparse.Namespace) -> None:
 
     result = common.call(prepare, flags)
     classes = ", ".join(f"{name} {count:,}" for name, count in result.classes.items())
-    logging.info(f"wrote {result.lines:,} lines to %s; placeholders: %s", flags.output, classes)
+    counts = classes and f"; placeholders: {classes}"
+    logging.info(f"wrote {result.lines:,} lines to %s%s", flags.output, counts)

@@ -96,6 +96,7 @@ class TrainConfig:
     max_steps: int | None = _field(None, ge=1)
     max_minutes: float | None = _field(None, ge=1e-6)
     patience: int | None = _field(None, ge=1)
+    best_by: Literal["chrf", "bleu"] = "chrf"
     validate_every: int = _field(ge=1)
     save_every: int = _field(ge=1)
     log_every: int = _field(100, ge=1)
@@ -122,6 +123,14 @@ class TrainConfig:
             yield "train.xla", "XLA needs fixed shapes; set train.sampled_softmax=null"
         if 0 in self.class_rates.values():
             yield "train.class_rates", "a class with the rate 0 could not be learnt; raise it"
+
+    def doubts(self) -> Iterator[str]:
+        """What is allowed, but is hardly ever meant."""
+        rate, advice = f"train.learning_rate is {self.learning_rate:g}", "set train.learning_rate"
+        if self.optimizer == "adadelta" and 0 < self.learning_rate <= 0.02:
+            yield f"{rate}, a rate for Adam, at which Adadelta learns almost nothing; {advice}=1"
+        if self.optimizer == "adam" and self.learning_rate >= 0.1:
+            yield f"{rate}, a rate for Adadelta, at which Adam will not settle; {advice}=0.001"
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

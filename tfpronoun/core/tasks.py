@@ -11,6 +11,10 @@ from tfpronoun.core.markup import NONE, straightened, strip_tags
 OTHER = "OTHER"
 TRANSLATE = "translate:"
 """Begins the name of a task with no classes, such as `translate:en-it`."""
+NO_CLASSES = (
+    "has no pronoun classes: it serves only to translate and to score sentences; "
+    "give a pronoun task such as en-fr, or a model trained for one"
+)
 FORMAT_VERSION = 1
 
 
@@ -46,10 +50,7 @@ class Task:
 def require_classes(task: Task) -> None:
     """Refuses a translation task, for work that chooses or scores pronouns."""
     if not task.classes:
-        raise InputError(
-            f"{task.name} has no pronoun classes: it serves only to translate and to score "
-            "sentences; give a pronoun task such as en-fr, or a model trained for one"
-        )
+        raise InputError(f"{task.name} {NO_CLASSES}")
 
 
 def spelling_key(word: str) -> str:

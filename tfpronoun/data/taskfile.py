@@ -54,6 +54,8 @@ class Line:
 
     def plain_target(self) -> str:
         """The target with its words put back: those of column 2, or else the classes."""
+        if not self.classes:
+            return self.target
         known = len(self.removed) == len(self.classes)
         return fill(
             self.target,

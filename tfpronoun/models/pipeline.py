@@ -11,6 +11,7 @@ import tensorflow as tf
 
 from tfpronoun.core.config import SearchConfig
 from tfpronoun.core.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, MAX_WORK, OK
+from tfpronoun.core.tasks import NO_CLASSES
 from tfpronoun.graph import ids
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.loops import in_chunks
@@ -98,11 +99,15 @@ class Pipeline(abc.ABC):
 
     def choose(self, texts: Named) -> Named:
         """The choices. Rows are padded to the most placeholders with "" and with zeros."""
+        if not self.classes:
+            return _no_choices(texts)
         batch, status = self.read(texts)
         return self.answer(batch) | {"status": status}
 
     def explain(self, texts: Named) -> Named:
         """The choices, and what lies behind them."""
+        if not self.classes:
+            return _no_choices(texts)
         batch, status = self.read(texts)
         outputs = self.answer(batch) | {"status": status}
         return outputs | self.look_back(batch, outputs["probabilities"])
@@ -129,6 +134,16 @@ class Pipeline(abc.ABC):
             "classes": tf.where(real, tf.gather(self.classes, tf.argmax(results, axis=2)), ""),
             "probabilities": tf.where(real[:, :, None], probabilities, 0.0),
         }
+
+
+def _no_choices(texts: Named) -> Named:
+    """Each row is refused. The signature is still there, so that a server's client learns why."""
+    rows = tf.size(texts["source"])
+    return {
+        "classes": tf.fill([rows, 0], ""),
+        "probabilities": tf.zeros([rows, 0, 0]),
+        "status": tf.fill([rows], f"the model {NO_CLASSES}"),
+    }
 
 
 def placeholders_of(rows: tf.Tensor, counts: tf.Tensor) -> tf.Tensor:

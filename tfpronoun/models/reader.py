@@ -46,7 +46,8 @@ class Reader:
         if name.endswith("target_context"):
             encoded = self.target.encode(text, placeholders=True)
             # A placeholder here is never filled. It gets an id that no class has.
-            tokens = tf.where(tf.equal(encoded.values, ids.FIRST_CLASS), ids.GAP, encoded.values)
+            is_open = ids.is_class(encoded.values, self.target.first_piece - ids.FIRST_CLASS)
+            tokens = tf.where(is_open, ids.GAP, encoded.values)
             return encoded.with_values(tokens + self.source.size)
         return self.source.encode(text)
 

@@ -8,6 +8,7 @@ import tensorflow_text
 from tfpronoun.core.config import TextConfig
 from tfpronoun.core.markup import PLACEHOLDER_PATTERN, TAG_PATTERN
 from tfpronoun.graph import ids
+from tfpronoun.models import whole_text
 from tfpronoun.models.normal_form import nfkc
 
 _MARK = "\x01"  # Stands for a placeholder once the text's own control characters are gone.
@@ -52,6 +53,13 @@ def normalize(text: tf.Tensor, fold_case: bool, placeholders: bool = False) -> t
     return tf.strings.strip(rewrite(text, _SPLIT))
 
 
+def as_read(text: tf.Tensor, config: TextConfig, placeholders: bool = False) -> tf.Tensor:
+    """The form of a text that is cut into pieces."""
+    if config.units == "whole-text":
+        return whole_text.escape(text, placeholders)
+    return normalize(text, config.fold_case, placeholders)
+
+
 class Subwords(tf.Module):
     """A SentencePiece model."""
 
@@ -92,8 +100,8 @@ class Tokenizer(tf.Module):
     """One language's vocabulary. A target's reserves an id for each of the task's classes."""
 
     def __init__(self, stored: bytes, config: TextConfig, classes: int = 0) -> None:
-        self._pieces = (Subwords if config.units == "subwords" else _Words)(stored)
-        self._fold_case = config.fold_case
+        self._pieces = (_Words if config.units == "words" else Subwords)(stored)
+        self._config, self._is_whole = config, config.units == "whole-text"
         self.first_piece = ids.FIRST_CLASS + classes
 
     @property
@@ -101,11 +109,17 @@ class Tokenizer(tf.Module):
         """The number of ids, with the reserved ones."""
         return self.first_piece + len(self._pieces.names)
 
+    @property
+    def has_classes(self) -> bool:
+        """Without any, REPLACE is only a word."""
+        return self.first_piece > ids.FIRST_CLASS
+
     def encode(self, text: tf.Tensor, placeholders: bool = False) -> tf.RaggedTensor:
         """`[batch]` strings to `[batch, (tokens)]` ids that end in `END`."""
-        text = normalize(text, self._fold_case, placeholders)
+        text = as_read(text, self._config, placeholders and self.has_classes)
+        mark = whole_text.MARK if self._is_whole else _MARK
         # Each stretch between placeholders is encoded, and closed by a class token or by END.
-        stretches = tf.strings.split(text, _MARK)  # [batch, (placeholders + 1)]
+        stretches = tf.strings.split(text, mark)  # [batch, (placeholders + 1)]
         pieces = self._pieces.encode(stretches.values)
         total = tf.size(pieces.values, tf.int64) + pieces.nrows()
         splits = pieces.row_splits + tf.range(pieces.nrows() + 1)
@@ -125,8 +139,9 @@ class Tokenizer(tf.Module):
         return [*reserved, *self._pieces.names]
 
     def decode(self, tokens: tf.Tensor) -> tf.Tensor:
-        """`[batch, tokens]` ids to normalised text, without the reserved tokens."""
+        """`[batch, tokens]` ids to text, normalised unless it is kept whole."""
         kept = tokens >= self.first_piece
         counts = tf.reduce_sum(tf.cast(kept, tf.int64), axis=1)
         pieces = tf.boolean_mask(tokens, kept) - self.first_piece
-        return self._pieces.decode(tf.RaggedTensor.from_row_lengths(pieces, counts, validate=False))
+        text = self._pieces.decode(tf.RaggedTensor.from_row_lengths(pieces, counts, validate=False))
+        return whole_text.unescape(text) if self._is_whole else text

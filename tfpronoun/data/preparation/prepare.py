@@ -18,7 +18,9 @@ from tfpronoun.data.preparation.align import align, require_aligner
 from tfpronoun.data.preparation.corpora import Corpus, Pair, corpus_names
 from tfpronoun.data.preparation.finders import choose_finder
 from tfpronoun.data.preparation.placeholders import place
+from tfpronoun.data.preparation.spacing import require_spaces
 from tfpronoun.data.preparation.tokenise import Tokeniser
+from tfpronoun.data.taskfile import Line
 from tfpronoun.data.tasks import load_task
 from tfpronoun.io import files, storage
 from tfpronoun.io.storage import Path
@@ -56,6 +58,8 @@ def prepare(
     `source`, `target` and, if given, `doc_ids` and `alignments` hold one file per corpus. With
     `alignments` the text is taken as tokenised; without, it is tokenised and eflomal aligns it.
     `parser` finds the subjects: a spaCy pipeline's name or folder, or `rule`.
+
+    For a translation task, such as `translate:en-it`, the text is written as it is.
     """
     columns = [storage.listed(paths) for paths in (source, target, doc_ids, alignments)]
     _check_files(columns)
@@ -63,6 +67,11 @@ def prepare(
     storage.refuse_overwrite(output, [task_file, *itertools.chain(*columns)])
     storage.refuse_model_file(output, [parser])
     task = load_task(task)
+    if not task.classes:
+        for flag, given in ("alignments", alignments), ("lemmatize", lemmatize), ("parser", parser):
+            if given:
+                raise InputError(f"{task.name} keeps the text as it is; leave out --{flag}")
+        return _copy(task, columns, output)
     if not alignments:
         require_aligner()
     lemmatise = lemmatiser(task.target_language) if lemmatize else list
@@ -72,7 +81,8 @@ def prepare(
         write = stack.enter_context(files.write_lines(output))
         corpora = _open_corpora(columns, stack)
         lines, characters = _measure(task, corpora)
-        _give_notices(corpora, lines)
+        if not alignments and lines < _FEW_PAIRS:
+            logging.warning("%d pairs align badly alone; prepare a larger corpus with them", lines)
         # No smoothing: a chunk's pairs all arrive at once, after a long wait for the aligner.
         bar = stack.enter_context(tqdm(total=lines, unit=" pairs", smoothing=0, disable=None))
         pairs: Iterator[Pair] = itertools.chain.from_iterable(c.pairs() for c in corpora)
@@ -98,6 +108,18 @@ def prepare(
             "no source has %s, so there is no placeholder; are the sides swapped?", sought
         )
     return Prepared(lines, dict(counts))
+
+
+def _copy(task: Task, columns: list[list[Path]], output: Path) -> Prepared:
+    """Only a tab is changed, to a space: it would start another column."""
+    with contextlib.ExitStack() as stack:
+        write = stack.enter_context(files.write_lines(output))
+        corpora = _open_corpora(columns, stack)
+        lines, _ = _measure(task, corpora)
+        for pair in itertools.chain.from_iterable(corpus.pairs() for corpus in corpora):
+            source, target = (text.replace("\t", " ") for text in (pair.source, pair.target))
+            write(Line((), (), source, target, document=pair.document).format())
+    return Prepared(lines, {})
 
 
 def lemmatiser(language: str) -> Callable[[Sequence[str]], list[str]]:
@@ -144,14 +166,11 @@ def _measure(task: Task, corpora: list[Corpus]) -> tuple[int, int]:
             characters += pair.characters
             sample.add(pair)
         sample.confirm(task)
-    return lines, characters
-
-
-def _give_notices(corpora: list[Corpus], lines: int) -> None:
+        if task.classes:
+            require_spaces(sample)
     if corpora[0].doc_ids is None:
         logging.warning("no --doc-ids: each corpus is read as one document")
-    if corpora[0].alignments is None and lines < _FEW_PAIRS:
-        logging.warning("%d pairs align badly alone; prepare a larger corpus with them", lines)
+    return lines, characters
 
 
 def _noting_raw_text(task: Task, pairs: Iterator[Pair]) -> Iterator[Pair]:

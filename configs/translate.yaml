@@ -1,0 +1,1 @@
+../tfpronoun/configs/translate.yaml
