@@ -18,7 +18,7 @@ TASK = load_task("translate:en-it")
 AWKWARD = [
     '"All of it is a quotation."',
     "two  spaces, a\xa0fixed one\u202f! and\u3000a wide one",
-    "REPLACE the fuse; replace_1 it",
+    "REPLACE the fuse; replace_1 or REPLACE_2",
     "a|NOM &amp; l’amica &apos; m² ﬁn",
     "",
     "می\u200cکند",
@@ -78,7 +78,7 @@ def test_prepare_refuses_what_would_change_the_text(tmp_path, option):
 
 
 def test_each_kind_of_task_refuses_the_other_kind_of_file(tmp_path):
-    with pytest.raises(InputError, match=r"base.tsv:1: .*a pronoun task's placeholders"):
+    with pytest.raises(InputError, match=r"base.tsv:1: .*a pronoun task's labels"):
         Corpus(TASK, [CASES / "new-letters" / "base.tsv"]).survey()
     with pytest.raises(InputError, match="--task translate:"):
         Corpus(load_task("en-fr"), [prepared(tmp_path, ["a"])]).survey()

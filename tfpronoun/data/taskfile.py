@@ -124,9 +124,9 @@ def _read_whole(path: Path, labels: Labels) -> Iterator[Line]:
     for number, text, cells in _rows(path):
         try:
             _check_columns(cells, text, has_ids)
-            if labels != "ignored" and _is_for_pronouns(cells):
+            if labels != "ignored" and any(cells[:2]):
                 raise InputError(
-                    "the line has a pronoun task's placeholders; give that task, or "
+                    "the line has a pronoun task's labels; give that task, or "
                     "`prepare` the text with --task translate:SOURCE-TARGET"
                 )
         except InputError as error:
@@ -136,13 +136,9 @@ def _read_whole(path: Path, labels: Labels) -> Iterator[Line]:
         yield Line((), (), source, target, cells[4], cells[5] if has_ids else None, number)
 
 
-def _is_for_pronouns(cells: list[str]) -> bool:
-    return any(cells[:2]) or (len(cells) > 3 and has_numbered_placeholder(cells[3].upper()))
-
-
 def is_for_translation(path: Path) -> bool:
-    """Whether no line has labels, a numbered placeholder or alignments."""
-    return not any(_is_for_pronouns(cells) or any(cells[4:5]) for *_, cells in _rows(path))
+    """Whether no line has labels or alignments."""
+    return not any(any(cells[:2] + cells[4:5]) for *_, cells in _rows(path))
 
 
 def read_predictions(path: Path, task: Task) -> Iterator[Line]:
