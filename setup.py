@@ -70,6 +70,7 @@ setup(
             "hypothesis",
             "import-linter",
             "lxml-stubs",
+            "marionette_driver>=3.8",
             "mypy",
             "playwright",
             "pytest",

@@ -19,6 +19,7 @@ from tfpronoun.evaluation.scores import Scores
 from tfpronoun.graph.ids import Batch
 from tfpronoun.io import files
 from tfpronoun.models.pipeline import Pipeline
+from tfpronoun.predictors.documents import translate_documents
 from tfpronoun.predictors.local import JobPredictor
 from tfpronoun.predictors.signature import Outputs, decoded
 from trainer.batches import BATCH_SPEC
@@ -83,10 +84,10 @@ class TranslationValidation(Validation):
         logging.info("sacreBLEU's signatures: %s", " and ".join(self._signatures))
 
     def run(self, step: int, summaries: Summaries) -> Report:
-        """A model that reads target context is given that of the dev file."""
-        predictor, translations, loss, tokens = self._predictor, [], 0.0, 0
+        """A target context is the dev file's for the loss, and its own output in translating."""
+        predictor, loss, tokens = self._predictor, 0.0, 0
+        translations = [found[0].text for found in translate_documents(predictor, self._examples)]
         for batch in files.batched(self._examples, 1024):
-            translations += predictor.translate(batch)
             scored = predictor.run("score", predictor.columns(batch, "score"))
             loss, tokens = loss + scored["score"].sum(), tokens + scored["tokens"].sum()
         scores = {k: m.corpus_score(translations, None).score for k, m in self._metrics.items()}

@@ -2,8 +2,6 @@
 
 import dataclasses
 import os
-from collections.abc import Iterator
-from typing import Any
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
@@ -27,9 +25,6 @@ class Traits:
     lemmatized: bool | None = None
     whole_text: bool = False
     """Whether it reads and writes text as it is, so that no case or spacing is to be restored."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.task, self.more_inputs, self.lemmatized))
 
 
 @dataclasses.dataclass(frozen=True)
