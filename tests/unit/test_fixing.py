@@ -141,6 +141,13 @@ def test_one_of_two_like_pronouns_is_not_corrected_alone(tmp_path):
     assert not tfpronoun.check(Torn(""), *paths, accepted=accepted).findings[0].agreement
 
 
+def test_a_sentence_is_not_half_corrected(tmp_path):
+    target = "Ils ont couru car ils vivent seuls."
+    findings, copy = corrected(tmp_path, "They ran as they live alone.", target, "elles")
+    assert [finding.obstacle for finding in findings] == ["twin", "agreement"]
+    assert copy == target
+
+
 SOUP = """il Elle ils elles ce c' ça on qu' s' l' si que est sont a été être se ne pas tous tout le
     les plus et , . … - -t- « e s x es é parti prêtes eux même aussi une fois y faut er Sie es weil
     sein ihren Hut he it they 's its itself REPLACE İ""".split()  # noqa: SIM905

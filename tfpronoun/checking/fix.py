@@ -57,11 +57,16 @@ def fix(
     writer = _Writer(language, apostrophe, Stretches(bitext.locked), Repeats(bitext.repeats))
     for _, group in itertools.groupby(verdicts, lambda verdict: verdict.sentence):
         own = list(group)
+        likely = {
+            v.word: _fix(v, writer)
+            for v in own
+            if v.confidence >= min(0.5, threshold) and v.id not in accepted
+        }
+        staying = [f for f in likely.values() if f.obstacle or f.verdict.confidence < threshold]
         made: list[Edit] = []
-        likely = [v for v in own if 0.5 <= v.confidence < threshold and v.id not in accepted]
         for verdict in own:
-            if verdict.confidence >= threshold and verdict.id not in accepted:
-                new = _after(made, _with_twins(_fix(verdict, writer), likely, writer))
+            if verdict.confidence >= threshold and verdict.word in likely:
+                new = _after(made, _with_twins(likely[verdict.word], staying))
                 made += new.edits
                 yield new
             else:
@@ -112,15 +117,17 @@ def _fix(verdict: Verdict, writer: _Writer) -> Fix:
     return left._replace(corrected=corrected, edits=edits, sentence_edits=sorted(wanted))
 
 
-def _with_twins(fix: Fix, likely: list[Verdict], writer: _Writer) -> Fix:
-    """To change one pronoun and not its likely twin would split one thing in two, and the twin is
-    no finding. So both are left to a reader."""
+def _with_twins(fix: Fix, staying: list[Fix]) -> Fix:
+    """To change one pronoun and not its twin would split one thing in two.
+
+    So if the twin stays, being no finding or having an obstacle, both are left to a reader.
+    """
     swap = fix.verdict.label, fix.verdict.candidate
-    twins = [_fix(twin, writer) for twin in likely if (twin.label, twin.candidate) == swap]
-    if not twins:
+    twins = [one for one in staying if (one.verdict.label, one.verdict.candidate) == swap]
+    if fix.obstacle or not twins:
         return fix
     changes = [change for one in (fix, *twins) for change in one.changes]
-    return Fix(fix.verdict, changes, fix.obstacle or "twin", writer=writer)
+    return Fix(fix.verdict, changes, "twin", writer=fix.writer)
 
 
 def _after(made: list[Edit], fix: Fix) -> Fix:
