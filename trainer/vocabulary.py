@@ -4,11 +4,13 @@ import collections
 import io
 import itertools
 import re
+import tempfile
 from typing import Any
 
 import sentencepiece
 import tensorflow as tf
 from absl import logging
+from sentencepiece import sentencepiece_model_pb2
 
 from tfpronoun.artifacts.job import SIDES, Job
 from tfpronoun.core.config import Config, TextConfig
@@ -33,7 +35,6 @@ _SUBWORDS = {
 _WHOLE_TEXT = {
     "character_coverage": 1.0,
     "byte_fallback": True,
-    "normalization_rule_name": "identity",
     "add_dummy_prefix": False,
     "remove_extra_whitespaces": False,
     "unk_surface": "\ufffd",
@@ -105,7 +106,14 @@ def _learn_whole_text(counts: Counts, config: TextConfig) -> bytes:
     for word, count in counts:
         for part in filter(None, word.translate(cuts).split("\t")):
             parts[part] += count
-    return _learn_subwords(parts.most_common(), config, _WHOLE_TEXT)
+    # Without a rule the op logs a line. This one is for a carriage return, which no line has.
+    with tempfile.NamedTemporaryFile("w") as rule:
+        print("D\t20", file=rule, flush=True)
+        options = _WHOLE_TEXT | {"normalization_rule_tsv": rule.name}
+        stored = _learn_subwords(parts.most_common(), config, options)
+    model = sentencepiece_model_pb2.ModelProto.FromString(stored)
+    model.normalizer_spec.ClearField("normalization_rule_tsv")  # The file's chance name.
+    return model.SerializeToString()
 
 
 def _learn_subwords(

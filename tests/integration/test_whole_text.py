@@ -70,6 +70,14 @@ def test_decoding_the_ids_of_a_line_gives_it_back(lines):
     assert round_trip()(tf.constant(lines)) == [unicodedata.normalize("NFC", x) for x in lines]
 
 
+def test_the_same_text_gives_the_same_vocabulary_in_silence(capfd):
+    corpus = [(None, types.SimpleNamespace(source="a b", plain_target="c d".strip), None)]
+    first, second = (learn_vocabularies(corpus, 1, TEXT) for _ in range(2))
+    Tokenizer(first["source"], TEXT)
+    assert first == second
+    assert "LOG(" not in capfd.readouterr().err
+
+
 def test_any_ids_decode_to_one_line_of_text():
     tokenizer = learn(["a b"])
     bytes_ = [tokenizer.names.index(b"<0x%02X>" % code) for code in b"a\n\r\0\xffb"]
