@@ -131,8 +131,8 @@ def test_the_task_follows_from_the_languages(tmp_path):
     assert task(xliff1([("a", "b")], "de-AT")) == "en-de"
     assert task(vtt(["a"], "Language: es\n"), vtt(["b"], "Language: en-GB\n")) == "es-en"
     assert task(SOURCE, TARGET) == "en-fr"
-    assert task(SOURCE, "Le mucche sono uscite.\nSe ne sono andate.") is None
-    with pytest.raises(tfpronoun.InputError, match="translation is in de, but the task en-fr"):
+    assert task("Paris", "Paris") is None
+    with pytest.raises(tfpronoun.InputError, match=r"not in French, .* is marked as German"):
         tfpronoun.check(Sure("il"), *save(tmp_path, xliff1([("a", "b")], "de")))
     with pytest.raises(tfpronoun.InputError, match="swap the two"):
         tfpronoun.check(Sure("il"), *save(tmp_path, TARGET, SOURCE))

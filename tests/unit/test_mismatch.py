@@ -84,7 +84,7 @@ def test_a_swap_stops_every_command_before_its_work(tmp_path):
         lambda: tfpronoun.check(model, source, target),
         lambda: tfpronoun.prepare(task="en-fr-2015", output=out, **sides),
     ):
-        with pytest.raises(InputError, match=r"swapped.*: the source is in fr and the .* in en"):
+        with pytest.raises(InputError, match=r"(?i)swapped.*: the source is in fr.* in en"):
             run()
     assert not model.seen and not out.exists()
 

@@ -1,18 +1,15 @@
 """`check`: each sentence is aligned, judged by the rules, corrected and reported, in that order."""
 
-import itertools
 from collections.abc import Callable, Container, Sequence
 
-from tfpronoun.checking import THRESHOLD, rules
+from tfpronoun.checking import THRESHOLD, report, rules, summary
 from tfpronoun.checking.align import align
 from tfpronoun.checking.findings import read_accepted
+from tfpronoun.checking.fit import Survey
 from tfpronoun.checking.fix import fix
 from tfpronoun.checking.review import Review
 from tfpronoun.core.errors import InputError
-from tfpronoun.core.example import Example
-from tfpronoun.core.tasks import Task
-from tfpronoun.data import mismatch
-from tfpronoun.data.tasks import built_in_tasks, load_task
+from tfpronoun.core.tasks import Task, require_classes
 from tfpronoun.formats import reading
 from tfpronoun.formats.bitext import Bitext
 from tfpronoun.formats.original import Original
@@ -32,7 +29,7 @@ def check(
     accepted: Path | None = None,
     encoding: str | None = None,
 ) -> Review:
-    """Checks line-parallel text, two subtitle files, or one XLIFF file as `source`.
+    """Checks parallel text, two subtitle files, or one XLIFF, PO, CSV or TSV file as `source`.
 
     `predictor` may be a function that loads one once the files have been read. It is given the
     built-in task for their languages, if there is one. `encoding` is that of the files that are
@@ -64,17 +61,36 @@ def check_bitext(
     inputs: Sequence[Path | None] = (),
 ) -> Review:
     """Checks what has been read. `accepted` holds ids, and `inputs` are never overwritten."""
+    require_threshold(threshold)
+    survey = Survey(bitext)
+    if not isinstance(predictor, Predictor):
+        if task := survey.task:
+            survey.confirm(task)
+        predictor = predictor(task)
+    return check_survey(predictor, survey, threshold, accepted, inputs)
+
+
+def require_threshold(threshold: float) -> None:
+    """Refuses one that is no probability."""
     if not 0 < threshold <= 1:
         raise InputError(f"the threshold must be over 0 and at most 1, not {threshold}")
-    sample = mismatch.Sample(bitext.source_name, bitext.target.name, bitext.languages)
-    for source, target in itertools.chain(*bitext.documents):
-        sample.add(Example(source.text, target.text))
-    if not isinstance(predictor, Predictor):
-        name = "{}-{}".format(*sample.languages())
-        predictor = predictor(load_task(name) if name in built_in_tasks() else None)
-    sample.confirm(task := predictor.task, predictor.lemmatized)
 
+
+def check_survey(
+    predictor: Predictor,
+    survey: Survey,
+    threshold: float,
+    accepted: Container[str],
+    inputs: Sequence[Path | None],
+) -> Review:
+    """The part that needs the model. It logs the notes, and where pronouns are left unchecked."""
+    bitext, task = survey.bitext, predictor.task
+    require_classes(task)
+    survey.confirm(task)
+    notes = [*bitext.notes, *survey.notes(task, predictor.lemmatized)]
     sentences = list(align(bitext, task))
-    verdicts = rules.judge(predictor, sentences)
+    verdicts, omissions = rules.judge(predictor, sentences)
     fixes = list(fix(verdicts, language_of(task.target_language), threshold, accepted))
-    return Review(task, bitext.target, fixes, threshold, inputs, accepted=accepted)
+    unchecked = list(report.unchecked(omissions, sentences))
+    summary.log(notes, unchecked)
+    return Review(task, bitext.target, fixes, threshold, inputs, unchecked, notes, accepted)

@@ -5,8 +5,10 @@ from collections.abc import Container, Sequence
 from tfpronoun.checking import page, report
 from tfpronoun.checking.findings import Finding
 from tfpronoun.checking.fix import Fix
+from tfpronoun.checking.summary import Counts, summarise
 from tfpronoun.checking.unchecked import Unchecked
 from tfpronoun.core.tasks import Task
+from tfpronoun.formats.bitext import Note
 from tfpronoun.formats.original import Original
 from tfpronoun.io import files, storage
 from tfpronoun.io.storage import Path
@@ -31,11 +33,12 @@ class Review:
         threshold: float,
         inputs: Sequence[Path | None],
         unchecked: Sequence[Unchecked] = (),
-        notes: Sequence[str] = (),
+        notes: Sequence[Note] = (),
         accepted: Container[str] = (),
     ) -> None:
         self._accepted = accepted
-        self.unchecked, self.notes = list(unchecked), list(notes)
+        self.unchecked, self._notes = list(unchecked), notes
+        self.notes = [_placed(note, translation) for note in notes]
         self.task, self._fixes = task, fixes
         self._translation, self._threshold = translation, threshold
         # Resolved now: the working folder may be another by the time that a file is written.
@@ -61,15 +64,19 @@ class Review:
 
     def summary(self, is_fixed: bool = False) -> str:
         """The counts in one line; with `is_fixed`, also those of what `write_fixed` corrects."""
-        count = len(self.findings)
-        parts = [f"{_counted(count, 'finding')} in {_counted(self.pronouns, 'pronoun')}"]
-        if accepted := sum(fix.is_accepted for fix in self._fixes):
-            parts.append(f"{accepted:,} more accepted")
-        if is_fixed and count:
-            left = sum(finding.obstacle is not None for finding in self.findings)
-            parts.append(f"{count - left:,} fixed" + f", {left:,} left to fix by hand" * (left > 0))
-        return "; ".join(parts)
+        return summarise([self._counts], is_fixed)
+
+    @property
+    def _counts(self) -> Counts:
+        by_hand = sum(finding.obstacle is not None for finding in self.findings)
+        accepted = sum(fix.is_accepted for fix in self._fixes)
+        return Counts(
+            self.pronouns, len(self.findings), by_hand, accepted, self.unchecked, self._notes
+        )
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _placed(note: Note, translation: Original) -> str:
+    """A note may stand on a page that is passed on, so it names its side and not its file."""
+    side = note.file and ("translation" if note.file == translation.name else "source")
+    place = ", ".join(filter(None, [side, note.line and f"line {note.line}"]))
+    return f"{place}: {note.text}" if place else note.text

@@ -3,7 +3,7 @@
 import dataclasses
 
 from tfpronoun.core import printable
-from tfpronoun.formats.bitext import Mark
+from tfpronoun.formats.bitext import Mark, Skip
 
 REASONS = {
     "doubtful": "in a doubtful pair of sentences",
@@ -14,6 +14,14 @@ REASONS = {
     "unlinked": "not linked to a source pronoun",
 }
 """Each completes `3 pronouns …`."""
+SKIPS = {
+    Skip.DOUBTFUL: "doubtful",
+    Skip.NO_SOURCE: "unpaired",
+    Skip.UNTRANSLATED: "untranslated",
+    Skip.STALE: "untranslated",
+    Skip.TOO_LONG: "too-long",
+}
+"""The reason for the pronouns of a pair that is only context."""
 
 
 @dataclasses.dataclass(frozen=True)

@@ -1,7 +1,9 @@
-"""Find the wrong pronouns of a translation: line-parallel text, SRT or WebVTT subtitles, or XLIFF.
-The exit status is 1 if there is a finding."""
+"""Find the wrong pronouns of a translation: parallel text, subtitles (SRT, WebVTT, ASS), XLIFF, PO
+or a table; of one file, or of many at once. The exit status is 1 if there is a finding, and 2 if a
+file could not be checked."""
 
 import argparse
+from typing import TYPE_CHECKING
 
 from absl import logging
 
@@ -9,14 +11,24 @@ from tfpronoun.artifacts import names
 from tfpronoun.checking import THRESHOLD
 from tfpronoun.cli import model_flags
 from tfpronoun.core import printable
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.tasks import load_task
 from tfpronoun.io import files, places, storage
+
+if TYPE_CHECKING:
+    from tfpronoun.checking.review import Review
+
+_MANY = "a folder or a quoted pattern, or given twice or more: files that are paired by name"
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the command's flags."""
     model_flags.add_flags(parser)
-    parser.add_argument("--source", required=True, metavar="FILE", help="the original, or XLIFF")
-    parser.add_argument("--target", metavar="FILE", help="its translation; not with XLIFF")
+    about = f"the original, or a file with both languages (XLIFF, PO, CSV, TSV); {_MANY}"
+    parser.add_argument("--source", action="append", required=True, metavar="FILE", help=about)
+    about = "its translation, or as many as --source names"
+    parser.add_argument("--target", action="append", metavar="FILE", help=about)
     parser.add_argument(
         "--doc-ids", metavar="FILE", help="for text: one id per line (default: one document)"
     )
@@ -30,8 +42,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--accepted", metavar="FILE", help="findings, from --format jsonl, to leave out"
     )
-    parser.add_argument("--fix", metavar="FILE", help="write a corrected copy of the translation")
-    parser.add_argument("--html", metavar="FILE", help="write a page for review")
+    about = "write a corrected copy of the translation; for many files, a folder"
+    parser.add_argument("--fix", metavar="FILE", help=about)
+    about = "write a page for review; for many files, a folder"
+    parser.add_argument("--html", metavar="FILE", help=about)
     parser.add_argument(
         "--format",
         choices=("text", "jsonl"),
@@ -42,31 +56,42 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Prints the findings, writes the files asked for, and gives the exit status."""
-    from tfpronoun.checking.check import check  # Late: NumPy would slow `--help` down.
+    from tfpronoun.checking import episodes, season  # Late: NumPy would slow `--help` down.
 
-    outputs = [path for path in (flags.fix, flags.html) if path is not None]
-    is_taken = any(map(places.is_standard_output, outputs))
-    named = {"standard output": None if is_taken else "-", "--fix": flags.fix, "--html": flags.html}
-    places.refuse_shared_output(named)
-    inputs = [flags.source, flags.target, flags.doc_ids, flags.accepted]
-    for output in outputs:
+    task = _task(flags)
+    plan = episodes.plan(flags.source, flags.target or [], flags.fix, flags.html, task)
+    if plan.is_season and flags.doc_ids is not None:
+        raise InputError("document ids go with one text; leave out --doc-ids", flags.doc_ids)
+    is_taken = any(map(places.is_standard_output, plan.outputs.values()))
+    places.refuse_shared_output({"standard output": None if is_taken else "-", **plan.outputs})
+    storage.refuse_shared_pipe(inputs := [*plan.inputs, flags.doc_ids, flags.accepted])
+    for output in plan.outputs.values():
         storage.refuse_overwrite(output, inputs)
         model_flags.protect_model(flags, output)
     needs_task = flags.task is None and all(map(names.is_masked_lm, flags.model))
-    review = check(
-        lambda task: model_flags.load(flags, task if needs_task else None),
-        flags.source,
-        flags.target,
-        doc_ids=flags.doc_ids,
-        threshold=flags.threshold,
-        accepted=flags.accepted,
+    model = season.Model(
+        lambda found: model_flags.load(flags, found if needs_task else None), task, needs_task
     )
-    with storage.together():
-        if flags.fix is not None:
-            review.write_fixed(flags.fix)
-        if flags.html is not None:
-            review.write_page(flags.html)
-    texts = [f.to_json() if flags.format == "jsonl" else str(f) for f in review.findings]
+    outcome = season.check_all(model, plan, flags.doc_ids, flags.threshold, flags.accepted)
+    _print(outcome.reviews, flags.format, is_taken)
+    outcome.log(is_fixed=flags.fix is not None)
+    return 2 if outcome.errors else int(any(review.findings for review in outcome.reviews))
+
+
+def _task(flags: argparse.Namespace) -> Task | None:
+    """The model's, where that can be had without loading it."""
+    from tfpronoun.predictors.loading import find_job
+
+    if all(map(names.is_masked_lm, flags.model)):
+        return None if flags.task is None else load_task(flags.task)
+    jobs = (find_job(name) for name in flags.model if not names.is_masked_lm(name))
+    return next((job.task for job in jobs if job), None)
+
+
+def _print(reviews: "list[Review]", format: str, is_taken: bool) -> None:
+    """If an output has taken standard output, the findings go to standard error."""
+    findings = (finding for review in reviews for finding in review.findings)
+    texts = [finding.to_json() if format == "jsonl" else str(finding) for finding in findings]
     lines = [line for text in texts for line in printable.lines(text).split("\n")]
     if is_taken:
         for line in lines:
@@ -75,5 +100,3 @@ def run(flags: argparse.Namespace) -> int:
         with files.write_lines("-") as write:
             for line in lines:
                 write(line)
-    logging.info("%s", review.summary(flags.fix is not None))
-    return int(bool(lines))

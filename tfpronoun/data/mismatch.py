@@ -1,7 +1,7 @@
 """Notices text that is wrong for a task or a model: swapped sides, another language, lemmas."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from absl import logging
@@ -35,8 +35,6 @@ class Sample:
 
     source_path: Path
     target_path: Path
-    stated: Pair = (None, None)
-    """The languages that the files themselves name."""
     sources: list[str] = dataclasses.field(default_factory=list)
     targets: list[str] = dataclasses.field(default_factory=list)
 
@@ -55,20 +53,15 @@ class Sample:
             self.targets.append(row.target[:_CHARACTERS])
 
     def languages(self, expected: Pair = (None, None)) -> Pair:
-        """As stated, or else as the words suggest."""
-        sides = zip(self.stated, (self.sources, self.targets), expected, strict=True)
-        source, target = (
-            base_language(stated) if stated else identify.guess(sentences, code)
-            for stated, sentences, code in sides
-        )
-        return source, target
+        """As the words suggest."""
+        return identify.guess(self.sources, expected[0]), identify.guess(self.targets, expected[1])
 
     def is_lemmatized(self, task: Task) -> bool | None:
         """Of the translation. None if its words do not tell."""
         return identify.are_lemmas(self.targets, task.target_language)
 
     def confirm(self, task: Task, lemmatized: bool | None = None) -> None:
-        """A stated language must be the task's. A guess stops nothing but a swap.
+        """Refuses a swap, and warns of another language or form.
 
         `lemmatized` tells what a model was trained on, if that is known.
         """
@@ -82,14 +75,16 @@ class Sample:
         for side, (role, path) in enumerate(sides.items()):
             if found[side] not in (None, wanted[side]):
                 cause = f"in {found[side]}, but the task {task.name} wants {wanted[side]}"
-                if self.stated[side]:
-                    raise InputError(f"its {role} is {cause}; give a model for its languages", path)
                 is_swap = found[side] == wanted[1 - side]
                 question = "; are the sides swapped?" if is_swap else ""
                 logging.warning("%s: the %s seems to be %s%s", path, role, cause, question)
-        if lemmatized is not None and self.is_lemmatized(task) == (not lemmatized):
-            logging.warning(
-                "%s: the translation is %s, but the model was trained on %s text; "
-                "its answers will be poor",
-                *(self.target_path, FORMS[not lemmatized], FORMS[lemmatized]),
-            )
+        if doubt := other_form(self.targets, task, lemmatized):
+            logging.warning("%s: %s", self.target_path, doubt)
+
+
+def other_form(targets: Sequence[str], task: Task, lemmatized: bool | None) -> str | None:
+    """What to say if a model that was trained on lemmas gets inflected text, or the reverse."""
+    if lemmatized is None or identify.are_lemmas(targets, task.target_language) != (not lemmatized):
+        return None
+    cause = f"is {FORMS[not lemmatized]}, but the model was trained on {FORMS[lemmatized]} text"
+    return f"the translation {cause}; its answers will be poor"

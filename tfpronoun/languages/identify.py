@@ -1,9 +1,11 @@
-"""What a text's commonest words show: its language, and whether it is lemmatised."""
+"""What a text's words show: its language, and whether it is lemmatised."""
 
 import collections
+import functools
 import itertools
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from tfpronoun.core.markup import PLACEHOLDER, strip_tags
 from tfpronoun.languages import LANGUAGES, language_of
@@ -11,6 +13,52 @@ from tfpronoun.languages import LANGUAGES, language_of
 _FEWEST_WORDS, _ENOUGH_WORDS = 2, 5_000
 _SHARE, _LEAD = 0.8, 0.2
 """A language's dictionary must have this share of the words, and so much more than any other."""
+_CLEAR, _ODDS = 0.3, 10
+"""A language is named from this probability on, and then rules out those so much less probable."""
+_KIN = 3
+"""Languages that nothing is known of may be near twins: so many of the likeliest all pass."""
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+class Evidence:
+    """How probable each of some 140 languages is for a text, by py3langid's letter sequences."""
+
+    def __init__(self, sentences: Iterable[str], counterpart: Iterable[str] = ()) -> None:
+        """Names and titles tell nothing: words with a capital that the counterpart has too."""
+        shared = set(_WORD.findall(" ".join(counterpart).lower()))
+        text = _WORD.sub(
+            lambda word: word[0] if word[0].islower() or word[0].lower() not in shared else "",
+            " ".join(strip_tags(sentence) for sentence in sentences),
+        )
+        self._shares: dict[str, float] = dict(_identifier().rank(" ".join(text.split())))
+        best = next(iter(self._shares))
+        # `zxx` is no language at all: numbers, or code.
+        self.language = best if self._shares[best] >= _CLEAR and best != "zxx" else None
+
+    def instead_of(self, expected: str) -> str | None:
+        """The text's language, if that is clearly not the expected one."""
+        if self.language is None or expected not in self._shares:
+            return None
+        if expected not in LANGUAGES and expected in itertools.islice(self._shares, _KIN):
+            return None
+        is_ruled_out = self._shares[self.language] > _ODDS * self._shares[expected]
+        return self.language if is_ruled_out else None
+
+    def prefers(self, one: str, other: str) -> bool:
+        """Whether the text is more likely in one language than in the other."""
+        return self._shares.get(one, 0.0) > self._shares.get(other, 1.0)
+
+
+@functools.cache
+def _identifier() -> Any:
+    from py3langid import langid
+
+    return langid.LanguageIdentifier.from_model_file(langid.MODEL_FILE, norm_probs=True)
+
+
+def name(code: str) -> str:
+    """What a message calls a language."""
+    return LANGUAGES[code][0] if code in LANGUAGES else f"the language {code!r}"
 
 
 def guess(sentences: Iterable[str], expected: str | None = None) -> str | None:
@@ -49,7 +97,7 @@ def are_lemmas(sentences: Sequence[str], language: str) -> bool | None:
 def _words(sentences: Iterable[str]) -> list[str]:
     words: list[str] = []
     for sentence in sentences:
-        words += re.findall(r"[^\W\d_]+", PLACEHOLDER.sub("", strip_tags(sentence)).lower())
+        words += _WORD.findall(PLACEHOLDER.sub("", strip_tags(sentence)).lower())
         if len(words) > _ENOUGH_WORDS:
             break
     return words

@@ -1,10 +1,14 @@
-"""The table of rules. A rule is a module with a `judge`, and its docstring is its documentation."""
+"""The table of rules. A rule is a module with a `judge`, and its docstring is its documentation.
+
+`judge` yields a `Verdict` or an `Omission` for each pronoun of its kind. It gives no verdict in a
+sentence that has a `skip`.
+"""
 
 from collections.abc import Sequence
 
 from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.rules import subject
-from tfpronoun.checking.rules.verdict import Verdict
+from tfpronoun.checking.rules.verdict import Omission, Verdict
 from tfpronoun.predictors.predictor import Predictor
 
 RULES = {
@@ -12,10 +16,23 @@ RULES = {
 }
 
 
-def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> list[Verdict]:
-    """All rules' verdicts, in the order of the text. Of two on one word, the surer one stands."""
-    judged = {name: rule.judge(predictor, sentences) for name, rule in RULES.items()}
-    found = [verdict._replace(rule=name) for name, own in judged.items() for verdict in own]
+def judge(
+    predictor: Predictor, sentences: Sequence[Sentence]
+) -> tuple[list[Verdict], list[Omission]]:
+    """What the rules judged and what none of them could, each in the order of the text.
+
+    Of two verdicts on one word, the surer one stands.
+    """
     numbers = {sentence: number for number, sentence in enumerate(sentences)}
-    surest = {(numbers[v.sentence], v.word): v for v in sorted(found, key=lambda v: v.confidence)}
-    return [surest[place] for place in sorted(surest)]
+    found: list[Verdict] = []
+    omitted: dict[tuple[int, int, bool], Omission] = {}
+    for name, rule in RULES.items():
+        for one in rule.judge(predictor, sentences):
+            if isinstance(one, Omission):
+                omitted.setdefault((numbers[one.sentence], one.word, one.is_in_source), one)
+            else:
+                found.append(one._replace(rule=name))
+    found.sort(key=lambda verdict: verdict.confidence)
+    surest = {(numbers[v.sentence], v.word, False): v for v in found}
+    left = sorted(omitted.keys() - surest.keys())
+    return [surest[place] for place in sorted(surest)], [omitted[place] for place in left]

@@ -7,8 +7,10 @@ from tfpronoun.checking.align import Sentence
 from tfpronoun.core.example import Example
 from tfpronoun.core.markup import disarm
 from tfpronoun.formats.original import Edit, apply
+from tfpronoun.io import files
 from tfpronoun.languages.words import SourceWord
 from tfpronoun.predictors import batching
+from tfpronoun.predictors.predictor import Refused
 
 T = TypeVar("T")
 
@@ -39,8 +41,13 @@ class Cloze(NamedTuple):
 def ask(
     method: Callable[[Sequence[Example]], list[T]], examples: dict[Sentence, Example]
 ) -> dict[Sentence, T]:
-    """A predictor's answer for each sentence. If it refuses one, the error names its line."""
-    lines = [sentence.bitext.target.line(sentence.offset()) for sentence in examples]
-    name = next((sentence.bitext.target.name for sentence in examples), None)
-    answers = batching.in_batches(method, list(examples.values()), lines, name)
-    return dict(zip(examples, answers, strict=True))
+    """A predictor's answer for each sentence, but for those that it refuses."""
+    answers: dict[Sentence, T] = {}
+    waiting = [list(batch) for batch in files.batched(examples, batching.BATCH_LINES)][::-1]
+    while waiting:
+        batch = waiting.pop()
+        try:
+            answers.update(zip(batch, method([examples[one] for one in batch]), strict=True))
+        except Refused as refusal:
+            waiting += filter(None, (batch[refusal.index + 1 :], batch[: refusal.index]))
+    return answers

@@ -15,10 +15,12 @@ import numpy as np
 from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.rules.cloze import Cloze, Pronoun, ask
 from tfpronoun.checking.rules.linking import link
-from tfpronoun.checking.rules.verdict import Verdict
+from tfpronoun.checking.rules.verdict import Omission, Verdict
+from tfpronoun.checking.unchecked import SKIPS
 from tfpronoun.core.example import MAX_CONTEXT_SENTENCES, Example
 from tfpronoun.core.limits import MAX_PLACEHOLDERS
 from tfpronoun.core.tasks import OTHER, Task
+from tfpronoun.formats.bitext import Skip
 from tfpronoun.formats.original import Edit
 from tfpronoun.languages import language_of
 from tfpronoun.languages.base import Language
@@ -31,20 +33,36 @@ _REST = 0.01
 """What all other classes count for, so that the better of two hopeless ones is not suggested."""
 _CONTEXT_CHARACTERS = 1_000
 _GAP = "..."
+_MOST_CANDIDATES = 10 * MAX_PLACEHOLDERS
+"""Past this, a sentence is too long whatever each of them is."""
 
 
-def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdict]:
+def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdict | Omission]:
     """A verdict on each pronoun that translates one of the task's source words."""
     task, language = predictor.task, language_of(predictor.task.target_language)
-    clozes = link(predictor, [_cloze(task, language, sentence) for sentence in sentences])
+    candidates: list[Cloze] = []
+    for sentence in sentences:
+        pronouns = _pronouns(task, language, sentence)
+        omitted = _omitted(task, sentence, pronouns)
+        candidates.append(Cloze(sentence, [] if omitted else pronouns))
+        yield from omitted
+    clozes = link(predictor, candidates)
+    for before, after in zip(candidates, clozes, strict=True):
+        unlinked = {p.word for p in before.pronouns} - {p.word for p in after.pronouns}
+        yield from (Omission(before.sentence, word, "unlinked") for word in unlinked)
     asked = {n: cloze for n, cloze in enumerate(clozes) if cloze.pronouns}
     gaps = {n: own for n, cloze in asked.items() if (own := _gaps(language, cloze))}
     whole = ask(predictor.log_probabilities, {sentences[n]: _example(clozes, n) for n in asked})
-    gapped = {sentences[n]: _example(clozes, n, own) for n, own in gaps.items()}
+    gapped = {
+        sentences[n]: _example(clozes, n, own) for n, own in gaps.items() if sentences[n] in whole
+    }
     blind = whole | ask(predictor.log_probabilities, gapped)
     counts = collections.Counter(form for s in sentences for form in s.target.forms)
     usual = max(language.synonyms, key=counts.__getitem__, default="")
     for cloze in asked.values():
+        if cloze.sentence not in whole:
+            yield from (Omission(cloze.sentence, p.word, "refused") for p in cloze.pronouns)
+            continue
         readings = whole[cloze.sentence], blind[cloze.sentence]
         for pronoun, *rows in zip(cloze.pronouns, *readings, strict=True):
             probabilities = _probabilities(task, language.family(pronoun.label), rows)
@@ -74,17 +92,30 @@ def _verdict(
     )
 
 
-def _cloze(task: Task, language: Language, sentence: Sentence) -> Cloze:
-    """With every word that could be one of the task's pronouns, whatever it translates."""
-    words, pronouns = sentence.target, []
-    is_translated = sentence.source.text != words.text  # CAT tools fill in the source.
-    for index, form in enumerate(words.forms if is_translated else ()):
-        if (label := task.class_of(form) or OTHER) != OTHER and language.is_choice(words, index):
-            pronouns.append(Pronoun(index, label))
-        if len(pronouns) > MAX_PLACEHOLDERS:
-            cause = f"a sentence has over {MAX_PLACEHOLDERS} pronouns; split it"
-            raise sentence.bitext.target.error(cause, sentence.offset())
-    return Cloze(sentence, pronouns)
+def _pronouns(task: Task, language: Language, sentence: Sentence) -> list[Pronoun]:
+    """Every word that could be one of the task's pronouns, whatever it translates."""
+    words = sentence.target
+    labels = enumerate(task.class_of(form) or OTHER for form in words.forms)
+    own = [Pronoun(index, label) for index, label in labels if label != OTHER]
+    if len(own) > _MOST_CANDIDATES:
+        return own
+    return [pronoun for pronoun in own if language.is_choice(words, pronoun.word)]
+
+
+def _omitted(task: Task, sentence: Sentence, pronouns: list[Pronoun]) -> list[Omission]:
+    """All pronouns of a sentence that cannot be judged: the source's, if it has no translation."""
+    source, target, skip = sentence.source, sentence.target, sentence.skip
+    if target.text in ("", source.text) or skip == Skip.UNTRANSLATED:  # CAT tools copy the source.
+        is_missing = not target.text and skip in (Skip.DOUBTFUL, Skip.NO_SOURCE)
+        reason = "unpaired" if is_missing else "untranslated"
+        language, wanted = language_of(task.source_language), set(map(str.lower, task.source_words))
+        return [
+            Omission(sentence, word, reason, is_in_source=True)
+            for word, form in enumerate(source.forms)
+            if form in wanted and language.may_be_subject(source.forms, word)
+        ] or [Omission(sentence, pronoun.word, reason) for pronoun in pronouns]
+    skip = skip or (Skip.TOO_LONG if len(pronouns) > MAX_PLACEHOLDERS else None)
+    return [Omission(sentence, pronoun.word, SKIPS[skip]) for pronoun in pronouns] if skip else []
 
 
 def _gaps(language: Language, cloze: Cloze) -> list[Edit]:

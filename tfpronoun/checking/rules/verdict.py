@@ -7,6 +7,17 @@ from tfpronoun.checking import findings
 from tfpronoun.checking.align import Sentence
 
 
+class Omission(NamedTuple):
+    """A pronoun that a rule would have judged, and could not."""
+
+    sentence: Sentence
+    word: int
+    reason: str
+    """A key of `unchecked.REASONS`."""
+    is_in_source: bool = False
+    """Whether `word` counts the source's words, since there is no translation."""
+
+
 class Verdict(NamedTuple):
     """On one pronoun, right or wrong. From the threshold's confidence on, it is a finding."""
 

@@ -1,0 +1,107 @@
+"""Checks many files with one model. All are read first, and a bad one does not stop the rest."""
+
+import collections
+import contextlib
+import dataclasses
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from absl import logging
+
+from tfpronoun.checking.check import check_survey, require_threshold
+from tfpronoun.checking.episodes import Episode, Plan
+from tfpronoun.checking.findings import read_accepted
+from tfpronoun.checking.fit import Survey
+from tfpronoun.checking.review import Review
+from tfpronoun.checking.summary import counted, summarise
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task, require_classes
+from tfpronoun.formats import reading
+from tfpronoun.io import storage
+from tfpronoun.io.storage import Path
+from tfpronoun.languages import identify
+from tfpronoun.predictors.predictor import Predictor
+
+
+class Model(NamedTuple):
+    """One that is not loaded yet."""
+
+    load: Callable[[Task | None], Predictor]
+    """It is given the built-in task for most files' languages, if there is one."""
+    task: Task | None = None
+    """Its own, if that is known already."""
+    needs_task: bool = False
+    """Whether it has none, and takes the one that it is given."""
+
+
+@dataclasses.dataclass
+class Outcome:
+    """The reviews, and why there is none of the other files."""
+
+    plan: Plan
+    reviews: list[Review] = dataclasses.field(default_factory=list)
+    errors: list[InputError] = dataclasses.field(default_factory=list)
+
+    @contextlib.contextmanager
+    def trying(self, episode: Episode) -> Iterator[None]:
+        """In a season, an error in the block is kept, and names a file."""
+        try:
+            yield
+        except InputError as error:
+            if not self.plan.is_season:
+                raise
+            path = error.path or episode.target or episode.source
+            self.errors.append(InputError(error.cause, path, error.line))
+
+    def log(self, is_fixed: bool) -> None:
+        """For a season: each file's counts or its error, and then the sums."""
+        if not self.plan.is_season:
+            logging.info("%s", self.reviews[0].summary(is_fixed))
+            return
+        for review in self.reviews:
+            logging.info("%s: %s", review._translation.name, review.summary(is_fixed))
+        for error in self.errors:
+            logging.error("%s", error)
+        total = summarise([review._counts for review in self.reviews], is_fixed)
+        failed = f", and {len(self.errors):,} not" * bool(self.errors)
+        logging.info("%s checked%s: %s", counted(len(self.reviews), "file"), failed, total)
+
+
+def check_all(
+    model: Model, plan: Plan, doc_ids: Path | None, threshold: float, accepted: Path | None
+) -> Outcome:
+    """Writes the plan's outputs too. They all appear together, at the end."""
+    require_threshold(threshold)
+    ids = {} if accepted is None else read_accepted(accepted)
+    outcome, surveys = Outcome(plan, errors=list(plan.unpaired)), {}
+    for episode in plan.episodes:
+        with outcome.trying(episode):
+            surveys[episode] = Survey(reading.read(episode.source, episode.target, doc_ids))
+    votes = collections.Counter(survey.task.name for survey in surveys.values() if survey.task)
+    tasks = (survey.task for survey in surveys.values() if survey.task)
+    common = max(tasks, key=lambda task: votes[task.name], default=None)
+    fitting = {}
+    for episode, survey in surveys.items():
+        with outcome.trying(episode):
+            own = (common or survey.require_task()) if model.needs_task else survey.task
+            if task := model.task or own:
+                survey.confirm(task)
+            fitting[episode] = survey
+    if not fitting:
+        return outcome
+    if model.needs_task and common:  # Swapped sides may fit another task, so this is said.
+        languages = map(identify.name, (common.source_language, common.target_language))
+        logging.info("checking a translation from %s into %s (task %s)", *languages, common.name)
+    predictor = model.load(common)
+    require_classes(predictor.task)
+    with storage.together():
+        for episode, survey in fitting.items():
+            with outcome.trying(episode):
+                inputs = [episode.source, episode.target, doc_ids, accepted]
+                review = check_survey(predictor, survey, threshold, ids, inputs)
+                if episode.fix is not None:
+                    review.write_fixed(episode.fix)
+                if episode.html is not None:
+                    review.write_page(episode.html)
+                outcome.reviews.append(review)
+    return outcome

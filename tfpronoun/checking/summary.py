@@ -1,0 +1,75 @@
+"""Says what was checked and what was not, of one review or of many."""
+
+import collections
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from absl import logging
+
+from tfpronoun.checking.unchecked import REASONS, Unchecked
+from tfpronoun.formats.bitext import Note
+
+CORRECTIONS = {
+    "offset": "times corrected",
+    "drift": "times corrected",
+    "cut": "times corrected",
+    "slip": "lines paired anew",
+    "wrapped": "wrapped lines joined",
+    "encoding": "encoding guessed",
+}
+"""What a summary calls the notes of each kind. Any other note is a warning."""
+_PLACES = 8
+
+
+class Counts(NamedTuple):
+    """What a summary is made from."""
+
+    pronouns: int = 0
+    findings: int = 0
+    by_hand: int = 0
+    accepted: int = 0
+    unchecked: Sequence[Unchecked] = ()
+    notes: Sequence[Note] = ()
+
+
+def summarise(reviews: Sequence[Counts], is_fixed: bool) -> str:
+    """Their sums. With `is_fixed`, also what a corrected copy changes."""
+    count = sum(own.findings for own in reviews)
+    pronouns = sum(own.pronouns for own in reviews)
+    parts = [f"{counted(count, 'finding')} in {counted(pronouns, 'pronoun')}"]
+    if accepted := sum(own.accepted for own in reviews):
+        parts.append(f"{accepted:,} more accepted")
+    if is_fixed and count:
+        left = sum(own.by_hand for own in reviews)
+        parts.append(f"{count - left:,} fixed" + f", {left:,} left to fix by hand" * (left > 0))
+    reasons = collections.Counter(one.reason for own in reviews for one in own.unchecked)
+    if reasons:
+        each = [f"{n:,} " * (len(reasons) > 1) + REASONS[key] for key, n in reasons.most_common()]
+        parts.append(f"{reasons.total():,} unchecked: {', '.join(each)}")
+    kinds = [note.kind for own in reviews for note in own.notes]
+    parts += dict.fromkeys(CORRECTIONS[kind] for kind in kinds if kind in CORRECTIONS)
+    if warnings := sum(kind not in CORRECTIONS for kind in kinds):
+        parts.append(counted(warnings, "warning"))
+    return "; ".join(parts)
+
+
+def log(notes: Sequence[Note], unchecked: Sequence[Unchecked]) -> None:
+    """The notes of one file, and a line for each reason with its first places.
+
+    A pronoun that translates none of the task's words is ordinary, and gets no line.
+    """
+    for note in notes:
+        if note.kind != "encoding":  # The decoder has warned, and named the flag.
+            (logging.info if note.kind in CORRECTIONS else logging.warning)("%s", note)
+    for reason, clause in REASONS.items():
+        if reason != "unlinked" and (own := [one for one in unchecked if one.reason == reason]):
+            lines = [str(n) for n in dict.fromkeys(one.line for one in own)]
+            where = f"line{'s' * (len(lines) > 1)} {', '.join(lines[:_PLACES])}"
+            where += f" and {len(lines) - _PLACES:,} more" * (len(lines) > _PLACES)
+            count = counted(len(own), "pronoun")
+            logging.warning("%s: not checked: %s %s, at %s", own[0].file, count, clause, where)
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 file`, `1,200 files`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
