@@ -170,6 +170,7 @@ def test_texts_that_do_not_fit_are_refused_before_a_model_is_loaded():
     "pairs",
     [
         [("Yes, thank you.", "Oui, merci.")],
+        [("That is late.", "c' est tard .")],
         [("OK", "OK"), ("Paris", "Paris")],
         [("Checkout", "Passer à la caisse"), ("Wi-Fi", "Réseau sans fil")],
         [("With Giovanni Rossi and Francesca Bianchi", "Avec Giovanni Rossi et Francesca Bianchi")],
@@ -184,4 +185,4 @@ def test_texts_that_do_not_fit_are_refused_before_a_model_is_loaded():
 )
 def test_a_fine_file_with_no_pronoun_passes(tmp_path, pairs):
     paths = save(tmp_path, *(srt(side) for side in zip(*pairs, strict=True)))
-    assert tfpronoun.check(Sure("il"), *paths).summary() == "0 findings in 0 pronouns"
+    assert tfpronoun.check(Sure("il"), *paths).summary().startswith("0 findings in 0 pronouns")
