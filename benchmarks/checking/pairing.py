@@ -112,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", type=pathlib.Path, required=True)
     parser.add_argument("--part", choices=["tune", "test"], default="test")
-    parser.add_argument("--films", type=int, default=4, help="from each corpus")
+    parser.add_argument("--films", type=int, default=3, help="from each corpus")
     parser.add_argument("--conditions", nargs="+", choices=CONDITIONS, default=list(CONDITIONS))
     flags = parser.parse_args()
     chosen = [

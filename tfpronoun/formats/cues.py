@@ -79,8 +79,11 @@ def _is_overlong(cue: Cue) -> bool:
 
 def _sentences(cues: Sequence[Cue]) -> Iterator[_Sentence]:
     """Within a cue, time passes with the characters."""
+    has_stops = sum(sentences.is_complete(cue.text.text, "") for cue in cues) > len(cues) / 10
     for number, run in enumerate(_runs(cues)):
-        for part in [[cue] for cue in run] if _lacks_stops(run) else [run]:
+        # In automatic captions and songs, the other file must show which cues go together.
+        is_verse = len(run) > 2 and all(cue.text.text[0].isupper() for cue in run)
+        for part in [run] if has_stops and not is_verse else [[cue] for cue in run]:
             times = [
                 (cue.start + max(1, cue.end - cue.start) * k / len(cue.text.text)) / 1000
                 for cue in part
@@ -90,13 +93,6 @@ def _sentences(cues: Sequence[Cue]) -> Iterator[_Sentence]:
             for text in sentences.split(passage.join(cue.text for cue in part)):
                 yield _Sentence(text, times[at], times[at + len(text.text)], number)
                 at += len(text.text) + 1
-
-
-def _lacks_stops(run: list[Cue]) -> bool:
-    """As in automatic captions or songs. The other file must then show which cues go together."""
-    if len(run) == _MOST_CUES and not sentences.is_complete(run[-1].text.text, ""):
-        return True
-    return len(run) > 2 and all(cue.text.text[0].isupper() for cue in run)
 
 
 def _runs(unsorted: Sequence[Cue]) -> Iterator[list[Cue]]:

@@ -17,8 +17,8 @@ LINES = {
     (0, 1): 5e-4,
     (2, 1): 5e-4,
     (1, 2): 5e-4,
-    (3, 1): 2e-5,
-    (1, 3): 2e-5,
+    (3, 1): 2e-6,
+    (1, 3): 2e-6,
 }
 """How common each shape is in text that is meant to be line-parallel."""
 SENTENCES = {
@@ -36,6 +36,9 @@ _LONGEST = 3
 _PAD = 5
 """Added to each length, since short sentences vary most."""
 _MARGIN, _WIDEST = 6, 150
+"""How many sentences the search strays from the anchors: at least, and at most."""
+_MOST_CELLS = 2_000_000
+"""Beyond the margin. It bounds the memory for long texts that have no anchors."""
 _UNRELATED, _CHANGE = 1e-2, 1e-5
 """The chances that the texts start out unrelated, and that this changes at a given link."""
 
@@ -65,7 +68,8 @@ class Aligner:
         rows = np.arange(targets + 1)
         gap = np.clip(np.searchsorted(at, rows, "right") - 1, 0, len(at) - 2)
         slack = np.abs(np.diff(own) - np.diff(at)) + 2 * np.sqrt(np.diff(at))
-        middle, width = np.interp(rows, at, own), _MARGIN + np.minimum(slack, _WIDEST)[gap]
+        widest = min(_WIDEST, _MOST_CELLS // (2 * targets))
+        middle, width = np.interp(rows, at, own), _MARGIN + np.minimum(slack, widest)[gap]
         low = np.maximum(middle - width, own[gap] - 2 * _MARGIN)
         return Band(low, np.minimum(middle + width, own[gap + 1] + 2 * _MARGIN), sources)
 
