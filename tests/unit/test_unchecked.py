@@ -186,3 +186,8 @@ def test_texts_that_do_not_fit_are_refused_before_a_model_is_loaded():
 def test_a_fine_file_with_no_pronoun_passes(tmp_path, pairs):
     paths = save(tmp_path, *(srt(side) for side in zip(*pairs, strict=True)))
     assert tfpronoun.check(Sure("il"), *paths).summary().startswith("0 findings in 0 pronouns")
+
+
+def test_a_table_may_have_the_translation_first(tmp_path):
+    (path := tmp_path / "a.csv").write_text("French,English\nIl est rouge.,It is red.\n")
+    assert [f.mended for f in tfpronoun.check(Sure("elle"), path).findings] == ["Elle est rouge."]

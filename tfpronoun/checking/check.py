@@ -65,7 +65,7 @@ def check_bitext(
     survey = Survey(bitext)
     if not isinstance(predictor, Predictor):
         if task := survey.task:
-            survey.confirm(task)
+            survey.facing(task).confirm(task)
         predictor = predictor(task)
     return check_survey(predictor, survey, threshold, accepted, inputs)
 
@@ -84,8 +84,9 @@ def check_survey(
     inputs: Sequence[Path | None],
 ) -> Review:
     """The part that needs the model. It logs the notes, and where pronouns are left unchecked."""
-    bitext, task = survey.bitext, predictor.task
-    require_classes(task)
+    require_classes(task := predictor.task)
+    survey = survey.facing(task)
+    bitext = survey.bitext
     survey.confirm(task)
     notes = [*bitext.notes, *survey.notes(task, predictor.lemmatized)]
     sentences = list(align(bitext, task))

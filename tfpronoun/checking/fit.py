@@ -8,6 +8,7 @@ from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import mismatch
 from tfpronoun.data.tasks import built_in_tasks, load_task
+from tfpronoun.formats import table
 from tfpronoun.formats.bitext import Bitext, Note, Skip
 from tfpronoun.languages import base_language, identify
 
@@ -62,8 +63,15 @@ class Survey:
     @functools.cached_property
     def task(self) -> Task | None:
         """The built-in one for these languages."""
-        name = "{}-{}".format(*self.languages)
-        return load_task(name) if name in built_in_tasks() else None
+        orders = (self.languages, self.languages[::-1])[: 1 + self.bitext.is_reversible]
+        names = ("{}-{}".format(*order) for order in orders)
+        return next((load_task(name) for name in names if name in built_in_tasks()), None)
+
+    def facing(self, task: Task) -> "Survey":
+        """A table may have its columns in either order: this has the task's."""
+        other_way = base_language(task.target_language), base_language(task.source_language)
+        is_reversed = self.bitext.is_reversible and self.languages == other_way
+        return Survey(table.reverse(self.bitext)) if is_reversed else self
 
     def require_task(self) -> Task:
         """The built-in one, for a model that has no task of its own."""

@@ -85,7 +85,7 @@ def check_all(
         with outcome.trying(episode):
             own = (common or survey.require_task()) if model.needs_task else survey.task
             if task := model.task or own:
-                survey.confirm(task)
+                survey.facing(task).confirm(task)
             fitting[episode] = survey
     if not fitting:
         return outcome

@@ -15,8 +15,8 @@ _SHARE, _LEAD = 0.8, 0.2
 """A language's dictionary must have this share of the words, and so much more than any other."""
 _CLEAR, _ODDS = 0.3, 10
 """A language is named from this probability on, and then rules out those so much less probable."""
-_KIN = 3
-"""Languages that nothing is known of may be near twins: so many of the likeliest all pass."""
+_KIN, _FEW_WORDS = 3, 5
+"""So many of the likeliest languages all pass, where near twins cannot be told apart."""
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -30,8 +30,8 @@ class Evidence:
             lambda word: word[0] if word[0].islower() or word[0].lower() not in shared else "",
             " ".join(strip_tags(sentence) for sentence in sentences),
         )
-        self._text = " ".join(text.split())
-        self._shares: dict[str, float] = dict(_identifier().rank(self._text))
+        self._shares: dict[str, float] = dict(_identifier().rank(" ".join(text.split())))
+        self._is_short = len(text.split()) < _FEW_WORDS
         best = next(iter(self._shares))
         # `zxx` is no language at all: numbers, or code.
         self.language = best if self._shares[best] >= _CLEAR and best != "zxx" else None
@@ -40,12 +40,12 @@ class Evidence:
         """The text's language, if that is clearly not the expected one."""
         if self.language is None or expected not in self._shares:
             return None
-        if expected not in LANGUAGES and expected in itertools.islice(self._shares, _KIN):
+        # Nothing is known of an expected Croatian, and a few words of French may pass for Walloon.
+        is_unsure = expected not in LANGUAGES or (self._is_short and self.language not in LANGUAGES)
+        if is_unsure and expected in itertools.islice(self._shares, _KIN):
             return None
-        if self._shares[self.language] <= _ODDS * self._shares[expected]:
-            return None
-        # A few words of French may look like Walloon: its dictionary has the last word.
-        return None if _is_in_dictionary(_long_words([self._text]), expected) else self.language
+        is_ruled_out = self._shares[self.language] > _ODDS * self._shares[expected]
+        return self.language if is_ruled_out else None
 
     def prefers(self, one: str, other: str) -> bool:
         """Whether the text is more likely in one language than in the other."""
@@ -72,12 +72,12 @@ def guess(sentences: Iterable[str], expected: str | None = None) -> str | None:
     from simplemma import langdetect
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    words = _long_words(sentences)
+    words = [word for word in _words(sentences) if len(word) > 2]  # simplemma reads no shorter one.
     if len(set(words)) < _FEWEST_WORDS:
         return None
     lead = max(_LEAD, 1 / len(words))  # Of very few words, one alone decides nothing.
     text, codes = " ".join(words), tuple(code for code in LANGUAGES if code in SUPPORTED_LANGUAGES)
-    if expected and _is_in_dictionary(words, expected):
+    if expected in codes and langdetect(text, expected, low_memory=True)[0][1] >= _SHARE:
         return expected
     (best, share), (_, second), *_ = langdetect(text, codes, low_memory=True)
     return best if share >= max(_SHARE, second + lead) else None
@@ -95,19 +95,6 @@ def are_lemmas(sentences: Sequence[str], language: str) -> bool | None:
     if lemmas >= max(5, 4 * forms):
         return True
     return False if forms >= max(3, lemmas) else None
-
-
-def _is_in_dictionary(words: Sequence[str], code: str) -> bool:
-    from simplemma import langdetect
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    if code not in LANGUAGES or code not in SUPPORTED_LANGUAGES:
-        return False
-    return dict(langdetect(" ".join(words), code, low_memory=True)).get(code, 0.0) >= _SHARE
-
-
-def _long_words(sentences: Iterable[str]) -> list[str]:
-    return [word for word in _words(sentences) if len(word) > 2]  # simplemma reads no shorter one.
 
 
 def _words(sentences: Iterable[str]) -> list[str]:

@@ -33,8 +33,6 @@ _REST = 0.01
 """What all other classes count for, so that the better of two hopeless ones is not suggested."""
 _CONTEXT_CHARACTERS = 1_000
 _GAP = "..."
-_MOST_CANDIDATES = 10 * MAX_PLACEHOLDERS
-"""Past this, a sentence is too long whatever each of them is."""
 
 
 def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdict | Omission]:
@@ -97,8 +95,6 @@ def _pronouns(task: Task, language: Language, sentence: Sentence) -> list[Pronou
     words = sentence.target
     labels = enumerate(task.class_of(form) or OTHER for form in words.forms)
     own = [Pronoun(index, label) for index, label in labels if label != OTHER]
-    if len(own) > _MOST_CANDIDATES:
-        return own
     return [pronoun for pronoun in own if language.is_choice(words, pronoun.word)]
 
 
