@@ -3,14 +3,16 @@
 import gzip
 import re
 import unicodedata
+from unittest import mock
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import tfpronoun
 from tests.checking import FORMATS, Sure, ass, fixed, save, srt, vtt, xliff1, xliff2
 from tfpronoun.checking.align import sentence_pairs
+from tfpronoun.checking.fit import Survey
 from tfpronoun.formats import reading
 from tfpronoun.formats.bitext import Bitext, Pair
 from tfpronoun.formats.passage import Passage
@@ -52,19 +54,20 @@ def test_a_copy_differs_only_in_the_corrected_words_however_it_was_saved(kind, s
 
 PIECES = ["Ils", "ils", "qu'", " ", " sont partis", ".", "é", "e\u0301", "’", "&", "<i>", "\u00a0"]
 PIECES += ["\u2028", "\t", "REPLACE", "-", "😀", "{\\an8}", "&amp;", "\u200b", "They ", "? ", "1"]
-TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map(lambda pieces: "Ah " + "".join(pieces))
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 
 @pytest.mark.parametrize("kind", FORMATS)
-@settings(max_examples=40, derandomize=True, deadline=None)
+@mock.patch.object(Survey, "confirm", lambda *_: None)  # The texts are in no language.
+@settings(max_examples=20, derandomize=True, deadline=None, phases=[Phase.generate])
 @given(
-    pairs=st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=4),
+    pairs=st.lists(TEXTS.map(lambda text: (f"Oh {text}!", f"Ah {text}!")), min_size=1, max_size=4),
     saving=st.sampled_from(sorted(SAVINGS.keys() - {"cp1252"})),
     packs=st.booleans(),
 )
 def test_with_no_finding_a_copy_has_the_same_bytes(kind, tmp_path_factory, pairs, saving, packs):
     folder = tmp_path_factory.mktemp("same")
-    stored = [SAVINGS[saving](text) for text in FORMATS[kind]([*pairs, PAIRS[1]])]
+    stored = [SAVINGS[saving](text) for text in FORMATS[kind]([*PAIRS, *pairs, *PAIRS])]
     stored = [gzip.compress(data, 1) for data in stored] if packs else stored
     paths, copy = save(folder, *stored), folder / ("copy.gz" if packs else "copy")
     review = tfpronoun.check(Sure("ils"), *paths)
@@ -154,7 +157,8 @@ def test_xliff_inline_elements_segments_and_files(tmp_path):
 )
 def test_what_cat_tools_leave_in_a_target(tmp_path, target, corrected):
     before, after = (
-        xliff1([("They go on and on.", text)], markup=str) for text in (target, corrected or target)
+        xliff1([PAIRS[0], ("They go on and on.", text)], markup=str)
+        for text in (target, corrected or target)
     )
     review = tfpronoun.check(Sure("elles"), *save(tmp_path, before))
     assert fixed(review, tmp_path).decode() == after

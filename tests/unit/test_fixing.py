@@ -8,6 +8,7 @@ import pytest
 import tfpronoun
 from tests.checking import FORMATS, Sure, fixed, save, srt
 from tfpronoun.checking.check import check_bitext
+from tfpronoun.checking.fit import Survey
 from tfpronoun.checking.fix import choices
 from tfpronoun.formats import reading
 from tfpronoun.formats.original import Original, apply
@@ -154,7 +155,8 @@ SOUP = """il Elle ils elles ce c' ça on qu' s' l' si que est sont a été être
 
 
 @pytest.mark.parametrize("name", ["en-fr", "en-de", "de-en"])
-def test_any_soup_of_words_can_be_corrected(name):
+def test_any_soup_of_words_can_be_corrected(name, monkeypatch):
+    monkeypatch.setattr(Survey, "confirm", lambda *_: None)  # The soup is in no language.
     draw, task = random.Random(1), tfpronoun.load_task(name)
     lines = [
         "".join(word + draw.choice(["", " ", " ", " "]) for word in draw.choices(SOUP, k=7))

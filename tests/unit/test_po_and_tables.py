@@ -121,6 +121,13 @@ def test_a_table_that_quotes_nothing(tmp_path):
     assert texts(tmp_path, "sep=#\nYes, yes.#Oui, oui.\n") == [("Yes, yes.", "Oui, oui.")]
 
 
+def test_the_task_tells_which_of_two_named_languages_is_the_original(tmp_path):
+    text = table([("French", "English"), *(row[::-1] for row in ROWS)])
+    review = tfpronoun.check(Sure("elles"), *save(tmp_path, text))
+    assert fixed(review, tmp_path).decode() == text.replace("Ils sont partis", "Elles sont parties")
+    assert "the second is the original" in review.notes[0]
+
+
 def test_words_among_the_sentences_are_no_header(tmp_path):
     rows = [("Look.", "Schau."), ("It", "Es")]
     assert texts(tmp_path, table(rows)) == rows

@@ -66,6 +66,7 @@ def test_a_cue_without_times_costs_that_cue(tmp_path, damaged, line):
     assert lost.skip
     review = tfpronoun.check(Sure("elles"), *paths)
     assert [finding.target for finding in review.findings] == [FRENCH[1]]
+    assert [one.found for one in review.unchecked] == ["Ils"]
 
 
 def test_times_and_numbers_in_the_dialogue_are_text(tmp_path):

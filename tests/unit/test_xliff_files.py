@@ -7,8 +7,6 @@ import pytest
 
 import tfpronoun
 from tests.checking import Sure, case, fixed, save, texts, xliff1
-from tfpronoun.formats import reading
-from tfpronoun.formats.bitext import Skip
 from tfpronoun.formats.original import Original
 
 
@@ -49,8 +47,8 @@ def test_an_untranslatable_unit_is_context_and_changes_no_id(tmp_path):
 
 
 def test_a_stale_target_is_not_judged():
-    ((pair,),) = reading.read(*case("xliff-states", "needs-translation.xlf")).documents
-    assert pair.skip == Skip.STALE and pair.target.text == "Il est vieux."
+    review = tfpronoun.check(Sure("elle"), *case("xliff-states", "needs-translation.xlf"))
+    assert review.pronouns == 0 and [one.found for one in review.unchecked] == ["Il"]
 
 
 def one_two(unit="", target="", text="{}", after="", group=""):
