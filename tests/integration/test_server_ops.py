@@ -36,7 +36,10 @@ def released(tmp_path, monkeypatch):
 def test_the_c_api_runs_every_signature_without_icus_data(released, job, count):
     if job == "tuned" and not extras.is_installed("keras_hub"):
         pytest.skip("the `masked-lm` extra is not installed")
-    folder = tfpronoun.export(job, "new")
+    assert_the_c_api_agrees(tfpronoun.export(job, "new"), count)
+
+
+def assert_the_c_api_agrees(folder, count):
     calls = [
         (name, {key: TEXTS.get(key, TEXTS["context"]) for key in definition.inputs})
         for name, definition in meta_graph(folder).signature_def.items()

@@ -14,6 +14,7 @@ from tensorboard.backend.event_processing.plugin_event_accumulator import EventA
 import tfpronoun
 from tests import runs
 from tests.helpers import ROOT
+from tests.integration.test_server_ops import assert_the_c_api_agrees, on_linux
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.exports import Export
 from tfpronoun.artifacts.job import Job
@@ -165,6 +166,11 @@ def test_the_job_writes_each_target_as_it_is_and_chooses_no_pronouns(job):
     assert model.translate([Example(source, "") for source in PAIRS]) == list(PAIRS.values())
     with pytest.raises(InputError, match="has no pronoun classes"):
         model.predict("It works.", "REPLACE funziona.")
+
+
+@on_linux
+def test_the_c_api_runs_the_export(job):
+    assert_the_c_api_agrees(Export.find(job.parent / "export").folder, 4)
 
 
 def test_the_export_is_served(job):

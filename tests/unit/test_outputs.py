@@ -6,6 +6,8 @@ import itertools
 import os
 import random
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -244,3 +246,13 @@ def test_two_parts_that_are_one_file(root):
     os.symlink("train.tsv", "dev.tsv")
     with pytest.raises(InputError, match=r"train\.tsv and dev\.tsv name one file"):
         tfpronoun.split(input="all", output_dir=".")
+
+
+@pytest.mark.parametrize("command", ["evaluate", "compare"])
+def test_a_report_is_not_appended_to_an_input(tmp_path, command):
+    gold, text = tmp_path / "gold.tsv", "il\til\tIt is .\tREPLACE_0 est .\t\n"
+    gold.write_text(text)
+    words = [command, "--task", "en-fr", "--gold", gold, "--predictions", gold]
+    with gold.open("a") as stream:
+        result = subprocess.run([sys.executable, "-m", "tfpronoun", *words], stdout=stream)
+    assert (result.returncode, gold.read_text()) == (2, text)

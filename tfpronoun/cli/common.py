@@ -36,7 +36,12 @@ def require(parser: argparse.ArgumentParser, name: str, help: str, **options: An
 
 def require_task(parser: argparse.ArgumentParser) -> None:
     """Adds --task, for a command that has no model to take it from."""
-    require(parser, "--task", f"{', '.join(built_in_tasks())}, or a YAML file", metavar="TASK")
+    require(
+        parser,
+        "--task",
+        f"{', '.join(built_in_tasks())}, translate:SOURCE-TARGET, or a YAML file",
+        metavar="TASK",
+    )
 
 
 def call(function: Callable[..., T], flags: argparse.Namespace, **others: Any) -> T:

@@ -37,9 +37,10 @@ def run(flags: argparse.Namespace) -> None:
     is_taken = places.is_standard_output(flags.html)
     if is_taken and flags.json:
         raise InputError("--json needs standard output; name a file for --html")
+    inputs = [flags.task, flags.gold, flags.doc_ids, document_ids.beside(flags.gold)]
+    for output in filter(None, ("-", flags.html)):
+        storage.refuse_overwrite(output, [*inputs, *flags.predictions])
     if flags.html:
-        inputs = [flags.task, flags.gold, flags.doc_ids, document_ids.beside(flags.gold)]
-        storage.refuse_overwrite(flags.html, [*inputs, *flags.predictions])
         model_flags.protect_model(flags, flags.html)
         places.refuse_shared_output(
             {"standard output": None if is_taken else "-", "--html": flags.html}

@@ -7,6 +7,7 @@ from absl import logging
 from tfpronoun.cli import common
 from tfpronoun.evaluation import report
 from tfpronoun.evaluation.evaluate import evaluate
+from tfpronoun.io import storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> None:
     """Prints the scores."""
+    storage.refuse_overwrite("-", [flags.task, flags.gold, flags.predictions])
     scores = evaluate(flags.task, flags.gold, flags.predictions)
     if notice := report.absence_notice(scores):
         logging.warning("%s", notice)

@@ -34,7 +34,7 @@ def create_app(model: Model, name: str, access: Access | None = None) -> flask.F
     app.before_request((access or Access()).check)
     inputs = {key: sorted(model.signature_defs[key]["inputs"]) for key in model.functions}
     functions = {key: in_turn(function) for key, function in model.functions.items()}
-    for_checks = dict(functions)  # They never stand in the merger's queue.
+    for_checks = {key: in_turn(function) for key, function in model.functions.items()}
     functions["serving_default"] = Merger(model.functions["serving_default"])
 
     def find(signature: str) -> Function:

@@ -35,7 +35,9 @@ def load_model(path: storage.Path, task: str | None = None) -> Model:
     (name,) = names.listed(path)
     if names.is_url(name):
         raise InputError("this is a server already; give an export or a job directory", path)
-    if not (names.is_masked_lm(name) or storage.exists(storage.join(path, MANIFEST))):
+    if not (
+        names.is_masked_lm(name) or storage.exists(storage.join(names.folder_of(name), MANIFEST))
+    ):
         return _load_export(path, task)
     if task is None and names.is_masked_lm(name):
         raise InputError("it needs to be told the task; add --task", name)

@@ -51,6 +51,11 @@ def cached(name: str, files: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(folders))
 
 
+def is_wanted(name: str, folder: str) -> bool:
+    """Whether a folder of the cache has what `download` would fetch."""
+    return name not in _PINNED or os.path.basename(folder) == _PINNED[name].revision
+
+
 def download(name: str, files: tuple[str, ...]) -> str:
     """Gives the files' folder in the cache. The last file is the large one, and has the bar."""
     revision, size = _PINNED.get(name, _UNPINNED)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterator
 from typing import cast
 
 from tfpronoun.artifacts.config_file import load_config
@@ -39,7 +40,7 @@ def vocabularies(config: MaskedModelConfig) -> dict[str, bytes]:
 
 def find(config: MaskedModelConfig) -> str:
     """The local folder with the model's three files. Only a first use needs the network."""
-    return _checked(_folders(config.pretrained)[0])
+    return _checked(next(_folders(config.pretrained)))
 
 
 def describe(config: MaskedModelConfig) -> dict[str, str]:
@@ -59,18 +60,21 @@ def find_for(job: Job, config: MaskedModelConfig) -> str:
     raise InputError(f"{cause}; name their folder as `pretrained` in its job.json", job.folder)
 
 
-def _folders(name: str) -> list[str]:
-    """The folder of that name, or else those of the cached revisions of the hub's model."""
+def _folders(name: str) -> Iterator[str]:
+    """The folder of that name; or the hub model's cached revisions, and then the pinned one."""
     for module in ("keras_hub", "huggingface_hub", "safetensors"):
         extras.require(module, MASKED_LM, f"{MASKED_LM} needs {module}")
     is_on_hub = (
         name.count("/") == 1 and name[0].isalnum() and not os.path.exists(name.split("/")[0])
     )
     if not is_on_hub:
-        return [name]
+        yield name
+        return
     from tfpronoun.models.masked import hub
 
-    return hub.cached(name, FILES) or [hub.download(name, FILES)]
+    yield from (cached := hub.cached(name, FILES))
+    if not any(hub.is_wanted(name, folder) for folder in cached):
+        yield hub.download(name, FILES)
 
 
 def _checked(folder: str) -> str:
