@@ -170,7 +170,7 @@ def test_the_job_writes_each_target_as_it_is_and_chooses_no_pronouns(job):
 
 @on_linux
 def test_the_c_api_runs_the_export(job):
-    assert_the_c_api_agrees(Export.find(job.parent / "export").folder, 4)
+    assert_the_c_api_agrees(Export.find(job.parent / "export").folder, 6)
 
 
 def test_the_export_is_served(job):
