@@ -59,8 +59,8 @@ def test_accumulating_copies_for_each_part_but_not_for_each_token():
 def test_the_forced_search_crosses_at_most_four_times_a_token(margin):
     model, config = networks.model("dgcm"), SearchConfig(margin=margin)
     placed = place(lambda batch: forced_search(model, batch, config), networks.BATCH)
-    # In: the rows, and their tiles. Out, if the token is scored: whether the softmax underflowed,
-    # and the scores. Both passes skip and then force; the first also loops over the placeholders.
+    # In: the rows, and their tiles. Out, if the token is scored: whether the softmax is in range,
+    # and the scores. The beam skips, then forces at each placeholder; lost classes do both once.
     skip, force, placeholder = 2, 4, 6
     assert_crossings(placed, [*ENCODERS, skip, force, placeholder, skip, force])
 

@@ -80,6 +80,17 @@ def test_a_class_too_rare_for_a_float32_softmax_keeps_its_log_probability():
         bias.assign(before)
 
 
+@pytest.mark.parametrize("shift", [-150, 150])
+def test_logits_beyond_the_range_of_a_float32_exponential_change_nothing(shift):
+    bias = named_weights(networks.model("dgcm"))["output_bias"]
+    before, found = bias.numpy(), search(FEW)
+    try:
+        bias.assign(before + shift)
+        assert_allclose(search(FEW), found, atol=1e-3)
+    finally:
+        bias.assign(before)
+
+
 def test_twenty_placeholders():
     lines = networks.lines("w??w?" * 6 + "??")
     found = search(lines)

@@ -11,6 +11,8 @@ import tensorflow as tf
 from tfpronoun.graph import loops, shapes
 
 _BLOCK_ROWS = 512
+_LARGEST_EXPONENT = 60.0
+"""A float32 ends near e to the ±88, which leaves room for all the terms that count in a sum."""
 
 
 def logits(hidden: tf.Tensor, table: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
@@ -50,6 +52,32 @@ def sample(
     bias += tf.cast(tf.where(is_sure, 0.0, tf.math.log(share)), bias.dtype)
     places = tf.scatter_nd(tokens[:, None], tf.range(kept), [vocabulary])
     return tf.gather(table, tokens), tf.gather(bias, tokens), tf.gather(places, labels)
+
+
+class Scorer:
+    """The output layer, laid out once for a loop that asks it about a few labels at every turn.
+
+    A product with a table that is already transposed starts in half the time, and with the bias as
+    the table's last row, only the exponential and its sum pass over `[rows, vocabulary]`.
+    """
+
+    def __init__(self, table: tf.Tensor, bias: tf.Tensor) -> None:
+        self._rows = tf.concat([table, bias[:, None]], axis=1)
+        self._columns = tf.transpose(self._rows)
+
+    def log_probabilities(self, hidden: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
+        """Of `[rows, k]` labels, after `[rows, width]`."""
+        hidden = tf.concat([hidden, tf.ones([tf.shape(hidden)[0], 1])], axis=1)
+        chosen = tf.reduce_sum(tf.gather(self._rows, labels) * hidden[:, None], axis=2)
+        total = tf.reduce_sum(tf.exp(tf.matmul(hidden, self._columns)), axis=1, keepdims=True)
+        log_total = tf.math.log(total)
+
+        def out_of_range() -> tf.Tensor:
+            every = tf.nn.log_softmax(tf.matmul(hidden, self._columns))
+            return tf.gather(every, labels, batch_dims=1)
+
+        in_range = tf.reduce_all(tf.square(log_total) < _LARGEST_EXPONENT**2)
+        return tf.cond(in_range, lambda: chosen - log_total, out_of_range)
 
 
 @tf.custom_gradient

@@ -17,6 +17,7 @@ from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.loops import loop, put, rank_in_group
 from tfpronoun.layers.fast import Prepared
 from tfpronoun.search.stepper import Stepper
+from tfpronoun.search.trail import OPEN, Alternatives, Trail
 
 MARGIN_DECAY = 0.9
 """The margin shrinks by this with each token read, since far words say little about a pronoun."""
@@ -51,75 +52,105 @@ def forced_search(model: Stepper, batch: Batch, config: SearchConfig) -> tf.Tens
     Each comes from scoring every class at that placeholder, with the line's other placeholders held
     at the beam's best hypothesis.
     """
-    search = _Search(model, model.encode(batch), config)
-    return search.score_classes(search.best_hypothesis(batch.target))
+    search = _Search(model, model.encode(batch), batch.target, config)
+    return tf.nn.log_softmax(search.class_scores())
 
 
 class _Search:
-    def __init__(self, model: Stepper, prepared: Prepared, config: SearchConfig) -> None:
-        self.model, self.prepared = model, prepared
+    def __init__(
+        self, model: Stepper, prepared: Prepared, target: tf.Tensor, config: SearchConfig
+    ) -> None:
+        self.model, self.prepared, self.target = model, prepared, target
+        self.scorer = softmax.Scorer(*model.output_layer())
         self.classes = model.classes
         self.width = config.beam_width or model.classes
         self.margin = config.margin
-
-    def best_hypothesis(self, target: tf.Tensor) -> tf.Tensor:
-        """`target` with the beam's classes in those lines that have several placeholders."""
         with on_host():
             is_open = ids.is_class(target, self.classes)
-            several = ids.where(tf.reduce_sum(tf.cast(is_open, tf.int32), axis=1) > 1)
-            ends, columns = ids.lengths(target), tf.range(tf.shape(target)[1])
-            stops = tf.where(is_open, columns, ends[:, None])
-            filled = tf.gather(target, several)
+            self.ends = ids.lengths(target)
+            self.counts = tf.reduce_sum(tf.cast(is_open, tf.int32), axis=1)
+            self.places = tf.cast(tf.where(is_open), tf.int32)  # [placeholders, 2]
+            columns = tf.range(tf.shape(target)[1])
+            self.stops = tf.where(is_open, columns, self.ends[:, None])
+            self.last_places = tf.reduce_max(tf.where(is_open, columns, 0), axis=1)
 
-        @on_host()
-        def next_stop(rows: _Rows) -> tf.Tensor:
-            """The next placeholder's position, or the line's length."""
-            ahead, end = tf.gather(stops, rows.sentence), tf.gather(ends, rows.sentence)
-            return tf.reduce_min(tf.where(ahead >= rows.position[:, None], ahead, end[:, None]), 1)
+    def class_scores(self) -> tf.Tensor:
+        """`[placeholders, classes]`: the line's log-probability, less the best hypothesis's."""
+        with on_host():
+            lines = ids.where(self.counts > 0)
+            zeros = tf.zeros_like(lines)
+            rows = _Rows(lines, tf.range(tf.size(lines)), zeros, zeros + ids.START_CLASSES, zeros)
+        states = tf.gather(self.prepared.state, lines)
+        rows, states = self._skip(rows, states, self.target, self._next_stop(rows))
+        trail = self._beam(rows, states)
+        with on_host():
+            found = trail.alternatives(self.counts, self.classes)
+        return self._read_lost(rows, states, found)
 
-        def extend(rows: _Rows, states: tf.Tensor, filled: tf.Tensor, best: tf.Tensor) -> Any:
+    def _read_lost(self, rows: _Rows, states: tf.Tensor, found: Alternatives) -> tf.Tensor:
+        """Completes the scores: reads the classes that fell off the beam, beside the best one.
+
+        `rows` stand before each line's first placeholder. What the margin stopped stays stopped.
+        """
+        with on_host():
+            lost = ~found.is_whole
+            if self.margin is not None:
+                lost &= found.scores >= -self.margin * MARGIN_KEPT
+            asked = ids.where(tf.reduce_any(lost, axis=1))
+            sentence, position = tf.unstack(tf.gather(self.places, asked), 2, axis=1)
+            start = tf.searchsorted(rows.sentence, sentence)
+            rows = rows.take(start)._replace(group=tf.range(tf.size(asked)))
+            target = tf.tensor_scatter_nd_update(
+                self.target, self.places, ids.FIRST_CLASS + found.best
+            )
+        rows, states = self._branch(*self._skip(rows, tf.gather(states, start), target, position))
+        with on_host():
+            is_best = tf.equal(tf.gather(found.best, asked)[:, None], tf.range(self.classes))
+            read = ids.where(tf.reshape(is_best | tf.gather(lost, asked), [-1]))
+            rows = rows.take(read)
+            rows = rows._replace(score_bits=to_bits(_behind_best(rows.score, rows.group)))
+            stop = tf.gather(self.ends, rows.sentence)
+        rows, _ = self._force(rows, tf.gather(states, read), target, stop)
+        with on_host():
+            best = tf.gather(rows.score, ids.where(tf.gather(tf.reshape(is_best, [-1]), read)))
+            cells = tf.stack([tf.gather(asked, rows.group), read % self.classes], axis=1)
+            ahead = rows.score - tf.gather(best, rows.group)
+            return tf.tensor_scatter_nd_update(found.scores, cells, ahead)
+
+    def _beam(self, rows: _Rows, states: tf.Tensor) -> Trail:
+        """Searches on from each line's first placeholder, one placeholder a turn."""
+
+        def extend(
+            turn: tf.Tensor, rows: _Rows, states: tf.Tensor, chosen: tf.Tensor, trail: Trail
+        ) -> Any:
             rows, states = self._branch(rows, states)
             with on_host():
-                filled = tf.repeat(filled, self.classes, axis=0)  # Each row's copy of its target.
-                is_here = tf.equal(columns, rows.position[:, None] - 1)
-                filled = tf.where(is_here, rows.token[:, None], filled)
-            stop = next_stop(rows)
-            rows, states = self._force(rows, states, target, stop)
+                parent = tf.range(tf.size(rows.token)) // self.classes
+                choice = rows.token[:, None] - ids.FIRST_CLASS
+                chosen = tf.where(tf.equal(turns, turn), choice, tf.gather(chosen, parent))
+            stop = self._next_stop(rows)
+            rows, states = self._force(rows, states, self.target, stop)
             # Prune only now, just before the next branching: the words between have had their say.
             with on_host():
-                is_last = tf.equal(stop, tf.gather(ends, rows.sentence))
-                arrived = tf.equal(rows.position, stop)
-                rank = rank_in_group(tf.where(is_last | arrived, rows.score, -1e30), rows.group)
-                won = ids.where(is_last & tf.equal(rank, 0))
-                best = put(best, tf.gather(rows.sentence, won), tf.gather(filled, won))
-                kept = ids.where(~is_last & arrived & (rank < self.width))
-                filled = tf.gather(filled, kept)
-            return rows.take(kept), tf.gather(states, kept), filled, best
+                trail = trail.add(rows.sentence, chosen, rows.score)
+                goes_on = tf.equal(rows.position, stop)
+                goes_on &= stop < tf.gather(self.ends, rows.sentence)
+                rank = rank_in_group(tf.where(goes_on, rows.score, -1e30), rows.group)
+                kept = ids.where(goes_on & (rank < self.width))
+                chosen = tf.gather(chosen, kept)
+            return turn + 1, rows.take(kept), tf.gather(states, kept), chosen, trail
 
-        rows, states = self._start(several)
-        start = (*self._skip(rows, states, target, next_stop(rows)), filled, target)
-        return loop(lambda rows, *_: tf.size(rows.token) > 0, extend, start)[3]
-
-    def score_classes(self, target: tf.Tensor) -> tf.Tensor:
         with on_host():
-            places = tf.cast(tf.where(ids.is_class(target, self.classes)), tf.int32)
-            sentence, position = tf.unstack(places, 2, axis=1)
-        rows, states = self._branch(*self._skip(*self._start(sentence), target, position))
-        with on_host():
-            stop = tf.gather(ids.lengths(target), rows.sentence)
-        rows, _ = self._force(rows, states, target, stop)
-        return tf.nn.log_softmax(tf.reshape(rows.score, [-1, self.classes]))
+            turns = tf.range(tf.maximum(1, tf.reduce_max(self.counts)))
+            chosen = tf.fill([tf.size(rows.token), tf.size(turns)], OPEN)
+            start = (0, rows, states, chosen, Trail(rows.token[:0], chosen[:0], rows.token[:0]))
+        return loop(lambda _, rows, *__: tf.size(rows.token) > 0, extend, start)[4]
 
-    def _start(self, sentence: tf.Tensor) -> _Hypotheses:
-        zeros = tf.zeros_like(sentence)
-        rows = _Rows(
-            sentence,
-            group=tf.range(tf.size(sentence)),
-            position=zeros,
-            token=zeros + ids.START_CLASSES,
-            score_bits=zeros,
-        )
-        return rows, tf.gather(self.prepared.state, sentence)
+    @on_host()
+    def _next_stop(self, rows: _Rows) -> tf.Tensor:
+        """The next placeholder's position, or the line's length."""
+        ahead, end = tf.gather(self.stops, rows.sentence), tf.gather(self.ends, rows.sentence)
+        return tf.reduce_min(tf.where(ahead >= rows.position[:, None], ahead, end[:, None]), 1)
 
     def _step(
         self, rows: _Rows, states: tf.Tensor, going: tf.Tensor, labels: tf.Tensor | None
@@ -138,7 +169,7 @@ class _Search:
         if labels is None:
             return states, None
         labels = tf.reshape(asked[0], [size, labels.shape[1]])
-        return states, softmax.log_probabilities(self.model.logits(at), labels)[:count]
+        return states, self.scorer.log_probabilities(self.model.readout(at), labels)[:count]
 
     def _branch(self, rows: _Rows, states: tf.Tensor) -> _Hypotheses:
         """Makes of each row, which stands before a placeholder, one row per class."""
@@ -169,9 +200,8 @@ class _Search:
         and a row with no competitor and no branching left stops too.
         """
         with on_host():
-            places = tf.where(ids.is_class(target, self.classes), tf.range(tf.shape(target)[1]), 0)
-            last_placeholder = tf.gather(tf.reduce_max(places, axis=1), rows.sentence)
-            is_last = tf.equal(stop, tf.gather(ids.lengths(target), rows.sentence))
+            last_placeholder = tf.gather(self.last_places, rows.sentence)
+            is_last = tf.equal(stop, tf.gather(self.ends, rows.sentence))
             competitors_needed = tf.cast(is_last, tf.int32)
 
         def goes_on(rows: _Rows, read: tf.Tensor) -> tf.Tensor:

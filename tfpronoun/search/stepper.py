@@ -22,5 +22,11 @@ class Stepper(Protocol):
     ) -> Named:
         """One step for each row, after its token. `sentences` gives each row its sentence."""
 
+    def readout(self, steps: Named) -> tf.Tensor:
+        """What the output layer reads after those steps: `[rows, width]`."""
+
+    def output_layer(self) -> tuple[tf.Tensor, tf.Tensor]:
+        """The `[vocabulary, width]` table, and the bias."""
+
     def logits(self, steps: Named, plain: bool = False) -> tf.Tensor:
         """`[rows, vocabulary]`, for the token that follows those steps."""

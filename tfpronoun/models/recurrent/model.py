@@ -141,6 +141,10 @@ class Model(Network):
         table = (self.output_embedding or self.target_embedding).table
         return read(table, dtype), read(self.output_bias, dtype)
 
+    def readout(self, steps: Named) -> tf.Tensor:
+        """What the output layer reads: `[rows, embedding]`."""
+        return fast.readout(self.decoder, steps)
+
     def logits(self, steps: Named, plain: bool = False) -> tf.Tensor:
         """`[rows, vocabulary]`. In the plain view, `END` is the only reserved token left.
 
@@ -151,7 +155,7 @@ class Model(Network):
             token = np.arange(bias.shape[0])
             allowed = (token >= ids.FIRST_CLASS + self.classes) | (token == ids.END)
             bias = tf.where(allowed, bias, -1e9)
-        return softmax.logits(fast.readout(self.decoder, steps), table, bias)
+        return softmax.logits(self.readout(steps), table, bias)
 
     def counted(self, target: tf.Tensor) -> tf.Tensor:
         """The tokens that the loss is over."""
