@@ -43,7 +43,7 @@ class Survey:
             (p.source.text, p.target.text) for p in self._pairs if p.target.text.count(" ") > 1
         ]
         keys = [source for source, target in texts if _is_key(source, target)]
-        if 2 * len(keys) > len(texts):
+        if 2 * len(keys) > len(texts) and (len(keys) > 1 or _KEY.fullmatch(keys[0][:_CHARACTERS])):
             cause = f"the sources are keys, such as {keys[0][:40]!r}, not text"
             raise InputError(f"{cause}; export the file with its original text", self._paths[0])
 

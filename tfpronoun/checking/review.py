@@ -78,5 +78,5 @@ class Review:
 def _placed(note: Note, translation: Original) -> str:
     """A note may stand on a page that is passed on, so it names its side and not its file."""
     side = note.file and ("translation" if note.file == translation.name else "source")
-    place = ", ".join(filter(None, [side, note.line and f"line {note.line}"]))
+    place = ", ".join(filter(None, [side, f"line {note.line}" if note.line else ""]))
     return f"{place}: {note.text}" if place else note.text
