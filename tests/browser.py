@@ -1,7 +1,7 @@
 """Fixtures that open our pages in the system's browsers, each started once for a module.
 
-`visit` gives Playwright's page in Chromium; import `tab` with it. `browser` does what a user does,
-in Chromium and then in Firefox.
+`visit` gives Playwright's page in Chromium. `browser` does what a user does, in Chromium and then
+in Firefox. A test module imports `tab` with either.
 """
 
 import contextlib
@@ -32,21 +32,15 @@ def _program(*names):
     )
 
 
-@contextlib.contextmanager
-def _chromium(**options):
+@pytest.fixture(scope="module")
+def tab():
+    """One browser for the module, offline, with one tab."""
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     path = _program("chromium", "chromium-browser")
     with api.sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
-        yield launched.new_page(**options)
+        yield launched.new_page(offline=True)
         launched.close()
-
-
-@pytest.fixture(scope="module")
-def tab():
-    """One browser for the module, offline, with one tab."""
-    with _chromium(offline=True) as page:
-        yield page
 
 
 @pytest.fixture
@@ -106,7 +100,8 @@ class Firefox:
 
     def __init__(self, api, client, downloads):
         self.client, self.downloads = client, downloads
-        self.until, self.reload = api.Wait(client, PATIENCE).until, client.refresh
+        self.until = lambda condition: api.Wait(client, PATIENCE).until(condition)
+        self.reload = client.refresh
         self.control = api.keys.Keys.CONTROL
 
     def open(self, url, width=1200):
@@ -182,9 +177,8 @@ def _firefox(profile, downloads):
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
 def browser(request, tmp_path_factory):
     if request.param == "chromium":
-        with _chromium() as page:
-            driver = Chromium(page)
-            yield driver
+        with request.getfixturevalue("tab").context.browser.new_page() as page:
+            yield (driver := Chromium(page))
         assert not driver.problems
     else:
         with _firefox(*map(tmp_path_factory.mktemp, ("profile", "downloads"))) as driver:

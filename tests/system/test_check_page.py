@@ -10,7 +10,7 @@ import pytest
 from werkzeug.serving import make_server
 
 import tfpronoun
-from tests.browser import browser  # noqa: F401
+from tests.browser import browser, tab  # noqa: F401
 from tests.checking import FORMATS, Sure, fixed, save, sides
 from tfpronoun.web import check_routes
 
@@ -25,7 +25,18 @@ PAIRS = [
     ("They sleep a lot.", "Elles dorment beaucoup."),
 ]
 SOURCE, TARGET = FORMATS["text"](PAIRS)
-GERMAN = "Die Kühe waren auf der Wiese, und sie sind nicht mit dem Bauern in den Stall gegangen.\n"
+GERMAN = """Die Kühe waren auf der Wiese.
+Sie sind am Mittag gegangen.
+Sie liefen zum Fluss.
+Ich frage mich, ob sie dort trinken.
+Sie schlafen viel.
+"""
+UNRELATED = """Oui.
+Le train de 18 heures pour Marseille partira du quai 7, et ils ont annoncé un retard de 25 minutes.
+Pourquoi ?
+Non !
+Pierre a acheté 3 kilos de pommes au marché, parce qu'ils étaient bon marché, dit-il à Jeanne ?
+"""
 
 
 def texts(browser, selector):
@@ -121,10 +132,44 @@ def test_only_what_is_chosen_changes(browser, tmp_path):
     assert corrected(browser) == "Elles mangent, et elles boivent.\n"
     assert texts(browser, ".outcome") == ["Now reads: Elles mangent, et elles boivent."] * 2
 
-    browser.type("kp")  # `On mangent` would be half a correction.
+    browser.click("[data-state=applied] p")
+    browser.type("p")  # `On mangent` would be half a correction.
     browser.type(str(texts(browser, ".current .pick b").index("On") + 1))
     assert text(browser, "#progress") == "Nothing left to decide · 1 applied · 1 to fix by hand"
     assert corrected(browser) == "Ils mangent, et elles boivent.\n"
+
+
+def test_a_likely_twin_is_pointed_out_and_not_changed(browser, tmp_path):
+    class Unsure(Sure):
+        def log_probabilities(self, examples):
+            found = super().log_probabilities(examples)
+            for rows in found:
+                rows[1:, self.task.classes.index("ils")] = -1
+            return found
+
+    source, target = "They sing, as they are glad.\n", "Ils chantent, car ils rient.\n"
+    review(browser, tmp_path, source, target, predictor=Unsure("elles"))
+    assert text(browser, ".caution").endswith("may have to change too: ils → elles.")
+    browser.click("#rest")
+    assert corrected(browser) == target
+    browser.click(".apply")
+    assert corrected(browser) == "Elles chantent, car ils rient.\n"
+
+
+def test_it_says_what_was_assumed_and_what_was_not_checked(browser, tmp_path):
+    source = f"{SOURCE}He wrote {MARKUP}\n"
+    result = review(browser, tmp_path, source, f"{TARGET}Il a écrit {MARKUP}\n".encode("cp1252"))
+    assert text(browser, "#summary") == "3 findings in 4 checked pronouns; 1 not checked"
+    assert text(browser, "#coverage summary").startswith("Not checked: 1 pronoun not linked")
+    assert text(browser, "#coverage li").startswith("Line 6: Il in Il a écrit </script><img")
+    assert len(texts(browser, "#coverage p")) == len(result.notes) == 1
+
+
+def test_notes_name_no_folder(tmp_path):
+    slipped = TARGET.partition("\n")[2]
+    result = tfpronoun.check(Sure("elles"), *save(tmp_path, SOURCE, slipped))
+    result.write_page(path := tmp_path / "review.html")
+    assert "the lines slip" in path.read_text() and str(tmp_path) not in path.read_text()
 
 
 def test_the_download_is_the_file_that_fix_writes(browser, tmp_path):
@@ -228,10 +273,13 @@ def file(content):
         ({"source": {"name": "a", "base64": "é"}}, "not in base64"),
         ({"threshold": "1"}, "must be a number"),
         ({"encoding": "klingon"}, "Unknown encoding"),
-        ({"target": ""}, "See the source"),
+        ({"target": ""}, "both the original and its translation"),
         ({"target": file(gzip.compress(TARGET.encode()))}, "packed"),
-        ({"accepted": file(b"\n[]")}, "This is not a finding. See a.txt, line 2."),
+        ({"accepted": file(b"\n[]")}, "This is not a finding. See line 2 of a.txt."),
         ({"source": TARGET, "target": SOURCE}, "swap"),
+        ({"target": GERMAN}, "German"),
+        ({"target": "Une ligne."}, "do not fit"),
+        ({"target": UNRELATED}, "do not fit"),
     ],
 )
 def test_a_refusal_is_in_the_words_of_the_page(app, body, cause):

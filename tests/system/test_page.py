@@ -1,4 +1,4 @@
-"""The comparison page, in a real browser."""
+"""The comparison page, in real browsers."""
 
 import dataclasses
 import math
@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.browser import tab, visit  # noqa: F401
+from tests.browser import browser, tab, visit  # noqa: F401
 from tfpronoun.core.explanation import Explanation
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.taskfile import Line, with_context
@@ -117,31 +117,34 @@ def test_filters(visit):
         assert listed(page) == lines
 
 
-def test_filters_and_the_page_outlast_a_reload(visit):
-    rows = [("er", f"It {n}", "REPLACE_0", str(n % 2)) for n in range(120)]
-    page = visit(render(compared(rows, {"only": ("es",) * len(rows)})))
-    page.select_option("[name=document]", "1")
-    page.fill("[name=text]", "it")
-    page.click("[data-turn='1']")
-    page.click("nav a")
-    page.reload()
-    assert listed(page) == list(range(52, 101, 2))
-    assert page.input_value("[name=text]") == "it"
+def test_filters_and_the_page_outlast_a_reload(browser, tmp_path):
+    rows = [("er", f"It {n} {'xy'[n % 2]}q", "REPLACE_0", str(n)) for n in range(120)]
+    (path := tmp_path / "page.html").write_text(render(compared(rows, {"only": ("es",) * 120})))
+    browser.open(path.as_uri())
+    browser.click("[name=text]")
+    browser.type("yq")
+    browser.click("[data-turn='1']")
+    browser.click("nav a")
+    browser.reload()
+    shown = "['[name=text]', '#count', '#list h3'].map(x => document.querySelector(x))"
+    assert browser.run(f"{shown}.map(x => x.value ?? x.firstChild.data)") == [
+        "yq",
+        "60 of 120 errors",
+        "Line 52",
+    ]
 
 
-@pytest.mark.parametrize("width", [360, 1200])
-def test_long_lines_wrap(visit, width):
+def test_long_lines_wrap(browser, tmp_path):
     word = "w" * 300
     rows = [("er", f"It {word}", f"REPLACE_0 {word}", word + name) for name in "aab"]
     why = Explanation({"er": 1.0}, ((word, 1.0),), (("▁" + word, 1.0),))
-    page = visit(
-        render(compared(rows, {word: ("es",) * 3, "b": ("er",) * 3}), {1: why}, word), width
-    )
-    spilling = """all => all.filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.tagName)"""
-    page.locator("#list li").nth(1).scroll_into_view_if_needed()
-    assert (
-        page.eval_on_selector_all("html, #errors p, #list :is(li, dd), #scores div", spilling) == []
-    )
+    comparison = compared(rows, {word: ("es",) * 3, "b": ("er",) * 3})
+    (path := tmp_path / "page.html").write_text(render(comparison, {0: why}, word))
+    for width in (360, 1200):
+        browser.open(path.as_uri(), width)
+        browser.click("#list h3")
+        parts = "[...document.querySelectorAll('html, p, #list :is(li, dd), #scores div')]"
+        assert browser.run(f"{parts}.filter(x => x.scrollWidth > x.clientWidth + 1).length") == 0
 
 
 def test_counts_filter_the_list_by_mouse_and_keyboard(visit):

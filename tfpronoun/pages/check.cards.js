@@ -59,13 +59,14 @@ function pronounRow(decisions, pronoun, decide) {
   const [first, ...rest] = pronoun.choices;
   const others = pronoun.finding ? rest : pronoun.choices;
   const offer = ({ word, obstacle }, index) => button("pick", word, [
-    index < 9 && element("kbd", `${index + 1}`), quoted(word), obstacle && element("span.soft", " by hand"),
+    index < 9 && element("kbd", `${index + 1}`, { ariaHidden: "true" }), quoted(word), obstacle && element("span.soft", " by hand"),
   ]);
   const more = element("div.others", others.map(offer), { hidden: true });
   const opener = element("button.control.opener", "Pick another", { ariaExpanded: "false", hidden: !others.length });
   opener.onclick = () => {
     more.hidden = !more.hidden;
     opener.ariaExpanded = String(!more.hidden);
+    more.scrollIntoView({ block: "nearest" });
   };
   const [badge, result] = [element("span.badge"), element("p.outcome")];
   const row = element("div.pronoun", [

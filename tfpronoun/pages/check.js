@@ -124,10 +124,18 @@ function decide(pronoun, decision) {
 
 /** Decides as the current pronoun's button would, and goes on. */
 function press(selector, index = 0) {
-  const button = rows.get(current)?.row.querySelectorAll(selector)[index];
+  const button = rows.get(current).row.querySelectorAll(selector)[index];
   if (!button) return;
   if (button.ariaPressed !== "true") button.click();
+  if (button.matches(".pick")) pick();
   nextLeft();
+}
+
+/** Opens or closes the current pronoun's list of others. */
+function pick() {
+  const { row } = rows.get(current);
+  row.querySelector(".opener").click();
+  (row.querySelector(".others:not([hidden]) button") ?? row).focus();
 }
 
 function undo() {
@@ -142,18 +150,25 @@ const KEYS = {
   n: nextLeft,
   a: () => press(".apply"),
   r: () => press(".reject"),
-  p: () => rows.get(current)?.row.querySelector(".opener").click(),
+  p: pick,
   u: undo,
 };
 for (let index = 0; index < 9; index += 1) KEYS[index + 1] = () => press(".others:not([hidden]) button", index);
 
+function isInView(pronoun) {
+  const box = rows.get(pronoun)?.row.getBoundingClientRect();
+  return box && box.bottom > 0 && box.top < $("#actions").getBoundingClientRect().top;
+}
+
 addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
-  const isElsewhere = event.target.closest?.("form, select") || event.ctrlKey || event.metaKey || event.altKey;
+  const isElsewhere = event.target.closest?.("form") || event.ctrlKey || event.metaKey || event.altKey;
   if (isElsewhere || $("#results").hidden || !$("#keys").checked || !Object.hasOwn(KEYS, key)) return;
   event.preventDefault();
-  if (!current && "arp".includes(key)) nextLeft(); // Nothing is decided unseen.
-  else KEYS[key]();
+  if (event.repeat && !"jkn".includes(key)) return;
+  if ("jknu".includes(key) || isInView(current)) KEYS[key]();
+  else if (current) goTo(current); // Nothing is decided unseen.
+  else nextLeft();
 });
 
 // Taking the result away
@@ -190,7 +205,7 @@ $("#reading").ontoggle = drawText;
 $("#next").onclick = nextLeft;
 $("#undo").onclick = undo;
 $("#rest").onclick = () => {
-  // One whose twin may have to change too needs a reader, as it does for `--fix`.
+  // One whose twin may have to change too needs a reader: `--fix` leaves it as well.
   const left = decisions.findings.filter(FILTERS.left).filter(({ finding }) => finding.obstacle !== "twin");
   decisions.decide(left.map((pronoun) => [pronoun, pronoun.choices[0].word]));
   update();

@@ -73,10 +73,10 @@ def _original(body: dict[str, Any], key: str) -> Original:
 
 
 def _in_words(error: InputError) -> str:
-    name = f"the {error.path}" if error.path in _NAMES.values() else error.path
-    if not name:
-        return refusal.plain(error)
-    return f"{refusal.plain(error)} See {name}{f', line {error.line}' if error.line else ''}."
+    is_pasted = error.path in _NAMES.values()
+    if error.line:
+        return f"{refusal.plain(error)} See line {error.line} of {'the ' * is_pasted}{error.path}."
+    return refusal.plain(error) + f" See {error.path}." * bool(error.path and not is_pasted)
 
 
 def _read_json() -> Any:
