@@ -56,7 +56,7 @@ def _facts(said):
 
 
 def _keeps_flag(old, new):
-    """It may gain choices, become repeatable, or stop being required."""
+    """It may gain choices, take more values, or stop being required."""
     old, new = _facts(old), _facts(new)
     keeps_choices = "choices" not in new or (
         "choices" in old
@@ -64,7 +64,8 @@ def _keeps_flag(old, new):
     )
     return (
         keeps_choices
-        and all(old.get(key) == new.get(key) for key in ("nargs", "type"))
+        and old.get("type") == new.get("type")
+        and new.get("nargs") in (old.get("nargs"), old.get("nargs", "+"))
         and ("required" in old or old.get("default") == new.get("default"))
         and ("required" in old or "required" not in new)
         and ("repeatable" in new or "repeatable" not in old)

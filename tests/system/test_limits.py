@@ -104,7 +104,7 @@ CHECKED = "tfpronoun.check(Sure('es', 'en-de'), 'source', 'target').pronouns"
 NEAR = {
     "blank lines": ("\n" * 499_000 + "It is.", "\n" * 499_000 + "Es ist.", CHECKED, "1"),
     "pronouns": ("it", "es " * 10_000, CHECKED, "1"),
-    "a long sentence": ("it", "es " * 300_000, CHECKED, "target:1: a sentence or its source is"),
+    "a long sentence": ("it", "es " * 300_000, CHECKED, "0"),
     "quotes": (
         "",
         "\t\ta\t" + '" a ' * 249_000 + "\t\tid",

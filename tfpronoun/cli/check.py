@@ -19,16 +19,16 @@ from tfpronoun.io import files, places, storage
 if TYPE_CHECKING:
     from tfpronoun.checking.review import Review
 
-_MANY = "a folder or a quoted pattern, or given twice or more: files that are paired by name"
+_MANY = "or a folder or several files, which are paired by name"
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the command's flags."""
     model_flags.add_flags(parser)
     about = f"the original, or a file with both languages (XLIFF, PO, CSV, TSV); {_MANY}"
-    parser.add_argument("--source", action="append", required=True, metavar="FILE", help=about)
+    parser.add_argument("--source", required=True, help=about, **common.MANY)
     about = "its translation, or as many as --source names"
-    parser.add_argument("--target", action="append", metavar="FILE", help=about)
+    parser.add_argument("--target", help=about, **common.MANY)
     parser.add_argument(
         "--doc-ids", metavar="FILE", help="for text: one id per line (default: one document)"
     )
