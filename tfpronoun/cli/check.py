@@ -9,7 +9,7 @@ from absl import logging
 
 from tfpronoun.artifacts import names
 from tfpronoun.checking import THRESHOLD
-from tfpronoun.cli import model_flags
+from tfpronoun.cli import common, model_flags
 from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
