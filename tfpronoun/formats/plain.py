@@ -77,9 +77,8 @@ def _as_written(sides: list[list[Passage]]) -> list[Pair] | None:
     sources, targets = ([row[side] for row in rows] for side in (0, 1))
     if len(full) < min(sum(bool(line.text) for line in side) for side in sides) / 2:
         return None
-    found = content.align(
-        *([side[n].text for n in full] for side in (sources, targets)), content.LINES
-    )
+    texts = [[side[n].text for n in full] for side in (sources, targets)]
+    found = content.align(texts[0], texts[1], content.LINES)
     if any(link.shape != (1, 1) for link in found) or not links.mostly_sure(found):
         return None
     confidences = {n: link.confidence for n, link in zip(full, found, strict=True)}

@@ -97,10 +97,8 @@ class Aligner:
         if not (sure := [link for link in links if link.confidence >= SURE]):
             return
         self._words.learn(sure)
-        source, target = (
-            sum(before[link[side].stop] - before[link[side].start] for link in sure)
-            for side, before in enumerate(self._before)
-        )
+        source = np.diff(self._before[0])[[n for link in sure for n in link.sources]].sum()
+        target = np.diff(self._before[1])[[n for link in sure for n in link.targets]].sum()
         self._ratio = (target + 200 * self._ratio) / (source + 200)
         shapes = [link.shape for link in links]
         runs = [s for k, s in enumerate(shapes) if all(s) or not k or s != shapes[k - 1]]
