@@ -102,11 +102,11 @@ def _slips(
         there = _place(originals[0], sources, link.sources)
         here = _place(originals[1], targets, link.targets)
         if not link.targets:
-            text = f"nothing here translates {there} of {originals[0].name}"
+            text = f"nothing here translates {there} of the source"
         elif not link.sources:
-            text = f"nothing in {originals[0].name} corresponds to {here}"
+            text = f"nothing in the source corresponds to {here}"
         else:
-            text = f"{there} of {originals[0].name} became {here}"
+            text = f"{there} of the source became {here}"
         line = originals[1].line(targets[min(link.targets.start, len(targets) - 1)].starts[0])
         yield Note("slip", f"the lines slip: {text}; this was allowed for", originals[1].name, line)
 
