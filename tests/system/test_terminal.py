@@ -29,7 +29,7 @@ def test_an_error_is_one_line(tmp_path):
     with pytest.raises(tfpronoun.InputError) as refused:
         tfpronoun.check(Sure("elles"), path)
     assert str(refused.value).isprintable()
-    assert r"de\u009b31m\nsecond line" in str(refused.value)
+    assert r"de\x9b31m\nsecond line" in str(refused.value)
 
 
 def test_an_error_keeps_its_path_and_ordinary_spelling():
