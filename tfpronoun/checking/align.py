@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from tfpronoun.core.limits import MAX_BYTES
 from tfpronoun.core.tasks import Task
+from tfpronoun.formats import inline
 from tfpronoun.formats.bitext import Bitext, Pair, Skip
 from tfpronoun.formats.passage import Passage
 from tfpronoun.formats.sentences import split_cautiously
 from tfpronoun.languages import language_of
+from tfpronoun.languages.base import Language
 from tfpronoun.languages.words import Words
 
 
@@ -32,10 +34,17 @@ class Sentence:
     """That the source is its own."""
     source_passage: Passage = dataclasses.field(default_factory=Passage)
     """Where the source stands in its file."""
+    is_context: bool = True
+    """If not, it is there only to have its pronouns counted, and is not one of the `earlier`."""
 
     def offset(self, word: int = 0) -> int:
         """Where a word of the target starts in the translation's file."""
         return self.passage.starts[self.target.spans[word][0]]
+
+    def touches_markup(self, word: int) -> bool:
+        """Whether a word of the target looks like part of another, as in `_il_` or `\\nIl`."""
+        text, (start, end) = self.target.text, self.target.spans[word]
+        return text.endswith(("_", "\\n", "\\r", "\\t"), 0, start) or text.startswith("_", end)
 
 
 def align(bitext: Bitext, task: Task) -> Iterator[Sentence]:
@@ -47,10 +56,19 @@ def align(bitext: Bitext, task: Task) -> Iterator[Sentence]:
             source, target = pair
             is_long = max(len(side.text.encode(errors="replace")) for side in pair) > MAX_BYTES
             skip = Skip.TOO_LONG if is_long else pair.skip
-            words = sources.split(source.text), targets.split(target.text)
-            yield Sentence(*words, bitext, target, earlier, previous, skip, pair.confidence, source)
+            words = _words(sources, source.text), _words(targets, target.text)
+            one = Sentence(*words, bitext, target, earlier, previous, skip, pair.confidence, source)
+            if pair.is_aside and not target.text:
+                yield dataclasses.replace(one, is_context=False)
+                continue
+            yield one
             earlier = 0 if skip is Skip.TOO_LONG else earlier + 1
             previous = previous if pair.is_aside else (source.text, target.text)
+
+
+def _words(language: Language, text: str) -> Words:
+    """Markup must hide neither a pronoun nor what agrees with it. Ids need the text as it is."""
+    return language.split(inline.blanked(text))._replace(text=text)
 
 
 def sentence_pairs(passages: Iterable[Pair]) -> Iterator[Pair]:

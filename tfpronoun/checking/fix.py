@@ -102,6 +102,8 @@ def _fix(verdict: Verdict, writer: _Writer) -> Fix:
         return left
     if any(form is None for _, form in changes):
         return left._replace(obstacle="agreement")
+    if _elides_over_markup(verdict, writer.language):
+        return left._replace(obstacle="markup")
     edits: list[Edit] = []
     for edit in sorted(wanted):
         for passage, own in [(sentence.passage, edit), *writer.repeats.of(sentence.passage, edit)]:
@@ -115,6 +117,16 @@ def _fix(verdict: Verdict, writer: _Writer) -> Fix:
             return left._replace(obstacle="locked")
     corrected = apply(wanted, words.text)
     return left._replace(corrected=corrected, edits=edits, sentence_edits=sorted(wanted))
+
+
+def _elides_over_markup(verdict: Verdict, language: Language) -> bool:
+    """As `si *elle*` would, to become `s'il`."""
+    words, word = verdict.sentence.target, verdict.word
+    if not word or not words.text[words.spans[word - 1][1] : words.spans[word][0]].strip():
+        return False
+    before = words.at(word - 1) + " " * (not words.at(word - 1).endswith("'"))
+    bare = f"{before}{PRONOUN}{verdict.spelling or verdict.candidate} {words.at(word + 1)}"
+    return not rewrite(language.elisions, bare).startswith(before)
 
 
 def _with_twins(fix: Fix, staying: list[Fix]) -> Fix:
@@ -151,7 +163,7 @@ def _replace(verdict: Verdict, language: Language, apostrophe: str) -> tuple[str
     marked = f"{text[first:start]}{PRONOUN}{new}{' ' * is_joined}{text[end:last]}"
     before, after = rewrite(language.elisions, marked).split(PRONOUN)
 
-    match = re.match(r"\w+'?", after)
+    match = re.match(r"[^\W_]+'?", after)
     assert match
     written = _like(words, verdict.word, match[0]).replace("'", apostrophe)
     # A space comes after the pronoun if it is no longer elided, and goes if it now is.

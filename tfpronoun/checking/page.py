@@ -52,17 +52,10 @@ def describe(review: "Review") -> dict[str, Any]:
         "text": original.text,
         "bytes": original.byte_table(letters),
         "sentences": sentences,
-        "notes": [_without_folders(note, review) for note in review.notes],
+        "notes": review.notes,
         "unchecked": _unchecked(review.unchecked),
         "earlier": list(accepted.items()) if isinstance(accepted, Mapping) else [],
     }
-
-
-def _without_folders(note: str, review: "Review") -> str:
-    given = [fix.verdict.sentence.bitext.source_name for fix in review._fixes[:1]]
-    for path in [*review._inputs, *given, review._translation.name]:
-        note = note.replace(path, os.path.basename(path))
-    return note
 
 
 def _sentence(fixes: list[Fix]) -> dict[str, Any]:

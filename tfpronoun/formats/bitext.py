@@ -44,7 +44,7 @@ class Pair:
     confidence: float = 1.0
     """From 0 to 1, that they belong together. It is 1 where the file itself says so."""
     is_aside: bool = False
-    """It is context for the model, but the next sentence's id is made as if it were not there."""
+    """The next sentence's id is made as if it were not there. Untranslated, it is no context."""
 
     def __iter__(self) -> Iterator[Passage]:
         return iter((self.source, self.target))
@@ -103,5 +103,5 @@ class Bitext(NamedTuple):
     def paired(self) -> tuple[int, int]:
         """How many of the translation's passages surely have their source, and of how many."""
         pairs = (pair for document in self.documents for pair in document)
-        skips = [pair.skip for pair in pairs if pair.target.text]
+        skips = [p.skip or (not p.source.text and Skip.NO_SOURCE) for p in pairs if p.target.text]
         return sum(skip not in (Skip.DOUBTFUL, Skip.NO_SOURCE) for skip in skips), len(skips)

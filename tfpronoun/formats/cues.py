@@ -1,5 +1,6 @@
 """Joins cues into sentences, and pairs those of two files by their times and their content."""
 
+import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -56,12 +57,12 @@ def bitext(source: Original, target: Original, sources: list[Cue], targets: list
         *([timed.Timed(s.text.text, s.start, s.end) for s in side] for side in (spoken, shown))
     )
     texts = [[sentence.text for sentence in side] for side in (spoken, shown)]
-    pairs = [
-        (shown[link.targets[0]].start, links.pair(link, *texts))
-        for group in _groups(found, spoken, shown)
-        for link in _as_shown(group, spoken, shown, clock)
-        if link.targets
-    ]
+    pairs, time = [], 0.0
+    for group in _groups(found, spoken, shown):
+        for link in _as_shown(group, spoken, shown, clock):
+            time = shown[link.targets[0]].start if link.targets else time
+            pair = dataclasses.replace(links.pair(link, *texts), is_aside=not link.targets)
+            pairs.append((time, pair))
     pairs += [
         (c.start / 1000, Pair(Passage(), c.text, Skip.TOO_LONG)) for c in targets if _is_overlong(c)
     ]

@@ -13,6 +13,15 @@ _PLACEHOLDER = re.compile(
     r"|[$%]?\{\{? ?[\w.]*(?::[^{}\s]*)? ?\}\}?"
 )
 _AFTER_ELISION = re.compile(f"(?<=\\w['’]){GAP}+")
+_MARKUP = re.compile(
+    r"""</?[A-Za-z]\w*(?: [\w-]+=(?:"[^"\s<>]*"|'[^'\s<>]*'))* ?/?>"""
+    r"|\\[nrt]|\*+|(?<![^\W_])_++|(?<!_)_++(?!\w)"
+)
+
+
+def blanked(text: str) -> str:
+    """With spaces for emphasis, a written `\\n` and tags that hold no text. No word moves."""
+    return _MARKUP.sub(lambda found: " " * len(found[0]), text)
 
 
 def without_tags(text: Passage) -> Passage:

@@ -60,7 +60,16 @@ def _with_lost(documents: list[list[Pair]], lost: list[Event]) -> list[list[Pair
         merged.append([])
         for pair in document:
             due = bisect.bisect(offsets, pair.target.starts[0]) if pair.target.text else done
-            merged[-1] += [*strays[done:due], pair]
+            _extend(merged[-1], strays[done:due])
+            merged[-1].append(pair)
             done = max(done, due)
-    merged[-1] += strays[done:]
+    _extend(merged[-1], strays[done:])
     return merged
+
+
+def _extend(pairs: list[Pair], strays: list[Pair]) -> None:
+    """Each replaces a source that seemed untranslated, so that no pronoun counts twice."""
+    for _ in strays:
+        if pairs and not pairs[-1].target.text:
+            pairs.pop()
+    pairs += strays

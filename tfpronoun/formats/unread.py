@@ -15,6 +15,7 @@ _TEXTS = (
     (rf"{_XML}tmx\b", "a TMX translation memory", f"{_AS_XLIFF}, or as a table of two columns"),
     (rf"{_XML}tt\b[^>]*ttml", "a TTML subtitle file", _AS_SRT),
     (rf"{_XML}TS\b", "a Qt Linguist file", "convert it to XLIFF with Qt's lconvert"),
+    (rf"(?=<\?xml){_XML}(?:resources|plist)\b", "an app's resource file", _AS_XLIFF),
     (rf"{_XML}Workbook\b", "an Excel workbook", _AS_CSV),
     (rf"{_XML}(?:wordDocument\b|document\b[^>]*opendocument)", "an office document", _AS_TEXT),
     (r"(?i:<sami>)", "a SAMI subtitle file", _AS_SRT),

@@ -32,9 +32,11 @@ class Cloze(NamedTuple):
     def text(self, edits: Iterable[Edit] = ()) -> str:
         """The target with a placeholder for each pronoun, and with `edits` of other words."""
         text, masks = self.sentence.target.text, []
-        for start, end in (self.sentence.target.spans[pronoun.word] for pronoun in self.pronouns):
+        for pronoun in self.pronouns:
+            start, end = self.sentence.target.spans[pronoun.word]
             is_elided = not text[end - 1].isalpha() and text[end : end + 1] != " "
-            masks.append(Edit(start, end, "REPLACE" + " " * is_elided))
+            gap = " " * self.sentence.touches_markup(pronoun.word)
+            masks.append(Edit(start, end, f"{gap}REPLACE{gap or ' ' * is_elided}"))
         return apply([*masks, *edits], disarm(text))
 
 

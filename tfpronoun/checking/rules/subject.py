@@ -39,6 +39,8 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
     """A verdict on each pronoun that translates one of the task's source words."""
     task, language = predictor.task, language_of(predictor.task.target_language)
     candidates: list[Cloze] = []
+    yield from (one for s in sentences if not s.is_context for one in _omitted(task, s, []))
+    sentences = [sentence for sentence in sentences if sentence.is_context]
     for sentence in sentences:
         pronouns = _pronouns(task, language, sentence)
         omitted = _omitted(task, sentence, pronouns)

@@ -45,5 +45,9 @@ class Verdict(NamedTuple):
     def id(self) -> str:
         """The id that it has as a finding."""
         sentence, form = self.sentence, self.sentence.target.at(self.word)
-        occurrence = sentence.target.forms[: self.word].count(form)
+        # Stored ids do not count the words that touch markup, so those are numbered below zero.
+        touches = sentence.touches_markup(self.word)
+        same = (k for k in range(self.word) if sentence.target.at(k) == form)
+        count = sum(sentence.touches_markup(k) == touches for k in same)
+        occurrence = -1 - count if touches else count
         return findings.identify(sentence.previous[0], sentence.source.text, form, occurrence)
