@@ -94,6 +94,7 @@ def test_a_sentence_runs_over_cues_and_is_paired_by_time(tmp_path):
         [(2.1, 4.1), (5, 5.9), (5.9, 7), (7, 8), (15, 16), (20, 21)],
     )
     assert sentences(tmp_path, source, target) == [
+        ("[music]", ""),
         ("The cows of Mr. Lee got out.", "Les vaches ont fui."),
         ("I think... ...they ran.", "Je crois qu'ils ont couru."),
         ("Yes.", "Oui."),

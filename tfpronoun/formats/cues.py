@@ -57,15 +57,15 @@ def bitext(source: Original, target: Original, sources: list[Cue], targets: list
         *([timed.Timed(s.text.text, s.start, s.end) for s in side] for side in (spoken, shown))
     )
     texts = [[sentence.text for sentence in side] for side in (spoken, shown)]
+    overlong = [cue for cue in targets if _is_overlong(cue)]
     pairs, time = [], 0.0
     for group in _groups(found, spoken, shown):
         for link in _as_shown(group, spoken, shown, clock):
             time = shown[link.targets[0]].start if link.targets else time
-            pair = dataclasses.replace(links.pair(link, *texts), is_aside=not link.targets)
-            pairs.append((time, pair))
-    pairs += [
-        (c.start / 1000, Pair(Passage(), c.text, Skip.TOO_LONG)) for c in targets if _is_overlong(c)
-    ]
+            if link.targets or not _is_during(spoken[link.sources[0]], overlong, clock):
+                pair = dataclasses.replace(links.pair(link, *texts), is_aside=not link.targets)
+                pairs.append((time, pair))
+    pairs += [(c.start / 1000, Pair(Passage(), c.text, Skip.TOO_LONG)) for c in overlong]
     document = [pair for _, pair in sorted(pairs, key=lambda entry: entry[0])]
     marks = [(cue.offset, cue.mark) for cue in targets]
     notes = [*_overlong_notes(source, sources), *_overlong_notes(target, targets)]
@@ -76,6 +76,11 @@ def bitext(source: Original, target: Original, sources: list[Cue], targets: list
 
 def _is_overlong(cue: Cue) -> bool:
     return len(cue.text.text) > _MOST_CHARACTERS
+
+
+def _is_during(source: _Sentence, targets: Sequence[Cue], clock: Clock) -> bool:
+    middle = (source.start + source.end) / 2
+    return any(clock.at(c.start / 1000) <= middle <= clock.at(c.end / 1000) for c in targets)
 
 
 def _sentences(cues: Sequence[Cue]) -> Iterator[_Sentence]:
