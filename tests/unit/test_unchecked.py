@@ -191,3 +191,13 @@ def test_a_fine_file_with_no_pronoun_passes(tmp_path, pairs):
 def test_a_table_may_have_the_translation_first(tmp_path):
     (path := tmp_path / "a.csv").write_text("French,English\nIl est rouge.,It is red.\n")
     assert [f.mended for f in tfpronoun.check(Sure("elle"), path).findings] == ["Elle est rouge."]
+
+
+def test_a_page_with_a_slip_names_no_folder(tmp_path):
+    sources = "".join(f"It cost {n} dollars.\n" for n in range(101, 113))
+    targets = "".join(f"_Il_ coûtait {n} dollars.\n" for n in range(101, 113) if n != 104)
+    review = tfpronoun.check(Sure("elle"), *save(tmp_path, sources, targets))
+    review.write_page(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "nothing here translates line 4 of the source" in page
+    assert tmp_path.name not in page
