@@ -59,7 +59,7 @@ def main() -> None:
         for spec in (training | {"batches_a_round": _BATCHES, "settings": []}, search):
             entrants = {root: (sys.executable, "ours", spec | {"root": root}) for root in roots}
             results = contest.hold(entrants, flags.rounds)
-            report(spec["work"], *(results[root]["seconds"] for root in roots))
+            report(str(spec["work"]), *(results[root]["seconds"] for root in roots))
 
 
 if __name__ == "__main__":

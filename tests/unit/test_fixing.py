@@ -25,6 +25,7 @@ GENDERS = [
     ("S’ils viennent, c’est bon.", "Si elles viennent, c’est bon."),
     ("S'ILS VIENNENT", "SI ELLES VIENNENT"),
     ("Sont-ils tous arrivés ?", "Sont-elles toutes arrivées ?"),
+    ("Est\u2011il lourd ?", "Est\u2011elle lourde ?"),
     ("Se sont-ils levés ?", "Se sont-elles levées ?"),
     ("Ils n'ont pas encore été pris.", "Elles n'ont pas encore été prises."),
     ("Ils sont beaux, rapides et très vieux.", "Elles sont belles, rapides et très vieilles."),

@@ -109,7 +109,7 @@ class Language:
 
     def split(self, text: str) -> Words:
         """Cuts raw or tokenised text into words and marks."""
-        found = list(self.word.finditer(text))
+        found = list(self.word.finditer(re.sub("[\u2010\u2011]", "-", text)))
         forms = [re.sub("[’ʼ]", "'", match[0].lower()) for match in found]
         return Words(forms, [match.span() for match in found], text)
 

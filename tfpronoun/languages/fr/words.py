@@ -42,7 +42,7 @@ _SINGULAR_IN_NT = re.compile(r".*[vt]ient|(res|con|pres)?sent|(dé)?ment|.*[aeo]
 def is_inverted(words: Words, index: int) -> bool:
     """`sont-ils`, `a-t-elle`; not a dash that opens a line of dialogue."""
     start = words.spans[index][0]
-    return re.fullmatch(r"\w-", words.text[max(0, start - 2) : start]) is not None
+    return re.fullmatch(r"\w[-\u2010\u2011]", words.text[max(0, start - 2) : start]) is not None
 
 
 def verb_of(words: Words, index: int) -> int:
