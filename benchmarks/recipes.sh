@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Trains one recipe of docs/accuracy.md, and first what it builds on:
-#   benchmarks/recipes.sh CORPORA OUT small|tuned|taught|best
+#   benchmarks/recipes.sh CORPORA OUT small|tuned|taught|best|en-fr-small
 # The same command goes on after a break. Every choice is made on the corpora's held-out talks.
 set -euo pipefail
 here=$(dirname "$0") corpora=$1 out=$2
@@ -35,6 +35,11 @@ taught() {
   train taught --train "$data/no-europarl.tsv" --init-from "$out/small" --teacher "$out/taught.jsonl"
 }
 
+en-fr-small() {
+  select_lines '^(europarl|fiction|diabla|ntrex)/' free.tsv
+  train en-fr-small --train "$data/free.tsv"
+}
+
 best() {
   small
   tuned
@@ -43,6 +48,6 @@ best() {
 }
 
 case $3 in
-  small | tuned | taught | best) "$here/recipe_data.sh" "$corpora" "$data" && "$3" ;;
-  *) echo "no recipe is named $3; choose small, tuned, taught or best" >&2 && exit 2 ;;
+  small | tuned | taught | best | en-fr-small) "$here/recipe_data.sh" "$corpora" "$data" && "$3" ;;
+  *) echo "no recipe is named $3; choose small, tuned, taught, best or en-fr-small" >&2 && exit 2 ;;
 esac
