@@ -1,4 +1,4 @@
-# The model that comes with the package. Its corpora are mostly parliament, so speech weighs more.
+# From freely licensed corpora alone. They are mostly parliament, so speech weighs more.
 extends: pronouns
 train:
   class_rates: {OTHER: 0.25, ce: 0.5, il: 0.45, ils: 0.8, elles: 1.2, cela: 1.2, ça: 1.5}

@@ -10,7 +10,6 @@ from export.warmup import read_warmup_requests
 from tests import runs
 from tests.consumers.driver import consume
 from tests.helpers import cli, loaded
-from tests.networks import VARIANTS
 from tfpronoun.artifacts.checkpoint_file import read_decision
 from tfpronoun.artifacts.exports import Export
 from tfpronoun.core import limits
@@ -19,7 +18,7 @@ from tfpronoun.evaluation.decision import Rule
 from tfpronoun.io import storage
 from tfpronoun.predictors.predictor import Refused
 
-EXPORTED = [name for name in VARIANTS if name != "scm"]  # The test of whole words exports an SCM.
+EXPORTED = ["dgcm", "ccm"]  # The tests of whole words and of whole text export the other two.
 ROW = {
     "source": "It is in the cellar.",
     "context": "We found your spoon.",

@@ -39,7 +39,7 @@ def test_the_c_api_runs_every_signature_without_icus_data(released, job, count):
     assert_the_c_api_agrees(tfpronoun.export(job, "new"), count)
 
 
-def assert_the_c_api_agrees(folder, count):
+def assert_the_c_api_agrees(folder, count, refusing=()):
     calls = [
         (name, {key: TEXTS.get(key, TEXTS["context"]) for key in definition.inputs})
         for name, definition in meta_graph(folder).signature_def.items()
@@ -48,7 +48,7 @@ def assert_the_c_api_agrees(folder, count):
     assert len(calls) == count
     model = tfpronoun.load(folder)
     for (name, texts), answer in zip(calls, through_c_api(folder, calls), strict=True):
-        assert set(answer.get("status", ["ok"])) == {"ok"}
+        assert (set(answer.get("status", ["ok"])) == {"ok"}) is (name not in refusing)
         for key, expected in model.run(name, texts).items():
             assert answer[key] == pytest.approx(np.ravel(expected).tolist(), abs=1e-3), (name, key)
 

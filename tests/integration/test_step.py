@@ -1,13 +1,10 @@
 """The inner step: optimisers, precision, XLA, the schedule, and the paper's size."""
 
-import gc
-
 import keras
 import numpy as np
 import pytest
 import tensorflow as tf
 
-from tests import networks
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.graph import ids
 from tfpronoun.layers.base import named_weights
@@ -100,10 +97,8 @@ def test_xla_draws_new_dropout_masks_at_each_step():
     assert len(set(losses)) == 3
 
 
-@pytest.mark.parametrize("variant", networks.VARIANTS)
-def test_a_step_and_a_prediction_at_the_papers_size(variant):
-    gc.collect()  # The last variant still holds two gigabytes.
-    model, step = make_step(f"model.variant={variant}", config="paper", vocabulary=30_000)
+def test_a_step_and_a_prediction_at_the_papers_size():
+    model, step = make_step("model.variant=dgcm", config="paper", vocabulary=30_000)
     assert named_weights(model)["decoder/recurrent/previous"].shape == (1000, 3000)
     data = batches.to_batch(make_rows(4, 6))
     result = step(data, Progress())

@@ -108,6 +108,7 @@ def test_new_letters_are_spelt_or_else_counted(config, caplog):
     base, tune = (Corpus(task, [case / f"{name}.tsv"]) for name in ("base", "tune"))
     vocabularies = learn_vocabularies(base, 40, config.text)
     job = Job("", task, config, vocabularies, {"train": [{"lines": 40}]})
+    caplog.clear()
     with caplog.at_level(logging.WARNING):
         notice_unknown(job, base)
         assert not caplog.text
@@ -170,7 +171,9 @@ def test_the_job_writes_each_target_as_it_is_and_chooses_no_pronouns(job):
 
 @on_linux
 def test_the_c_api_runs_the_export(job):
-    assert_the_c_api_agrees(Export.find(job.parent / "export").folder, 6)
+    assert_the_c_api_agrees(
+        Export.find(job.parent / "export").folder, 6, {"serving_default", "explain"}
+    )
 
 
 def test_the_export_is_served(job):

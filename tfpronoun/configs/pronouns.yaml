@@ -1,4 +1,4 @@
-# A small model that spends its steps on pronouns: docs/results.md has the evidence.
+# A small model that spends its steps on pronouns.
 extends: pronouns  # A copy of this file takes the keys that it leaves out from here.
 text:
   units: subwords
