@@ -53,6 +53,7 @@ class MaskedModelConfig:
     variant: Literal["masked-lm"]
     pretrained: str
     tuned_layers: int = _field(ge=0)
+    rank: int | None = _field(None, ge=1, le=_WIDEST)
     context_sentences: int = _field(1, ge=1, le=MAX_CONTEXT_SENTENCES)
     target_context: bool = True
 
