@@ -36,7 +36,7 @@ def probe(
     conditions = {
         effects.TRUE: [case.example for case in lines],
         "none": [Example(case.example.source, case.example.target) for case in lines],
-        "random": _with_foreign_context(lines, seed, input),
+        "random": with_foreign_context(lines, seed, input),
     }
     numbers = [case.line.number for case in lines]
     answers = {
@@ -46,7 +46,7 @@ def probe(
     return effects.measure(gold, answers, samples, seed)
 
 
-def _with_foreign_context(lines: Sequence[Case], seed: int, path: Path) -> list[Example]:
+def with_foreign_context(lines: Sequence[Case], seed: int, path: Path) -> list[Example]:
     """Each line gets the whole context of a line with a placeholder in another document."""
     donors = [case for case in lines if case.example.context]
     if len({case.document for case in donors}) < 2:
