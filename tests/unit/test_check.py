@@ -174,9 +174,10 @@ def test_one_more_rule_is_one_row_and_the_surer_of_two_verdicts_stands(tmp_path,
                 if form in ("toi", "ils"):
                     yield Verdict(sentence, word, form, "vous", 0.95)
 
-    monkeypatch.setitem(RULES, "polite", types.SimpleNamespace(judge=judge))
+    rule = types.SimpleNamespace(judge=judge, IS_DEFAULT=True, LANGUAGES=None)
+    monkeypatch.setitem(RULES, "polite", rule)
     paths = save(tmp_path, "For you, they left.", "Pour toi, ils sont partis.")
-    review = tfpronoun.check(Sure("elles"), *paths)
+    review = tfpronoun.check(Sure("elles"), *paths, rules="subject,polite")
     assert [(f.rule, f.found) for f in review.findings] == [("polite", "toi"), ("subject", "ils")]
     assert fixed(review, tmp_path) == b"Pour vous, elles sont parties."
     assert review.summary(is_fixed=True) == "2 findings in 2 pronouns; 2 fixed"

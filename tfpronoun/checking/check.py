@@ -1,6 +1,6 @@
 """`check`: each sentence is aligned, judged by the rules, corrected and reported, in that order."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from tfpronoun.checking import THRESHOLD, report, rules, summary
 from tfpronoun.checking.align import align
@@ -8,6 +8,7 @@ from tfpronoun.checking.findings import read_accepted
 from tfpronoun.checking.fit import Survey
 from tfpronoun.checking.fix import fix
 from tfpronoun.checking.review import Review
+from tfpronoun.checking.selection import DEFAULT, Selection
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task, require_classes
 from tfpronoun.formats import reading
@@ -28,18 +29,22 @@ def check(
     threshold: float = THRESHOLD,
     accepted: Path | None = None,
     encoding: str | None = None,
+    rules: str | Iterable[str] | None = None,
+    address: str | None = None,
 ) -> Review:
     """Checks parallel text, two subtitle files, or one XLIFF, PO, CSV or TSV file as `source`.
 
     `predictor` may be a function that loads one once the files have been read. It is given the
     built-in task for their languages, if there is one. `encoding` is that of the files that are
-    not plainly Unicode.
+    not plainly Unicode. Without `threshold` or `rules`, the predictor's own apply. `address` is
+    `formal` or `informal`, and adds the rule of that name.
     """
+    selection = Selection.of(rules, address)
     storage.refuse_shared_pipe(inputs := [source, target, doc_ids, accepted])
     with decoding.text_encoding(encoding or decoding.ENCODING.get()):
         bitext = reading.read(source, target, doc_ids)
         ids = set() if accepted is None else read_accepted(accepted)
-    return check_bitext(predictor, bitext, threshold, ids, inputs)
+    return check_bitext(predictor, bitext, threshold, ids, inputs, selection)
 
 
 def check_originals(
@@ -48,9 +53,11 @@ def check_originals(
     target: Original | None,
     threshold: float = THRESHOLD,
     accepted: Container[str] = (),
+    selection: Selection = DEFAULT,
 ) -> Review:
     """Checks what was pasted or uploaded. `accepted` holds ids."""
-    return check_bitext(predictor, reading.pair(source, target), threshold, accepted)
+    bitext = reading.pair(source, target)
+    return check_bitext(predictor, bitext, threshold, accepted, selection=selection)
 
 
 def check_bitext(
@@ -59,6 +66,7 @@ def check_bitext(
     threshold: float,
     accepted: Container[str] = (),
     inputs: Sequence[Path | None] = (),
+    selection: Selection = DEFAULT,
 ) -> Review:
     """Checks what has been read. `accepted` holds ids, and `inputs` are never overwritten."""
     require_threshold(threshold)
@@ -66,8 +74,9 @@ def check_bitext(
     if not isinstance(predictor, Predictor):
         if task := survey.task:
             survey.facing(task).confirm(task)
+            selection.confirm(task)
         predictor = predictor(task)
-    return check_survey(predictor, survey, threshold, accepted, inputs)
+    return check_survey(predictor, survey, threshold, accepted, inputs, selection)
 
 
 def require_threshold(threshold: float) -> None:
@@ -82,16 +91,22 @@ def check_survey(
     threshold: float,
     accepted: Container[str],
     inputs: Sequence[Path | None],
+    selection: Selection = DEFAULT,
 ) -> Review:
     """The part that needs the model. It logs the notes, and where pronouns are left unchecked."""
     require_classes(task := predictor.task)
+    names = selection.names(predictor)
+    threshold = predictor.threshold if threshold is THRESHOLD else threshold
     survey = survey.facing(task)
     bitext = survey.bitext
     survey.confirm(task)
     notes = [*bitext.notes, *survey.notes(task, predictor.lemmatized)]
     sentences = list(align(bitext, task))
-    verdicts, omissions = rules.judge(predictor, sentences)
+    verdicts, omissions = rules.judge(predictor, sentences, names, selection.address)
     fixes = list(fix(verdicts, language_of(task.target_language), threshold, accepted))
     unchecked = list(report.unchecked(omissions, sentences))
     summary.log(notes, unchecked)
-    return Review(task, bitext.target, fixes, threshold, inputs, unchecked, notes, accepted)
+    is_chance = predictor.all_rules
+    return Review(
+        task, bitext.target, fixes, threshold, inputs, unchecked, notes, accepted, is_chance
+    )

@@ -22,6 +22,8 @@ OBSTACLES = {
     "markup": "a line break, a tag or the file's encoding is in the way",
     "locked": "the file marks this text as locked",
 }
+_OPTIONAL = (*Mark._fields, "antecedent", "gender")
+"""The keys that a line of JSON has only with a value."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,22 +52,28 @@ class Finding:
     time: str | None = None
     unit: str | None = None
     rule: str = "subject"
+    antecedent: str | None = None
+    """The noun that the pronoun is taken to stand for, as the translation has it."""
+    gender: str | None = None
+    """That noun's: `masculine`, `feminine` or `neuter`."""
 
     def to_json(self) -> str:
         """One line, which is also an entry of a file of accepted findings."""
         fields = dataclasses.asdict(self) | {"format_version": FORMAT_VERSION}
         fields["agreement"] = [{"found": old, "suggested": new} for old, new in self.agreement]
-        kept = {k: v for k, v in fields.items() if v is not None or k not in Mark._fields}
+        kept = {k: v for k, v in fields.items() if v is not None or k not in _OPTIONAL}
         return _printable(json.dumps(kept, ensure_ascii=False))
 
     def __str__(self) -> str:
         where = str(Mark(self.cue, self.time, self.unit))
         head = f"{self.file}:{self.line}:{self.column}: {self.found} → {self.suggested}"
         agreement = [f"{old} → {new or '?'}" for old, new in self.agreement]
+        gender = f" ({self.gender})" if self.gender else ""
         details = {
             "before": self.previous_target,
             "source": self.source,
             "target": self.target,
+            "stands for": self.antecedent and self.antecedent + gender,
             "change too": ", ".join(agreement),
             "by hand": OBSTACLES.get(self.obstacle or ""),
         }

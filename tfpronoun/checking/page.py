@@ -22,8 +22,18 @@ if TYPE_CHECKING:
     from tfpronoun.checking.review import Review
 
 
-def render(task: Task, threshold: float, review: Mapping[str, Any] | None = None) -> str:
-    """With what `describe` gives, or else with the form that asks the server for it."""
+def render(
+    task: Task,
+    threshold: float,
+    is_chance: bool = False,
+    review: Mapping[str, Any] | None = None,
+    rules: Mapping[str, bool] | None = None,
+) -> str:
+    """With what `describe` gives, or else with the form that asks the server for it.
+
+    `is_chance` says that a confidence is the chance of being right. The form offers `rules`, each
+    on or off.
+    """
     data = {
         "languages": [task.source_language, task.target_language],
         "obstacles": OBSTACLES,
@@ -34,7 +44,14 @@ def render(task: Task, threshold: float, review: Mapping[str, Any] | None = None
     }
     file = review["name"] if review else ""
     return pages.render(
-        "check", data=data, is_served=review is None, task=task, file=file, threshold=threshold
+        "check",
+        data=data,
+        is_served=review is None,
+        task=task,
+        file=file,
+        threshold=threshold,
+        is_chance=is_chance,
+        rules=rules or {},
     )
 
 
@@ -81,6 +98,7 @@ def _pronoun(fix: Fix) -> dict[str, Any]:
         "word": verdict.sentence.target.written(verdict.word),
         "label": verdict.label,
         "probabilities": [(name, round(share, 4)) for name, share in ranked],
+        "antecedent": verdict.antecedent and verdict.antecedent._asdict(),
         "accepted": fix.is_accepted,
         "choices": [_choice(choice) for choice in choices(fix)],
     }

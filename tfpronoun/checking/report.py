@@ -17,6 +17,7 @@ def finding(fix: Fix) -> Finding:
     verdict, sentence = fix.verdict, fix.verdict.sentence
     bitext, offset = sentence.bitext, sentence.offset(verdict.word)
     (found, suggested), *agreement = fix.changes
+    noun, gender = verdict.antecedent or (None, None)
     return Finding(
         bitext.target.name,
         *bitext.target.position(offset),
@@ -32,6 +33,8 @@ def finding(fix: Fix) -> Finding:
         previous_target=sentence.previous[1],
         id=verdict.id,
         rule=verdict.rule,
+        antecedent=noun,
+        gender=gender,
         **bitext.mark(offset)._asdict(),
     )
 

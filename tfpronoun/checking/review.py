@@ -35,8 +35,9 @@ class Review:
         unchecked: Sequence[Unchecked] = (),
         notes: Sequence[Note] = (),
         accepted: Container[str] = (),
+        is_chance: bool = False,
     ) -> None:
-        self._accepted = accepted
+        self._accepted, self._is_chance = accepted, is_chance
         self.unchecked, self._notes = list(unchecked), notes
         self.notes = [_placed(note, translation) for note in notes]
         self.task, self._fixes = task, fixes
@@ -60,7 +61,7 @@ class Review:
         """One self-contained HTML file. It is passed on, so it names no folder."""
         storage.refuse_overwrite(path, self._inputs)
         with files.write_lines(path) as write:
-            write(page.render(self.task, self._threshold, page.describe(self)))
+            write(page.render(self.task, self._threshold, self._is_chance, page.describe(self)))
 
     def summary(self, is_fixed: bool = False) -> str:
         """The counts in one line; with `is_fixed`, also those of what `write_fixed` corrects."""

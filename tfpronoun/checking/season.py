@@ -13,6 +13,7 @@ from tfpronoun.checking.episodes import Episode, Plan
 from tfpronoun.checking.findings import read_accepted
 from tfpronoun.checking.fit import Survey
 from tfpronoun.checking.review import Review
+from tfpronoun.checking.selection import DEFAULT, Selection
 from tfpronoun.checking.summary import counted, summarise
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task, require_classes
@@ -68,7 +69,12 @@ class Outcome:
 
 
 def check_all(
-    model: Model, plan: Plan, doc_ids: Path | None, threshold: float, accepted: Path | None
+    model: Model,
+    plan: Plan,
+    doc_ids: Path | None,
+    threshold: float,
+    accepted: Path | None,
+    selection: Selection = DEFAULT,
 ) -> Outcome:
     """Writes the plan's outputs too. They all appear together, at the end."""
     require_threshold(threshold)
@@ -92,13 +98,16 @@ def check_all(
     if model.needs_task and common:  # Swapped sides may fit another task, so this is said.
         languages = map(identify.name, (common.source_language, common.target_language))
         logging.info("checking a translation from %s into %s (task %s)", *languages, common.name)
+    if task := model.task or common:
+        selection.confirm(task)
     predictor = model.load(common)
     require_classes(predictor.task)
+    selection.confirm(predictor.task, predictor)
     with storage.together():
         for episode, survey in fitting.items():
             with outcome.trying(episode):
                 inputs = [episode.source, episode.target, doc_ids, accepted]
-                review = check_survey(predictor, survey, threshold, ids, inputs)
+                review = check_survey(predictor, survey, threshold, ids, inputs, selection)
                 if episode.fix is not None:
                     review.write_fixed(episode.fix)
                 if episode.html is not None:

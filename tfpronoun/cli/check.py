@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from absl import logging
 
 from tfpronoun.artifacts import names
-from tfpronoun.checking import THRESHOLD
+from tfpronoun.checking import ADDRESSES, THRESHOLD
 from tfpronoun.cli import common, model_flags
 from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
@@ -37,8 +37,17 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=THRESHOLD,
         metavar="P",
-        help=f"the least confidence that is reported; lower finds more (default: {THRESHOLD})",
+        help="the least confidence that is reported; lower finds more (default: the model's own, "
+        f"which is {THRESHOLD} for masked-lm, a job, an export or a server)",
     )
+    parser.add_argument(
+        "--rules",
+        metavar="A,B",
+        help="which to run, of subject, object and address (default: those that are on by default; "
+        "only subject for masked-lm, a job, an export or a server)",
+    )
+    about = "how the reader is to be addressed (vous, Sie or tu, du); adds the rule address"
+    parser.add_argument("--address", choices=ADDRESSES, help=about)
     parser.add_argument(
         "--accepted", metavar="FILE", help="findings, from --format jsonl, to leave out"
     )
@@ -57,7 +66,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def run(flags: argparse.Namespace) -> int:
     """Prints the findings, writes the files asked for, and gives the exit status."""
     from tfpronoun.checking import episodes, season  # Late: NumPy would slow `--help` down.
+    from tfpronoun.checking.selection import Selection
 
+    selection = Selection.of(flags.rules, flags.address)
     task = _task(flags)
     plan = episodes.plan(flags.source, flags.target or [], flags.fix, flags.html, task)
     if plan.is_season and flags.doc_ids is not None:
@@ -72,7 +83,9 @@ def run(flags: argparse.Namespace) -> int:
     model = season.Model(
         lambda found: model_flags.load(flags, found if needs_task else None), task, needs_task
     )
-    outcome = season.check_all(model, plan, flags.doc_ids, flags.threshold, flags.accepted)
+    outcome = season.check_all(
+        model, plan, flags.doc_ids, flags.threshold, flags.accepted, selection
+    )
     _print(outcome.reviews, flags.format, is_taken)
     outcome.log(is_fixed=flags.fix is not None)
     return 2 if outcome.errors else int(any(review.findings for review in outcome.reviews))

@@ -9,6 +9,7 @@ const quoted = (word) => element("b", word, { lang: targetLanguage });
 const inserted = (letters) => letters && element("ins", letters);
 
 function shares({ probabilities, label }) {
+  if (!probabilities.length) return false; // Its rule asks no model.
   const worth = probabilities.filter(([name, share], rank) => name === label || (rank < 3 && share >= 0.005));
   const row = ([name, share]) => [
     element(name === label ? "span.own" : "span", name === "OTHER" ? "other" : name),
@@ -25,6 +26,20 @@ function heading({ word, label, probabilities, finding }) {
   }
   const sure = ` confidence ${percent(Math.min(finding.confidence, 0.99))} · ${finding.rule}`;
   return [quoted(word), " → ", quoted(finding.suggested), element("span.soft", sure, { title: data.rules[finding.rule] })];
+}
+
+function reason({ antecedent }) {
+  const gender = antecedent?.gender && element("span.soft", ` (${antecedent.gender})`);
+  return antecedent && element("p.reason", [element("span.soft", "Stands for: "), element("span.text", antecedent.noun, { lang: targetLanguage }), gender]);
+}
+
+/** A part of the translation, with the nouns that its sentence's findings stand for marked. */
+function withNouns(text, { pronouns }) {
+  const nouns = pronouns.filter((one) => one.finding && one.antecedent?.noun).map((one) => one.antecedent.noun);
+  if (!nouns.length) return [text];
+  const any = nouns.map((noun) => noun.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
+  const parts = text.split(new RegExp(`(?<![\\p{L}\\p{N}])(${any})(?![\\p{L}\\p{N}])`, "u"));
+  return parts.map((part, index) => (index % 2 ? element("span.noun", part) : part));
 }
 
 /** What a pronoun's choice does to its sentence, or would do: the same edits as go into the file. */
@@ -72,6 +87,7 @@ function pronounRow(decisions, pronoun, decide) {
   const row = element("div.pronoun", [
     element("div", [
       element("p", [...heading(pronoun), " ", badge]),
+      reason(pronoun),
       result,
       element("div.buttons", [
         pronoun.finding && button("apply", first.word, [first.obstacle ? "Fix by hand: " : "Apply: ", quoted(first.word)]),
@@ -108,10 +124,11 @@ function card(sentence, rows) {
   for (const { row } of rows) row.setAttribute("aria-describedby", id);
   const target = sentence.between.flatMap((text, index) => {
     const pronoun = sentence.pronouns[index];
-    return [text, pronoun && element(pronoun.finding ? "mark.wrong" : "mark", pronoun.word)];
+    return [...withNouns(text, sentence), pronoun && element(pronoun.finding ? "mark.wrong" : "mark", pronoun.word)];
   });
+  const before = [[sentence.previous[0]], withNouns(sentence.previous[1], sentence)];
   const side = (index, lang, parts) => element("p.text", [
-    sentence.previous[index] && element("span.soft", `${sentence.previous[index]} `), ...parts,
+    sentence.previous[index] && element("span.soft", [...before[index], " "]), ...parts,
   ], { lang });
   return element("li.card", [
     element("h3", capital(sentence.place)),

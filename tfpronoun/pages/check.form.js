@@ -34,6 +34,7 @@ async function ask(fields) {
 /** Wires the form. `show` gets each review, also the last one again after a reload. */
 function startForm(show) {
   const files = {};
+  const boxes = [...document.querySelectorAll("#rules input")];
   const complain = (message) => Object.assign($("#error"), { hidden: !message, textContent: message });
   let opening = Promise.resolve();
 
@@ -89,6 +90,8 @@ function startForm(show) {
     await opening;
     const fields = { threshold: $("#threshold").valueAsNumber, encoding: $("#encoding").value.trim() };
     for (const name of FIELDS) fields[name] = files[name] ?? $(`#${name}`)?.value ?? "";
+    if (boxes.length) fields.rules = boxes.filter((box) => box.checked).map((box) => box.value);
+    if ($("#address")?.value) fields.address = $("#address").value;
     const { error, fixed, ...review } = await ask(fields);
     Object.assign($("#check"), { ariaDisabled: null, textContent: "Check" });
     keep({ fields, review: error ? null : review });
@@ -100,9 +103,10 @@ function startForm(show) {
 
   const { fields = {}, review } = history.state ?? {};
   for (const [name, value] of Object.entries(fields)) {
-    if (value.name) setFile(name, value);
-    else if (value) $(`#${name}`).value = value;
+    if (name === "rules") boxes.forEach((box) => (box.checked = value.includes(box.value)));
+    else if (value.name) setFile(name, value);
+    else if (value && $(`#${name}`)) $(`#${name}`).value = value;
   }
-  $("#options").open = Boolean(fields.accepted || fields.encoding);
+  $("#options").open = Boolean(fields.accepted || fields.encoding || fields.address || boxes.some((box) => box.checked !== box.defaultChecked));
   if (review) show(review);
 }

@@ -39,6 +39,11 @@ class Predictor(abc.ABC):
     task: Task
     lemmatized: bool | None = None
     """Whether the targets that it was trained on were lemmas; None if that is not known."""
+    threshold: float = 0.9
+    """The least confidence that `check` reports, unless it is given another."""
+    all_rules: bool = False
+    """Whether `check` runs every rule that is on by default, and not only `subject`. Its
+    confidence is then the chance that a finding is right."""
 
     @abc.abstractmethod
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:

@@ -7,9 +7,10 @@ from typing import Any
 import flask
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
-from tfpronoun.checking import THRESHOLD, page, refusal
+from tfpronoun.checking import page, refusal
 from tfpronoun.checking.check import check_originals
 from tfpronoun.checking.findings import parse_accepted
+from tfpronoun.checking.selection import DEFAULT, Selection, usable
 from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
 from tfpronoun.formats.original import Original, apply
@@ -24,7 +25,8 @@ _NAMES = {"source": "source", "target": "translation", "accepted": "saved decisi
 def create(predictor: Predictor) -> flask.Blueprint:
     """`GET /` and `POST /check`."""
     routes = flask.Blueprint("check", __name__)
-    form = page.render(predictor.task, THRESHOLD)
+    offered = {name: name in DEFAULT.names(predictor) for name in usable(predictor)}
+    form = page.render(predictor.task, predictor.threshold, predictor.all_rules, rules=offered)
 
     @routes.get("/")
     def show() -> flask.Response:
@@ -35,17 +37,18 @@ def create(predictor: Predictor) -> flask.Blueprint:
         body = _read_json()
         if not isinstance(body, dict):
             raise BadRequest("Send an object with a source and a target")
-        threshold, encoding = body.get("threshold", THRESHOLD), body.get("encoding", "")
+        threshold, encoding = body.get("threshold", predictor.threshold), body.get("encoding", "")
         if type(threshold) not in (int, float) or not isinstance(encoding, str):
             raise BadRequest("The threshold must be a number, and the encoding a name")
         try:
+            selection = _selection(body)
             with decoding.text_encoding(encoding or None):
                 source, target, saved = (_original(body, key) for key in _NAMES)
             lines = [saved.text[start:end].lstrip("\ufeff") for start, end in saved.lines]
             accepted = parse_accepted(lines, saved.name)
             is_alone = not target.text.strip()
             review = check_originals(
-                predictor, source, None if is_alone else target, threshold, accepted
+                predictor, source, None if is_alone else target, threshold, accepted, selection
             )
         except InputError as error:
             raise BadRequest(_in_words(error)) from None
@@ -53,6 +56,14 @@ def create(predictor: Predictor) -> flask.Blueprint:
         return flask.jsonify(page.describe(review) | {"fixed": fixed})
 
     return routes
+
+
+def _selection(body: dict[str, Any]) -> Selection:
+    rules = body.get("rules")
+    is_list = isinstance(rules, list) and all(isinstance(name, str) for name in rules)
+    if not (is_list or isinstance(rules, str | None)):
+        raise BadRequest("The rules must be a list of names")
+    return Selection.of(rules, body.get("address"))
 
 
 def _original(body: dict[str, Any], key: str) -> Original:

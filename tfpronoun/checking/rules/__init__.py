@@ -1,33 +1,43 @@
 """The table of rules. A rule is a module with a `judge`, and its docstring is its documentation.
 
 `judge` yields a `Verdict` or an `Omission` for each pronoun of its kind. It gives no verdict in a
-sentence that has a `skip`.
+sentence that has a `skip`. The module also has:
+
+- `IS_DEFAULT`: whether it runs unasked, with a predictor that has `all_rules`;
+- `LANGUAGES`: the pairs of source and target language for which it works, or None for any;
+- if it needs more of a model than its task's classes, `unable(predictor)`, which gives the cause
+  and the remedy if this one will not do, and otherwise None.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from types import ModuleType
 
 from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.rules import subject
 from tfpronoun.checking.rules.verdict import Omission, Verdict
 from tfpronoun.predictors.predictor import Predictor
 
-RULES = {
+RULES: dict[str, ModuleType] = {
     "subject": subject,
 }
 
 
 def judge(
-    predictor: Predictor, sentences: Sequence[Sentence]
+    predictor: Predictor,
+    sentences: Sequence[Sentence],
+    names: Iterable[str] = ("subject",),
+    wanted_address: str | None = None,
 ) -> tuple[list[Verdict], list[Omission]]:
-    """What the rules judged and what none of them could, each in the order of the text.
+    """What the named rules judged and what none of them could, each in the order of the text.
 
     Of two verdicts on one word, the surer one stands.
     """
     numbers = {sentence: number for number, sentence in enumerate(sentences)}
     found: list[Verdict] = []
     omitted: dict[tuple[int, int, bool], Omission] = {}
-    for name, rule in RULES.items():
-        for one in rule.judge(predictor, sentences):
+    for name in names:
+        options = {"wanted": wanted_address} if name == "address" else {}
+        for one in RULES[name].judge(predictor, sentences, **options):
             if isinstance(one, Omission):
                 omitted.setdefault((numbers[one.sentence], one.word, one.is_in_source), one)
             else:

@@ -26,6 +26,9 @@ from tfpronoun.languages import language_of
 from tfpronoun.languages.base import Language
 from tfpronoun.predictors.predictor import Predictor
 
+IS_DEFAULT = True
+LANGUAGES = None
+
 # Both were chosen on the ted-mttt talks.
 _STYLE = 15.0
 """Outside a family, as with `ce` for `il`, both may be right: the one that stands counts more."""

@@ -18,6 +18,15 @@ class Omission(NamedTuple):
     """Whether `word` counts the source's words, since there is no translation."""
 
 
+class Antecedent(NamedTuple):
+    """The noun that a pronoun is taken to stand for."""
+
+    noun: str
+    """As the translation has it."""
+    gender: str | None = None
+    """`masculine`, `feminine` or `neuter`, if it is known."""
+
+
 class Verdict(NamedTuple):
     """On one pronoun, right or wrong. From the threshold's confidence on, it is a finding."""
 
@@ -40,6 +49,7 @@ class Verdict(NamedTuple):
     """Filled in from the table."""
     instead: "Callable[[str], Verdict] | None" = None
     """Gives the verdict with another class as its candidate."""
+    antecedent: Antecedent | None = None
 
     @property
     def id(self) -> str:

@@ -1,0 +1,116 @@
+"""Which rules run, from which confidence on, and the reason that a finding gives."""
+
+import json
+import types
+
+import flask
+import pytest
+
+import tfpronoun
+from tests.checking import Sure, save
+from tfpronoun.checking import page
+from tfpronoun.checking.rules import RULES
+from tfpronoun.checking.rules.verdict import Antecedent, Verdict
+from tfpronoun.web import check_routes
+
+TEXTS = "The cows left. They ran.", "Les vaches ont fui. Ils ont couru."
+
+
+@pytest.fixture
+def add_rule(monkeypatch):
+    """Each rule that is added reports one word."""
+    for name in RULES.keys() - {"subject"}:
+        monkeypatch.delitem(RULES, name)
+
+    def add(name, form, antecedent=None, **attributes):
+        def judge(predictor, sentences):
+            for one in (one for one in sentences if form in one.target.forms):
+                word = one.target.forms.index(form)
+                yield Verdict(one, word, form, "x", 0.95, antecedent=antecedent)
+
+        attributes = {"IS_DEFAULT": True, "LANGUAGES": None} | attributes
+        monkeypatch.setitem(RULES, name, types.SimpleNamespace(judge=judge, **attributes))
+
+    return add
+
+
+def model(**attributes):
+    made = Sure("elles")
+    vars(made).update(attributes)
+    return made
+
+
+@pytest.mark.parametrize(
+    ("all_rules", "rules", "ran"),
+    [
+        (False, None, {"subject"}),
+        (True, None, {"subject", "on"}),
+        (False, "off, on", {"on", "off"}),
+        (True, ["off"], {"off"}),
+    ],
+)
+def test_the_rules_are_those_asked_for_or_the_models_own(tmp_path, add_rule, all_rules, rules, ran):
+    add_rule("on", "fui")
+    add_rule("off", "couru", IS_DEFAULT=False)
+    add_rule("german", "les", LANGUAGES=[("en", "de")])
+    add_rule("needy", "vaches", unable=lambda predictor: "take another model")
+    review = tfpronoun.check(model(all_rules=all_rules), *save(tmp_path, *TEXTS), rules=rules)
+    assert {finding.rule for finding in review.findings} == ran
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"rules": "subjects"}, "there is no rule 'subjects'; choose from subject, german"),
+        ({"rules": ""}, "no rule is named"),
+        ({"rules": "german"}, "from English into German, not from English into French"),
+        ({"rules": "subject,needy"}, "the rule needy cannot run: take another model"),
+        ({"address": "polite"}, "must be formal or informal, not 'polite'"),
+    ],
+)
+def test_a_rule_that_cannot_run_is_refused(tmp_path, add_rule, options, cause):
+    add_rule("german", "les", LANGUAGES=[("en", "de")])
+    add_rule("needy", "vaches", unable=lambda predictor: "take another model")
+    with pytest.raises(tfpronoun.InputError, match=cause):
+        tfpronoun.check(model(), *save(tmp_path, *TEXTS), **options)
+
+
+def test_the_threshold_is_the_models_own_unless_one_is_given(tmp_path):
+    paths, unsure = save(tmp_path, *TEXTS), Sure("elles", share=0.3)
+    assert not tfpronoun.check(unsure, *paths).findings
+    unsure.threshold = 0.5
+    assert tfpronoun.check(unsure, *paths).findings
+    assert not tfpronoun.check(unsure, *paths, threshold=0.9).findings
+
+
+def test_the_server_takes_rules_and_the_models_threshold(add_rule):
+    add_rule("off", "couru", IS_DEFAULT=False)
+    app = flask.Flask(__name__)
+    app.register_blueprint(check_routes.create(model(threshold=0.96)))
+
+    def post(**fields):
+        body = {"source": TEXTS[0], "target": TEXTS[1], **fields}
+        return app.test_client().post("/check", json=body)
+
+    def ran(**fields):
+        pronouns = (one for own in post(**fields).json["sentences"] for one in own["pronouns"])
+        return [one["finding"]["rule"] for one in pronouns if "finding" in one]
+
+    assert (ran(), ran(rules=["off"]), ran(rules="off", threshold=0.9)) == (
+        ["subject"],
+        [],
+        ["off"],
+    )
+    bad = ({"rules": 1}, {"rules": [[]]}, {"rules": []}, {"rules": ["x"]}, {"address": []})
+    assert {post(**fields).status_code for fields in bad} == {400}
+
+
+def test_a_finding_gives_its_antecedent_only_if_it_has_one(tmp_path, add_rule):
+    add_rule("noun", "couru", Antecedent("vaches", "feminine"))
+    review = tfpronoun.check(model(all_rules=True), *save(tmp_path, *TEXTS))
+    without, known = review.findings
+    assert "\n    stands for: vaches (feminine)" in str(known) and "stands" not in str(without)
+    assert json.loads(known.to_json()).items() > {("antecedent", "vaches"), ("gender", "feminine")}
+    assert not json.loads(without.to_json()).keys() & {"antecedent", "gender"}
+    shown = [one["antecedent"] for one in page.describe(review)["sentences"][0]["pronouns"]]
+    assert shown == [None, {"noun": "vaches", "gender": "feminine"}]

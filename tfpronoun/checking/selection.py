@@ -1,0 +1,76 @@
+"""Which rules run: those that were asked for, or else those that the model has by default."""
+
+import dataclasses
+from collections.abc import Iterable
+
+from tfpronoun.checking import ADDRESSES
+from tfpronoun.checking.rules import RULES
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
+from tfpronoun.languages import base_language, identify
+from tfpronoun.predictors.predictor import Predictor
+
+
+@dataclasses.dataclass(frozen=True)
+class Selection:
+    """What the caller said of the rules."""
+
+    rules: tuple[str, ...] | None = None
+    """None stands for the default ones."""
+    address: str | None = None
+    """The one of `ADDRESSES` that is wanted. It implies its rule."""
+
+    @classmethod
+    def of(cls, rules: str | Iterable[str] | None, address: str | None) -> "Selection":
+        """Refuses what names no rule or no address. A string has commas between its names."""
+        if address is not None and address not in ADDRESSES:
+            raise InputError(f"the address must be {' or '.join(ADDRESSES)}, not {address!r}")
+        if rules is None:
+            return cls(None, address)
+        names = tuple(rules.replace(",", " ").split() if isinstance(rules, str) else rules)
+        unknown = [name for name in names if name not in RULES]
+        if unknown or not (names or address):
+            cause = f"there is no rule {unknown[0]!r}" if unknown else "no rule is named"
+            raise InputError(f"{cause}; choose from {', '.join(RULES)}")
+        return cls(names, address)
+
+    @property
+    def _asked(self) -> list[str]:
+        return [*(self.rules or ()), *(["address"] if self.address else [])]
+
+    def confirm(self, task: Task, predictor: Predictor | None = None) -> None:
+        """Refuses a rule that was asked for and cannot run. The model may not be loaded yet."""
+        for name in self._asked:
+            if cause := _hindrance(name, task, predictor):
+                raise InputError(f"the rule {name} cannot run: {cause}")
+
+    def names(self, predictor: Predictor) -> list[str]:
+        """The rules to run, in the order of their table."""
+        self.confirm(predictor.task, predictor)
+        wanted = self._asked
+        if self.rules is None:
+            defaults = [name for name, rule in RULES.items() if rule.IS_DEFAULT]
+            wanted += defaults if predictor.all_rules else ["subject"]
+        return [name for name in usable(predictor) if name in wanted]
+
+
+DEFAULT = Selection()
+"""Nothing was said."""
+
+
+def usable(predictor: Predictor) -> list[str]:
+    """The rules that can run with this model and its languages."""
+    return [name for name in RULES if not _hindrance(name, predictor.task, predictor)]
+
+
+def _hindrance(name: str, task: Task, predictor: Predictor | None) -> str | None:
+    rule = RULES[name]
+    pair = base_language(task.source_language), base_language(task.target_language)
+    if rule.LANGUAGES is not None and pair not in rule.LANGUAGES:
+        known = " or ".join(map(_direction, rule.LANGUAGES))
+        return f"it checks translations {known}, not {_direction(pair)}; leave it out"
+    return rule.unable(predictor) if predictor and hasattr(rule, "unable") else None
+
+
+def _direction(pair: tuple[str, str]) -> str:
+    return "from {} into {}".format(*map(identify.name, pair))
