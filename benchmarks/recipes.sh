@@ -37,7 +37,11 @@ taught() {
 
 en-fr-small() {
   select_lines '^(europarl|fiction|diabla|ntrex)/' free.tsv
-  train en-fr-small --train "$data/free.tsv"
+  # These corpora write cela where speech has ça, so three in five become ça, but not before "est".
+  awk -F'\t' -v OFS='\t' 'NR % 5 < 3 && $4 !~ /REPLACE_[0-9]+ (est|ét)/ {
+    gsub("cela", "ça", $1); gsub("cela", "ça", $2); gsub("Cela", "Ça", $2) } 1' \
+    "$data/free.tsv" >"$data/spoken.tsv"
+  train en-fr-small --train "$data/spoken.tsv"
 }
 
 best() {
