@@ -99,4 +99,5 @@ def fill_mask(folder, first, before, after):
         x = norm(layer + "output.LayerNorm", x)
     hidden = norm("lm_head.layer_norm", gelu(dense("lm_head.dense", x[-2 - len(after)])))
     found = softmax(table @ hidden + w["lm_head.bias"])
-    return {pieces.id_to_piece(n): found[n + 1] for n in range(3, len(pieces))}
+    shares = {pieces.id_to_piece(n): found[n + 1] for n in range(3, len(pieces))}
+    return shares | {"<mask>": found[-1]}

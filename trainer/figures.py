@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from tfpronoun.evaluation.scores import Scores
 from tfpronoun.predictors.signature import Outputs
 
-_PRONOUNS = 4
+PRONOUNS = 4
+"""How many lines an image of attention shows."""
 _MOST_TOKENS = 28
 _WIDTH = 3.3
 """Inches at 100 dpi: TensorBoard's cards scale a wider image down, and its text with it."""
@@ -44,7 +45,7 @@ def attention(explained: Outputs) -> dict[str, bytes]:
 
 
 def _strips(explained: Outputs, side: str) -> bytes:
-    lines = min(_PRONOUNS, len(explained["classes"]))
+    lines = min(PRONOUNS, len(explained["classes"]))
     figure = Figure(figsize=(_WIDTH, 0.9 * lines))
     axes = figure.add_axes((0.13, 0, 0.86, 1), xlim=(0, 1), ylim=(lines, 0))
     axes.set_axis_off()

@@ -10,6 +10,7 @@ import tensorflow as tf
 from absl import logging
 
 from tfpronoun.artifacts.job import Job
+from tfpronoun.core.config import RECURRENT
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
 from tfpronoun.core.limits import OK
@@ -22,6 +23,7 @@ from tfpronoun.models.pipeline import Pipeline
 from tfpronoun.predictors.documents import translate_documents
 from tfpronoun.predictors.local import JobPredictor
 from tfpronoun.predictors.signature import Outputs, decoded
+from trainer import figures
 from trainer.batches import BATCH_SPEC
 from trainer.corpus import Corpus
 from trainer.summaries import Summaries
@@ -103,6 +105,8 @@ class PronounValidation(Validation):
     def __init__(self, job: Job, pipeline: Pipeline, dev: Corpus) -> None:
         super().__init__(job, pipeline, dev, lambda line: line.classes)
         self.metric = job.task.score
+        # Only gates are averaged over the whole sample, and only a recurrent model has any.
+        self._explained = None if job.config.family == RECURRENT else figures.PRONOUNS
         # Not the `explain` signature, which would trace the search a second time.
         self._look_back = tf.function(
             pipeline.look_back,
@@ -129,6 +133,7 @@ class PronounValidation(Validation):
         """The attention and gates on a fixed sample; short lines with a context come first."""
         sample = self._examples[:: len(self._examples) // _EXPLAINED_LINES + 1]
         sample.sort(key=lambda e: (not e.context, max(len(e.source), len(e.context), 70)))
+        sample = sample[: self._explained]
         answers = self._predictor.run("serving_default", self._predictor.columns(sample))
         seen = self._look_back(self._read(sample)[0], answers["probabilities"])
         return {**answers, **decoded({key: x.numpy() for key, x in seen.items()})}

@@ -1,7 +1,7 @@
 """The job directory: all that a model needs, under relative names, with no code in it.
 
 job.json                        format version, task, config, what it was trained on
-vocabulary/source, target       SentencePiece models, or word lists
+vocabulary/source, target       SentencePiece models, or word lists; a packed masked-lm job has none
 checkpoints/best.npz            the weights with the best dev score
 checkpoints/last.npz            weights, optimiser and progress: all that resuming needs
 """
@@ -11,14 +11,15 @@ import hashlib
 from typing import Any
 
 from tfpronoun.artifacts.config_file import build_config
-from tfpronoun.core.config import AnyConfig, Config
+from tfpronoun.core.config import MASKED_LM, AnyConfig, Config
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import build_task
 from tfpronoun.io import schema, storage
 from tfpronoun.io.manifests import read_manifest, write_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Adds `model.rank`, and jobs without `vocabulary/`. Any other job is written as version 1."""
 MANIFEST = "job.json"
 SIDES = ("source", "target")
 
@@ -53,6 +54,8 @@ class Job:
     """Digests of the training and dev data, by which a resumed run knows them again."""
     is_stored: bool = True
     """False for the untuned `masked-lm`, which has no folder."""
+    borrowed_vocabulary: str | None = None
+    """For a job that holds no `vocabularies`: the digest of its pretrained model's."""
 
     @property
     def lemmatized(self) -> bool | None:
@@ -75,23 +78,38 @@ class Job:
             raise InputError(f"not a job directory: it has no {MANIFEST}; check the path", folder)
         manifest = read_manifest(path, FORMAT_VERSION)
         schema.check_stored(_Manifest, manifest, path)
-        return cls(
-            str(folder),
-            build_task(schema.Document(manifest["task"], path=path)),
-            build_config(schema.Document(manifest["config"], path=path)),
-            {side: _read_vocabulary(folder, side, manifest["vocabulary"]) for side in SIDES},
-            manifest["data"],
-        )
+        task = build_task(schema.Document(manifest["task"], path=path))
+        config = build_config(schema.Document(manifest["config"], path=path))
+        digests, data = manifest["vocabulary"], manifest["data"]
+        if config.family == MASKED_LM and not storage.exists(_vocabulary_path(folder, "source")):
+            return cls(str(folder), task, config, {}, data, True, str(digests.get("source")))
+        vocabularies = {side: _read_vocabulary(folder, side, digests) for side in SIDES}
+        return cls(str(folder), task, config, vocabularies, data)
+
+    def without_vocabularies(self) -> "Job":
+        """The same `masked-lm` job, which reads its pretrained model's and so is 10 MB smaller."""
+        digest = self.borrowed_vocabulary or _digest(self.vocabularies["source"])
+        return dataclasses.replace(self, vocabularies={}, borrowed_vocabulary=digest)
+
+    def is_borrowed(self, vocabulary: bytes) -> bool:
+        """Whether this is the vocabulary that the job was packed without."""
+        return _digest(vocabulary) == self.borrowed_vocabulary
 
     def write(self) -> None:
         """The manifest comes last: a folder that has one is complete."""
         for side, stored in self.vocabularies.items():
-            storage.write_bytes(storage.join(self.folder, "vocabulary", side), stored)
+            storage.write_bytes(_vocabulary_path(self.folder, side), stored)
+        digests = {side: _digest(stored) for side, stored in self.vocabularies.items()}
+        if self.borrowed_vocabulary:
+            digests = dict.fromkeys(SIDES, self.borrowed_vocabulary)
+        config = dataclasses.asdict(self.config)
+        if not (rank := config["model"].get("rank")):
+            config["model"].pop("rank", None)  # Version 1 has no such key.
         manifest = {
-            "format_version": FORMAT_VERSION,
+            "format_version": FORMAT_VERSION if rank or self.borrowed_vocabulary else 1,
             "task": dataclasses.asdict(self.task),
-            "config": dataclasses.asdict(self.config),
-            "vocabulary": {side: _digest(stored) for side, stored in self.vocabularies.items()},
+            "config": config,
+            "vocabulary": digests,
             "data": self.data,
         }
         write_json(storage.join(self.folder, MANIFEST), manifest)
@@ -110,8 +128,12 @@ def _digest(stored: bytes) -> str:
     return hashlib.sha256(stored).hexdigest()
 
 
+def _vocabulary_path(folder: storage.Path, side: str) -> str:
+    return storage.join(folder, "vocabulary", side)
+
+
 def _read_vocabulary(folder: storage.Path, side: str, digests: dict[str, str]) -> bytes:
-    path = storage.join(folder, "vocabulary", side)
+    path = _vocabulary_path(folder, side)
     stored = storage.read_bytes(path)
     for form in (stored, stored.replace(b"\r\n", b"\n")):  # Git may give a word list CRLF.
         if _digest(form) == digests.get(side):

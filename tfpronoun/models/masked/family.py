@@ -25,7 +25,7 @@ class Masked(Family):
         from tfpronoun.models.reader import Reader
 
         model = job.config.model
-        tokenizer = PretrainedTokenizer(job.vocabularies["source"], len(job.task.classes))
+        tokenizer = PretrainedTokenizer(pretrained.vocabulary_of(job), len(job.task.classes))
         return Reader(tokenizer, tokenizer, model.context_sentences, model.target_context)
 
     def pipeline(self, job: Job, search: SearchConfig) -> "Pipeline":

@@ -38,6 +38,16 @@ def vocabularies(config: MaskedModelConfig) -> dict[str, bytes]:
     return dict.fromkeys(SIDES, storage.read_bytes(os.path.join(find(config), VOCABULARY)))
 
 
+def vocabulary_of(job: Job) -> bytes:
+    """The job's own SentencePiece model, or for a packed job the pretrained model's."""
+    if job.vocabularies:
+        return job.vocabularies["source"]
+    path = os.path.join(find_for(job, cast(MaskedConfig, job.config).model), VOCABULARY)
+    if not job.is_borrowed(stored := storage.read_bytes(path)):
+        raise InputError(f"{job.folder} was tuned with another vocabulary; get it again", path)
+    return stored
+
+
 def find(config: MaskedModelConfig) -> str:
     """The local folder with the model's three files. Only a first use needs the network."""
     return _checked(next(_folders(config.pretrained)))
