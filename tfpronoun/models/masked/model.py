@@ -3,6 +3,7 @@
 import tensorflow as tf
 
 from tfpronoun.core.config import MASKED_LM, MaskedModelConfig
+from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.graph import ids
 from tfpronoun.graph.ids import Batch
@@ -13,10 +14,10 @@ from tfpronoun.models.masked import windows
 from tfpronoun.models.masked.spellings import Spellings
 from tfpronoun.models.masked.tokenizer import PretrainedTokenizer
 from tfpronoun.models.masked.transformer import Transformer
+from tfpronoun.models.masked.vocabulary import CLOSE, OPEN, PAD, UNKNOWN
+from tfpronoun.models.masked.weights import Weights
 from tfpronoun.models.network import Network
 
-# The model's ids are SentencePiece's plus one, but for these. Its last id is the mask.
-_OPEN, _PAD, _CLOSE, _UNKNOWN = range(4)
 _COMMON_PIECES = 8192
 """With `model.rank`, the softmax runs over the ids below this and the classes' spellings."""
 _ALIGNING_DEPTH, _SHARPNESS = 2 / 3, 50.0
@@ -32,10 +33,14 @@ class MaskedModel(Network):
         super().__init__(len(task.classes), name=MASKED_LM)
         self._first_piece, self._vocabulary = tokenizer.first_piece, tokenizer.size
         pieces = tokenizer.pieces()
-        self._mask = len(pieces) + 1
+        weights, self._mask = Weights(folder), len(pieces) + 1
+        if config.tuned_layers > (depth := len(weights.layers)):
+            raise InputError(f"it has {depth} layers; lower model.tuned_layers", folder)
+        if len(weights.table) != self._mask + 1:
+            raise InputError("its weights do not match the model's vocabulary", folder)
         self._spellings = Spellings(task, {piece: n for n, piece in enumerate(pieces, 1)})
         self._common = min(_COMMON_PIECES, self._mask + 1) if config.rank else self._mask + 1
-        self.encoder = Transformer(folder, self._mask + 1, config.tuned_layers, config.rank)
+        self.encoder = Transformer(weights, config.tuned_layers, config.rank)
         shape = (self.encoder.width + 1, self.classes)  # The last row is the bias.
         self.adjust = self.add_weight(shape, "zeros", name="adjust")
         self.build()
@@ -57,7 +62,7 @@ class MaskedModel(Network):
         def at(values: tf.Tensor, offset: int = 0) -> tf.Tensor:
             return tf.gather_nd(values, tf.stack([row, column + offset], axis=1))
 
-        hidden = self.encoder(tokens, tf.not_equal(tokens, _PAD), tf.stack([row, column], axis=1))
+        hidden = self.encoder(tokens, tf.not_equal(tokens, PAD), tf.stack([row, column], axis=1))
         rare = [n for n in self._spellings.ids if n >= self._common]
         columns = [self._common + rare.index(n) if n in rare else n for n in self._spellings.ids]
         shares = tf.nn.softmax(self.encoder.logits(hidden, self._common, rare))
@@ -103,10 +108,10 @@ class MaskedModel(Network):
     def _own_ids(self, tokens: tf.Tensor) -> tf.Tensor:
         own = tokens - self._first_piece + 1
         special = {
-            self._first_piece: _UNKNOWN,
-            ids.PAD: _PAD,
-            windows.OPEN: _OPEN,
-            windows.CLOSE: _CLOSE,
+            self._first_piece: UNKNOWN,
+            ids.PAD: PAD,
+            windows.OPEN: OPEN,
+            windows.CLOSE: CLOSE,
             windows.MASK: self._mask,
         }
         for ours, theirs in special.items():

@@ -83,7 +83,7 @@ class Weights:
         for number in range(len(self.layers) - layers, len(self.layers)):
             layer = self.layers[number]
             if rank is None:
-                for key, name in _stored_names(number).items():
+                for key, name in stored_names(number).items():
                     shapes[name] = self._stored_shape(key, layer[key].shape)
                 continue
             for part in MATRICES:
@@ -96,7 +96,7 @@ class Weights:
         """The layers with a job's arrays: whole ones replace ours, and low-rank ones are added."""
         layers = [dict(layer) for layer in self.layers]
         for number, layer in enumerate(layers):
-            for key, name in _stored_names(number).items():
+            for key, name in stored_names(number).items():
                 if name in tuned:  # A stored matrix is `[in, out]`.
                     layer[key] = _floats(tuned[name].reshape(layer[key].shape[::-1]).T)
             for part in MATRICES:
@@ -131,7 +131,8 @@ def _plain(name: str) -> str:
     return stem + dot + _OLD_NAMES.get(last, last)
 
 
-def _stored_names(number: int) -> dict[str, str]:
+def stored_names(number: int) -> dict[str, str]:
+    """What a checkpoint of whole layers calls each array of that layer."""
     names = {}
     for part, (_, name) in _PARTS.items():
         weight, bias = ("kernel", "bias") if part in MATRICES else ("gamma", "beta")
