@@ -20,12 +20,12 @@ from absl import logging
 from tfpronoun.artifacts import teacher_scores
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.errors import InputError
-from tfpronoun.core.example import Example
+from tfpronoun.core.example import EARLIER, Example
 from tfpronoun.data.taskfile import Line
 from tfpronoun.graph import ids
 from tfpronoun.io import files, storage
 from tfpronoun.models.families import family_of
-from tfpronoun.models.reader import EARLIER, Reader
+from tfpronoun.models.reader import Reader
 from trainer.corpus import Corpus
 from trainer.mixture import Mixture
 

@@ -4,12 +4,16 @@ import os
 import pathlib
 from collections.abc import Sequence
 
+from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import MASKED_LM
-from tfpronoun.data.tasks import built_in_tasks
+from tfpronoun.core.tasks import Task
+from tfpronoun.data.tasks import built_in_tasks, load_task
 from tfpronoun.io import storage
 from tfpronoun.io.storage import Path
 
-_LOCAL_COPY = f"{MASKED_LM}:"
+BASE, LARGE = f"{MASKED_LM}-base", f"{MASKED_LM}-large"
+"""Untuned like `masked-lm`, but with one sentence of context."""
+UNTUNED = (MASKED_LM, BASE, LARGE)
 _SHIPPED = pathlib.Path(__file__).parent.parent / "trained"
 
 
@@ -22,6 +26,23 @@ def folder_of(model: Path) -> Path:
     """Where a model that comes with the package is. A user's own of that name goes first."""
     is_shipped = isinstance(model, str) and model in shipped_models() and not os.path.exists(model)
     return str(_SHIPPED / model) if is_shipped else model
+
+
+def default_model(task: Task) -> tuple[str, Task]:
+    """The shipped job for a built-in task's languages, or else `BASE`, with its own task."""
+    folder = _SHIPPED / (name := f"{MASKED_LM}-{task.target_language}")
+    if name in shipped_models() and task.name in built_in_tasks() and task == load_task(task.name):
+        own = Job.open(folder).task
+        if own.source_language == task.source_language:
+            return str(folder) if os.path.exists(name) else name, own
+    return f"{BASE}:" if os.path.exists(BASE) else BASE, task
+
+
+def is_for_all_rules(job: Job) -> bool:
+    """Whether it is a built-in masked model. `masked-lm` itself keeps the findings that it had."""
+    if job.is_stored:
+        return job.config.family == MASKED_LM and pathlib.Path(job.folder).parent == _SHIPPED
+    return job.folder.partition(":")[0] != MASKED_LM
 
 
 def listed(model: Path | Sequence[Path]) -> list[str]:
@@ -42,8 +63,9 @@ def is_url(name: str) -> bool:
 
 
 def is_masked_lm(name: str) -> bool:
-    """`masked-lm`, or `masked-lm:FOLDER`."""
-    return name == MASKED_LM or name.startswith(_LOCAL_COPY)
+    """One of `UNTUNED`, or that and `:FOLDER`. A user's own `BASE` or `LARGE` goes first."""
+    stem = name.partition(":")[0]
+    return stem == MASKED_LM or (stem in UNTUNED and not os.path.exists(name))
 
 
 def is_ensemble_file(name: str) -> bool:
@@ -53,9 +75,9 @@ def is_ensemble_file(name: str) -> bool:
 
 def path_in(name: str) -> str | None:
     """The file or folder that a model's or a task's name holds, if it holds one."""
-    if name == MASKED_LM or name in built_in_tasks() or is_url(name) or folder_of(name) != name:
-        return None
-    return name.removeprefix(_LOCAL_COPY)
+    if is_masked_lm(name):
+        return name.partition(":")[2] or None
+    return None if name in built_in_tasks() or is_url(name) or folder_of(name) != name else name
 
 
 def relative_to(file: Path, name: str) -> str:

@@ -24,7 +24,7 @@ _MANY = "or a folder or several files, which are paired by name"
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the command's flags."""
-    model_flags.add_flags(parser)
+    model_flags.add_flags(parser, default=True)
     about = f"the original, or a file with both languages (XLIFF, PO, CSV, TSV); {_MANY}"
     parser.add_argument("--source", required=True, help=about, **common.MANY)
     about = "its translation, or as many as --source names"
@@ -79,7 +79,7 @@ def run(flags: argparse.Namespace) -> int:
     for output in plan.outputs.values():
         storage.refuse_overwrite(output, inputs)
         model_flags.protect_model(flags, output)
-    needs_task = flags.task is None and all(map(names.is_masked_lm, flags.model))
+    needs_task = flags.task is None and all(map(names.is_masked_lm, flags.model or ()))
     model = season.Model(
         lambda found: model_flags.load(flags, found if needs_task else None), task, needs_task
     )
@@ -95,7 +95,7 @@ def _task(flags: argparse.Namespace) -> Task | None:
     """The model's, where that can be had without loading it."""
     from tfpronoun.predictors.loading import find_job
 
-    if all(map(names.is_masked_lm, flags.model)):
+    if all(map(names.is_masked_lm, flags.model or ())):
         return None if flags.task is None else load_task(flags.task)
     jobs = (find_job(name) for name in flags.model if not names.is_masked_lm(name))
     return next((job.task for job in jobs if job), None)

@@ -14,28 +14,35 @@ if TYPE_CHECKING:
     from tfpronoun.predictors.predictor import Predictor
 
 
+BUILT_IN = (
+    "masked-lm-fr or masked-lm-de (tuned), or masked-lm, masked-lm-base or masked-lm-large "
+    "(untuned; add :FOLDER for a local copy)"
+)
+DEFAULT = "(default: the tuned one for the languages, or else masked-lm-base)"
 _DEFAULTS = {"weights": (), "checkpoint": "best", "beam_width": None, "exact": False, "aim": None}
 
 
-def add_models(parser: argparse.ArgumentParser, purpose: str = "") -> Any:
+def add_models(parser: argparse.ArgumentParser, purpose: str = "", default: bool = False) -> Any:
     """With a `purpose`, the model is optional and the command has its own --task."""
     group = parser.add_argument_group("model", purpose or None)
     group.add_argument(
         "--model",
         action="append",
-        required=not purpose,
-        help="a job directory, an export, a TensorFlow Serving URL, an ensemble's file, masked-lm "
-        "or masked-lm:FOLDER; given twice or more, an ensemble",
+        required=not (purpose or default),
+        help=f"a job directory, an export, a TensorFlow Serving URL, an ensemble's file, {BUILT_IN}"
+        "; given twice or more, an ensemble" + f" {DEFAULT}" * default,
     )
     if not purpose:
         group.add_argument("--task", help="for masked-lm: a task's name, or a task's YAML file")
     return group
 
 
-def add_flags(parser: argparse.ArgumentParser, search: bool = True, purpose: str = "") -> None:
-    """For a command that chooses pronouns."""
+def add_flags(
+    parser: argparse.ArgumentParser, search: bool = True, purpose: str = "", default: bool = False
+) -> None:
+    """For a command that chooses pronouns. With `default`, it needs no --model."""
     parser.set_defaults(**_DEFAULTS)
-    group = add_models(parser, purpose)
+    group = add_models(parser, purpose, default)
     _add_loading(group, ensembles=True)
     group.add_argument(
         "--aim",
@@ -90,11 +97,16 @@ def name(flags: argparse.Namespace) -> str:
 
 
 def load(flags: argparse.Namespace, task: Task | None = None) -> "Predictor":
-    """The predictor that the flags name."""
+    """The predictor that the flags name. If they name none, it is the default for the task."""
+    from tfpronoun.artifacts.names import default_model
+    from tfpronoun.data.tasks import load_task
     from tfpronoun.predictors import loading  # Late, so that `--help` and bad input are quick.
 
     options = {key: getattr(flags, key) for key in _DEFAULTS}
-    return loading.load(flags.model, task=task or flags.task, **options)
+    model, task = flags.model, task or flags.task
+    if not model and task:
+        model, task = default_model(load_task(task))
+    return loading.load(model, task=task, **options)
 
 
 def protect_model(flags: argparse.Namespace, output: storage.Path, *others: str) -> None:

@@ -4,11 +4,15 @@ import argparse
 import signal
 import sys
 
+from tfpronoun.cli import model_flags
+
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
-    parser.add_argument("--model", required=True, help="an export, a job directory or masked-lm")
-    parser.add_argument("--task", help="for masked-lm: a task's name, or a task's YAML file")
+    about = f"an export, a job directory, {model_flags.BUILT_IN} {model_flags.DEFAULT}"
+    parser.add_argument("--model", help=about)
+    about = "for an untuned model: a task's name or YAML file (without --model, default: en-fr)"
+    parser.add_argument("--task", help=about)
     parser.add_argument(
         "--port", type=int, default=8501, metavar="N", help="0 picks a free one (default: 8501)"
     )

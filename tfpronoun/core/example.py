@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from tfpronoun.core.markup import count_placeholders
 
 MAX_CONTEXT_SENTENCES = 4
+EARLIER = "earlier_"
+"""Begins the name of an input that holds several sentences."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -36,6 +38,13 @@ class Example:
         *earlier, previous = before
         joined = ["\n".join([pair[side] for pair in earlier]) for side in (0, 1)]
         return cls(source, target, *previous, *joined)
+
+
+def context_inputs(sentences: int, target_context: bool) -> tuple[str, ...]:
+    """The inputs that hold so much context, in the order in which they are joined."""
+    sides = ("context", "target_context") if target_context else ("context",)
+    prefixes = (EARLIER, "") if sentences > 1 else ("",)
+    return tuple(prefix + side for side in sides for prefix in prefixes)
 
 
 def signature_inputs(signature: str, more_inputs: tuple[str, ...] = ()) -> tuple[str, ...]:

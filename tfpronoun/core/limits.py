@@ -33,3 +33,9 @@ MAX_ANSWER_VALUES = 4_000_000
 
 OK = "ok"
 """The status of a row that was answered."""
+# The others. The first three follow the name of an input.
+TOO_MANY_BYTES = f"is over {MAX_BYTES} bytes; split it"
+NOT_UTF8 = "is not valid UTF-8"
+TOO_MANY_TOKENS = f"is over {MAX_TOKENS} tokens; split it"
+TOO_MANY_PLACEHOLDERS = f"target has over {MAX_PLACEHOLDERS} placeholders; split it"
+TOO_MUCH_WORK = f"placeholders times tokens is over {MAX_WORK}; split the row"

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import tensorflow as tf
 
+from tfpronoun.core import limits
 from tfpronoun.core.config import SearchConfig
 from tfpronoun.core.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, MAX_WORK, OK
 from tfpronoun.core.tasks import NO_CLASSES
@@ -68,25 +69,21 @@ class Pipeline(abc.ABC):
         parts = []
         for name in ("source", *self.reader.context_inputs, "target"):
             text = texts[name]
-            status = refuse(
-                tf.strings.length(text) > MAX_BYTES, f"{name} is over {MAX_BYTES} bytes; split it"
-            )
+            status = refuse(tf.strings.length(text) > MAX_BYTES, f"{name} {limits.TOO_MANY_BYTES}")
             text = tf.where(tf.equal(status, OK), text, "")
             valid = tf.strings.unicode_transcode(text, "UTF-8", "UTF-8", errors="ignore")
-            status = refuse(tf.not_equal(valid, text), f"{name} is not valid UTF-8")
+            status = refuse(tf.not_equal(valid, text), f"{name} {limits.NOT_UTF8}")
             encoded = self.reader.encode(name, valid, placeholders)
             counts = encoded.row_lengths()
-            status = refuse(
-                counts > MAX_TOKENS + 1, f"{name} is over {MAX_TOKENS} tokens; split it"
-            )
+            status = refuse(counts > MAX_TOKENS + 1, f"{name} {limits.TOO_MANY_TOKENS}")
             longest = tf.clip_by_value(tf.reduce_max(counts), 1, MAX_TOKENS + 1)
             parts.append(encoded.to_tensor(shape=tf.stack([encoded.nrows(), longest])))
         tokens = (parts[0], ids.join(parts[1:-1]) if len(parts) > 3 else parts[1], parts[-1])
         count = self.count_placeholders(tokens[2])
         too_many = count > MAX_PLACEHOLDERS
-        status = refuse(too_many, f"target has over {MAX_PLACEHOLDERS} placeholders; split it")
+        status = refuse(too_many, limits.TOO_MANY_PLACEHOLDERS)
         too_large = count * longest_sentence(Batch(*tokens)) > MAX_WORK
-        status = refuse(too_large, f"placeholders times tokens is over {MAX_WORK}; split the row")
+        status = refuse(too_large, limits.TOO_MUCH_WORK)
         accepted = tf.equal(status, OK)[:, None]
         empty = (tf.one_hot(0, tf.shape(x)[1], ids.END, ids.PAD) for x in tokens)
         return Batch(

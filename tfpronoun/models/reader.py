@@ -4,11 +4,9 @@ import dataclasses
 
 import tensorflow as tf
 
+from tfpronoun.core.example import EARLIER, context_inputs
 from tfpronoun.graph import ids
 from tfpronoun.models.tokenizer import Tokenizer
-
-EARLIER = "earlier_"
-"""Begins the name of an input that holds several sentences."""
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -27,9 +25,7 @@ class Reader:
     @property
     def context_inputs(self) -> tuple[str, ...]:
         """In the order in which they are joined. Each keeps its `END`."""
-        sides = ("context", "target_context") if self.target_context else ("context",)
-        prefixes = (EARLIER, "") if self.context_sentences > 1 else ("",)
-        return tuple(prefix + side for side in sides for prefix in prefixes)
+        return context_inputs(self.context_sentences, self.target_context)
 
     @property
     def more_inputs(self) -> tuple[str, ...]:

@@ -6,20 +6,13 @@ import tensorflow as tf
 import tensorflow_text
 
 from tfpronoun.core.config import TextConfig
-from tfpronoun.core.markup import PLACEHOLDER_PATTERN, TAG_PATTERN
+from tfpronoun.core.markup import PLACEHOLDER_PATTERN
 from tfpronoun.graph import ids
 from tfpronoun.models import whole_text
+from tfpronoun.models.cleaning import CLEAN, CONTROLS, Rules
 from tfpronoun.models.normal_form import nfkc
 
 _MARK = "\x01"  # Stands for a placeholder once the text's own control characters are gone.
-_CLEAN = (
-    (r"\p{Cf}", ""),
-    (r"[’‘‚ʼ`]|& ?apos ?;", "'"),
-    (r"[“”„«»]|& ?quot ?;", '"'),
-    (r"& ?amp ?;", "&"),
-    (r"[–—]", "--"),
-    (TAG_PATTERN, r"\1\2"),
-)
 # Every mark becomes a token, which leaves nothing for tokenisers to disagree on; an apostrophe then
 # joins the word on its left. So `don't` and `don 't` are both `don' t`.
 _SPLIT = (
@@ -29,7 +22,7 @@ _SPLIT = (
 )
 
 
-def rewrite(text: tf.Tensor, rules: tuple[tuple[str, str], ...]) -> tf.Tensor:
+def rewrite(text: tf.Tensor, rules: Rules) -> tf.Tensor:
     """Applies (pattern, replacement) rules in order."""
     for pattern, replacement in rules:
         text = tf.strings.regex_replace(text, pattern, replacement)
@@ -38,11 +31,11 @@ def rewrite(text: tf.Tensor, rules: tuple[tuple[str, str], ...]) -> tf.Tensor:
 
 def clean(text: tf.Tensor, mark: str) -> tf.Tensor:
     """One form for each character, no tags, and `mark`, if there is one, for each placeholder."""
-    text = tf.strings.regex_replace(text, r"[\p{Cc}\p{Zl}\p{Zp}]", " ")
+    text = tf.strings.regex_replace(text, CONTROLS, " ")
     if mark:  # Found as the reader finds them: cleaning could make or unmake one.
         text = tf.strings.regex_replace(text, PLACEHOLDER_PATTERN, mark)
     text = tf.strings.regex_replace(text, "´", "'")  # NFKC would make it a space and an accent.
-    return rewrite(nfkc(text), _CLEAN)
+    return rewrite(nfkc(text), CLEAN)
 
 
 def normalize(text: tf.Tensor, fold_case: bool, placeholders: bool = False) -> tf.Tensor:

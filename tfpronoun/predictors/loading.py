@@ -1,10 +1,12 @@
 """`load`: from whatever `--model` names to a `Predictor`."""
 
 import dataclasses
+import functools
 import typing
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
 from absl import logging
 
 from tfpronoun.artifacts import ensemble_file, names
@@ -101,15 +103,12 @@ def _load_one(name: str, task: Task | None, options: Options) -> Predictor:
     if names.is_ensemble_file(name):
         return _load_file(name, task, options)
     if job := find_job(name, task):
-        pipeline = load_pipeline(job, options)
-        from tfpronoun.predictors.local import JobPredictor
-
-        return JobPredictor(job, pipeline)
+        return load_job(job, options)
     export = None if names.is_url(name) else Export.find(name)
     if not names.is_url(name) and export is None:
         found = "not a model" if storage.exists(name) else "no such model"
-        kinds = "a job directory, an export, a server's URL, an ensemble's file or "
-        kinds += " or ".join([*names.shipped_models(), MASKED_LM])
+        kinds = "a job directory, an export, a server's URL, an ensemble's file or one of "
+        kinds += ", ".join([*names.shipped_models(), *names.UNTUNED])
         raise InputError(f"{found}; give {kinds}", name)
     if options != Options():
         cause = (
@@ -158,6 +157,22 @@ def find_job(name: str, task: Task | None = None) -> Job | None:
     return job
 
 
+def load_job(job: Job, options: Options) -> Predictor:
+    """Only a recurrent one needs TensorFlow."""
+    if job.config.family != MASKED_LM:
+        pipeline = load_pipeline(job, options)
+        from tfpronoun.predictors.local import JobPredictor
+
+        return JobPredictor(job, pipeline)
+    from tfpronoun.predictors.masked import MaskedPredictor
+
+    path = find_checkpoint(job, options.checkpoint) if job.is_stored else None
+    restore = functools.partial(_restore, job, path, options.aim or job.config.search.aim)
+    predictor = MaskedPredictor(job, restore, lambda: load_pipeline(job, options).model)
+    predictor.all_rules = names.is_for_all_rules(job)
+    return predictor
+
+
 def load_pipeline(job: Job, options: Options) -> "Pipeline":
     """The job's model with a checkpoint's weights and decision rule."""
     path = find_checkpoint(job, options.checkpoint) if job.is_stored else None
@@ -167,17 +182,27 @@ def load_pipeline(job: Job, options: Options) -> "Pipeline":
     runtime.start_for_search(small_ops=family_of(job.config).small_ops)
     from tfpronoun.predictors.local import stored_weights
 
-    pipeline, decision = family_of(job.config).pipeline(job, search), Decision()
+    pipeline = family_of(job.config).pipeline(job, search)
+    bias, temperature = _restore(job, path, search.aim, stored_weights(pipeline.model))
+    if not job.task.classes:
+        return pipeline
+    return dataclasses.replace(pipeline, bias=tuple(bias.tolist()), temperature=temperature)
+
+
+def _restore(
+    job: Job, path: str | None, aim: Aim, variables: Mapping[str, Any]
+) -> tuple[np.ndarray, float]:
+    """Assigns a checkpoint's weights, and gives the terms of its decision rule."""
+    decision = Decision()
     if path is not None:
-        decision = read_decision(read_checkpoint(path, stored_weights(pipeline.model)), path)
+        decision = read_decision(read_checkpoint(path, variables), path)
         if fault := decision.fault(job.task):
             raise InputError(f"its decision rule is damaged: {fault}", path)
     if not job.task.classes:
-        return pipeline
-    if search.aim != "none" and not decision.counts:
+        return np.zeros(0), 1.0
+    if aim != "none" and not decision.counts:
         logging.warning("%s has no decision rule to aim with; `calibrate` fits one", job.folder)
-    bias, temperature = decision.terms(search.aim, job.task)
-    return dataclasses.replace(pipeline, bias=tuple(bias.tolist()), temperature=temperature)
+    return decision.terms(aim, job.task)
 
 
 def find_checkpoint(job: Job, checkpoint: Checkpoint) -> str:

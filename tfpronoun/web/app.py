@@ -1,7 +1,9 @@
 """TensorFlow Serving's REST routes, as a WSGI application."""
 
+import functools
 import json
 import re
+import threading
 from typing import Any
 
 import flask
@@ -9,12 +11,13 @@ from absl import logging
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, RequestEntityTooLarge
 
 from tfpronoun.core import limits
+from tfpronoun.predictors.predictor import Predictor
 from tfpronoun.predictors.signature import Function, require
 from tfpronoun.web import check_routes, codec
 from tfpronoun.web.access import Access
 from tfpronoun.web.bodies import read_body
 from tfpronoun.web.merging import Merger, in_turn
-from tfpronoun.web.model import Model
+from tfpronoun.web.model import LightModel, Model
 from tfpronoun.web.slicing import SlicingPredictor
 
 TOO_LARGE = f"The request is over {limits.MAX_REQUEST_BYTES} bytes; send fewer rows"
@@ -27,21 +30,43 @@ _GET = re.compile(_MODEL + r"(?P<metadata>/metadata)?", re.IGNORECASE)
 _POST = re.compile(_MODEL + r":(?P<verb>predict|classify|regress)", re.IGNORECASE)
 
 
-def create_app(model: Model, name: str, access: Access | None = None) -> flask.Flask:
+class _Signatures:
+    """An export's functions, ready for many threads."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.inputs = {key: sorted(model.signature_defs[key]["inputs"]) for key in model.functions}
+        self.functions = {key: in_turn(function) for key, function in model.functions.items()}
+        self.functions["serving_default"] = Merger(model.functions["serving_default"])
+
+
+def _checker(model: Model | LightModel) -> Predictor:
+    if isinstance(model, LightModel):
+        return model.predictor
+    functions = {key: in_turn(function) for key, function in model.functions.items()}
+
+    def find(signature: str) -> Function:
+        require(signature, list(functions))
+        return functions[signature]
+
+    return SlicingPredictor(model.export.traits, find)
+
+
+def create_app(model: Model | LightModel, name: str, access: Access | None = None) -> flask.Flask:
     """Serves the model under `/v1/models/NAME`, and the check page at `/`."""
     app = flask.Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
     app.before_request((access or Access()).check)
-    inputs = {key: sorted(model.signature_defs[key]["inputs"]) for key in model.functions}
-    functions = {key: in_turn(function) for key, function in model.functions.items()}
-    for_checks = {key: in_turn(function) for key, function in model.functions.items()}
-    functions["serving_default"] = Merger(model.functions["serving_default"])
+    app.register_blueprint(check_routes.create(_checker(model)))
+    loading = threading.Lock()
 
-    def find(signature: str) -> Function:
-        require(signature, list(functions))
-        return for_checks[signature]
+    @functools.cache
+    def load() -> _Signatures:
+        return _Signatures(model.export() if isinstance(model, LightModel) else model)
 
-    app.register_blueprint(check_routes.create(SlicingPredictor(model.export.traits, find)))
+    def signatures() -> _Signatures:
+        with loading:  # The first request exports, and the others wait for it.
+            return load()
 
     def match(pattern: re.Pattern[str]) -> re.Match[str]:
         route = pattern.fullmatch(flask.request.path)
@@ -61,15 +86,17 @@ def create_app(model: Model, name: str, access: Access | None = None) -> flask.F
             raise _no_servable(route)
         if route["verb"].lower() != "predict":
             raise BadRequest(f"The model has no {route['verb']} signature; use :predict")
-        request = codec.read_request(read_body(), inputs)
-        outputs = functions[request.signature](request.columns)
+        request = codec.read_request(read_body(), signatures().inputs)
+        outputs = signatures().functions[request.signature](request.columns)
         return _respond(codec.write_answer(outputs, request.by_row))
 
     @app.get("/v1/<path:_>")
     def describe(_: str) -> flask.Response:
         route = match(_GET)
         if is_served(route):
-            return _respond(_metadata(model, name) if route["metadata"] else _status(model))
+            if route["metadata"]:
+                return _respond(_metadata(signatures().model, name))
+            return _respond(_status(model))
         if route["metadata"]:
             raise _no_servable(route)
         which = f"version {route['version']}" if route["version"] else "any versions"
@@ -92,7 +119,7 @@ def create_app(model: Model, name: str, access: Access | None = None) -> flask.F
     return app
 
 
-def _status(model: Model) -> dict[str, Any]:
+def _status(model: Model | LightModel) -> dict[str, Any]:
     status = {"error_code": "OK", "error_message": ""}
     version = {"version": str(model.version), "state": "AVAILABLE", "status": status}
     return {"model_version_status": [version]}

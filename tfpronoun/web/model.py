@@ -1,8 +1,10 @@
 """The model that is served: one version of an export, loaded and warmed up."""
 
 import dataclasses
+import functools
 import os
 import tempfile
+from collections.abc import Callable
 from typing import Any
 
 from absl import logging
@@ -10,13 +12,18 @@ from google.protobuf.json_format import MessageToDict
 
 from export.versions import export
 from tfpronoun.artifacts import exports, names
-from tfpronoun.artifacts.job import MANIFEST
+from tfpronoun.core.config import MASKED_LM
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
 from tfpronoun.io import storage
-from tfpronoun.predictors.loading import check_task
+from tfpronoun.predictors.loading import Options, check_task, find_job, load_job
+from tfpronoun.predictors.predictor import Predictor
 from tfpronoun.predictors.signature import Function
 from tfpronoun.process import runtime
+
+DEFAULT_TASK = "en-fr"
+"""When neither a model nor a task is named."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,28 +37,44 @@ class Model:
     """As the metadata route gives them."""
 
 
-def load_model(path: storage.Path, task: str | None = None) -> Model:
-    """Opens an export, or exports `masked-lm` or a job directory's best checkpoint as version 1."""
+@dataclasses.dataclass(frozen=True)
+class LightModel:
+    """A masked model. It checks without TensorFlow, and is exported only if a route needs that."""
+
+    predictor: Predictor
+    export: Callable[[], Model]
+    version: int = 1
+
+
+def load_model(path: storage.Path | None, task: str | None = None) -> Model | LightModel:
+    """Opens an export, or an untuned model or a job directory's best checkpoint as version 1."""
+    wanted = None if task is None else load_task(task)
+    if path is None:
+        path, wanted = names.default_model(wanted or load_task(DEFAULT_TASK))
     (name,) = names.listed(path)
     if names.is_url(name):
         raise InputError("this is a server already; give an export or a job directory", path)
-    if not (
-        names.is_masked_lm(name) or storage.exists(storage.join(names.folder_of(name), MANIFEST))
-    ):
-        return _load_export(path, task)
-    if task is None and names.is_masked_lm(name):
-        raise InputError("it needs to be told the task; add --task", name)
-    logging.info("exporting %s to a temporary folder", path)
+    if (job := find_job(name, wanted)) is None:
+        return _load_export(path, wanted)
+    if job.config.family != MASKED_LM:
+        return _export(name, wanted)
+    # The job's own name: a model that did not download has been replaced by another.
+    name = name if job.is_stored else job.folder
+    return LightModel(load_job(job, Options()), functools.partial(_export, name, wanted))
+
+
+def _export(name: str, task: Task | None) -> Model:
+    logging.info("exporting %s to a temporary folder", name)
     with tempfile.TemporaryDirectory(prefix="tfpronoun-serve-") as folder:
         return _load_export(export(name, folder, task=task))
 
 
-def _load_export(path: storage.Path, task: str | None = None) -> Model:
+def _load_export(path: storage.Path, task: Task | None = None) -> Model:
     found = exports.Export.find(path)
     if found is None:
         cause = "not a model" if storage.exists(path) else "no such model"
         raise InputError(f"{cause}; give an export or a job directory", path)
-    check_task(found.traits.task, None if task is None else load_task(task), os.fspath(path))
+    check_task(found.traits.task, task, os.fspath(path))
     runtime.start_for_search()
     from export.warmup import read_warmup_requests
     from tfpronoun.predictors.session import SavedGraph

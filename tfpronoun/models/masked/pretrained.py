@@ -6,31 +6,44 @@ import os
 from collections.abc import Iterator
 from typing import cast
 
+from absl import logging
+
+from tfpronoun.artifacts import names
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import SIDES, Job
 from tfpronoun.core.config import MASKED_LM, MaskedConfig, MaskedModelConfig
-from tfpronoun.core.errors import InputError
+from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.core.tasks import Task
 from tfpronoun.io import storage
 from tfpronoun.io.manifests import read_json
-from tfpronoun.process import extras
 
 CONFIG, VOCABULARY, WEIGHTS = FILES = (
     "config.json",
     "sentencepiece.bpe.model",
     "model.safetensors",
 )
+_LARGE = "FacebookAI/xlm-roberta-large"
 _END_BYTES = 1 << 22
 
 
 def untuned_job(name: str, task: Task | None) -> Job:
-    """For `masked-lm` or `masked-lm:FOLDER`."""
+    """For one of `names.UNTUNED`, or that and `:FOLDER`."""
     if task is None:
         raise InputError("it needs to be told the task; add --task", name)
-    folder = name.partition(":")[2]
-    settings = [f"model.pretrained={json.dumps(folder, ensure_ascii=False)}"] if folder else []
-    config = load_config(MASKED_LM, [*settings, "model.tuned_layers=0", "search.aim=none"])
-    return Job(name, task, config, vocabularies(cast(MaskedConfig, config).model), {}, False)
+    stem, _, folder = name.partition(":")
+    settings = ["model.tuned_layers=0", "search.aim=none"]
+    if stem != MASKED_LM:
+        settings.append("model.context_sentences=1")
+    if source := folder or (_LARGE if stem == names.LARGE else None):
+        settings.append(f"model.pretrained={json.dumps(source, ensure_ascii=False)}")
+    config = cast(MaskedConfig, load_config(MASKED_LM, settings))
+    try:
+        return Job(name, task, config, vocabularies(config.model), {}, False)
+    except RunError as error:
+        if source != _LARGE or folder:
+            raise
+        logging.warning("%s. Going on with %s", error, names.BASE)
+        return untuned_job(names.BASE, task)
 
 
 def vocabularies(config: MaskedModelConfig) -> dict[str, bytes]:
@@ -72,8 +85,6 @@ def find_for(job: Job, config: MaskedModelConfig) -> str:
 
 def _folders(name: str) -> Iterator[str]:
     """The folder of that name; or the hub model's cached revisions, and then the pinned one."""
-    for module in ("keras_hub", "huggingface_hub", "safetensors"):
-        extras.require(module, MASKED_LM, f"{MASKED_LM} needs {module}")
     is_on_hub = (
         name.count("/") == 1 and name[0].isalnum() and not os.path.exists(name.split("/")[0])
     )

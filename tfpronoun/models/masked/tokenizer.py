@@ -6,18 +6,9 @@ from sentencepiece import sentencepiece_model_pb2
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.graph import ids
+from tfpronoun.models.masked.lines import JOIN
+from tfpronoun.models.masked.vocabulary import DAMAGED, MARK, with_marks
 from tfpronoun.models.tokenizer import Subwords, Tokenizer, clean, rewrite
-
-_MARK = "\ufdd0"  # A noncharacter, so the model has no piece for it until we add one.
-# Raw and tokenised text come out the same: first every mark is set off, then most are joined.
-_JOIN = (
-    (r'["()\[\]?!;]', r" \0 "),
-    (r"  +", " "),
-    (rf"(?i)([\pL\pN{_MARK}]) ?' ?(s|t|d|m|re|ve|ll)( |[.,]|$)", r"\1'\2\3"),
-    (r"(?i)(^|[ -])([cçdjlmnst]|\pL*qu|aujourd) ?' ", r"\1\2'"),
-    (r" ([.,?!:;)\]])", r"\1"),
-    (r"([(\[]) ", r"\1"),
-)
 
 
 class PretrainedTokenizer(Tokenizer):
@@ -27,12 +18,9 @@ class PretrainedTokenizer(Tokenizer):
         try:
             model = sentencepiece_model_pb2.ModelProto.FromString(stored)
         except DecodeError:
-            raise InputError("masked-lm's vocabulary is cut off or damaged; get it again") from None
+            raise InputError(DAMAGED) from None
         self._known = len(model.pieces)
-        # A placeholder is a piece, so the text on both sides of it is cut as in the whole sentence.
-        for piece in (_MARK, f"▁{_MARK}"):
-            model.pieces.add(piece=piece, type=model.SentencePiece.USER_DEFINED)
-        self._pieces = Subwords(model.SerializeToString())
+        self._pieces = Subwords(with_marks(stored))
         self.first_piece = ids.FIRST_CLASS + classes
 
     def pieces(self) -> list[str]:
@@ -41,9 +29,9 @@ class PretrainedTokenizer(Tokenizer):
 
     def encode(self, text: tf.Tensor, placeholders: bool = False) -> tf.RaggedTensor:
         """`[batch]` strings to ids, each row ending in `END`."""
-        text = clean(tf.strings.regex_replace(text, _MARK, " "), _MARK if placeholders else "")
+        text = clean(tf.strings.regex_replace(text, MARK, " "), MARK if placeholders else "")
         # A last mark stands for END, which saves joining ragged rows.
-        pieces = self._pieces.encode(tf.strings.strip(rewrite(text, _JOIN)) + f" {_MARK}")
+        pieces = self._pieces.encode(tf.strings.strip(rewrite(text, JOIN)) + f" {MARK}")
         is_mark = pieces.values >= self._known
         flat = tf.where(is_mark, ids.FIRST_CLASS, pieces.values + self.first_piece)
         ends = tf.fill(tf.shape(text), ids.END)

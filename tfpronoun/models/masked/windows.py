@@ -10,11 +10,7 @@ import tensorflow as tf
 
 from tfpronoun.graph import ids
 from tfpronoun.graph.ids import Batch
-
-SENTENCE, CONTEXT = 192, 60
-"""The most tokens that are read of each. With the four marks they fill 508 of 512 positions."""
-_STRETCH = SENTENCE // 3
-"""A window is its stretch and one more on either side, so no placeholder is near a cut."""
+from tfpronoun.models.masked.layout import CONTEXT, SENTENCE, STRETCH
 
 OPEN, CLOSE, MASK = -1, -2, -3
 """Stand for the model's own marks. Other ids are the reader's."""
@@ -35,7 +31,7 @@ def lay_out(batch: Batch, classes: int, vocabulary: int) -> Windows:
     line, position = tf.unstack(tf.cast(tf.where(is_class), tf.int32), 2, axis=1)
     source_length, target_length = (ids.lengths(x) - 1 for x in (batch.source, batch.target))
     room = tf.gather(tf.maximum(0, target_length - SENTENCE), line)
-    start = tf.minimum(tf.maximum(0, position // _STRETCH - 1) * _STRETCH, room)
+    start = tf.minimum(tf.maximum(0, position // STRETCH - 1) * STRETCH, room)
     width = tf.shape(batch.target)[1]
     keys, row = tf.unique(line * width + start)
     lines, starts = keys // width, keys % width
