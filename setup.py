@@ -75,6 +75,7 @@ setup(
             "lxml-stubs",
             "marionette_driver>=3.8",
             "mypy",
+            "onnx",
             "playwright",
             "pytest",
             "pytest-xdist",

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pysubs2
 
@@ -32,6 +32,18 @@ def cues(source: str, target: str) -> Iterator[tuple[str, ...]]:
             yield tuple(" ".join(w[len(w) * k // parts : len(w) * (k + 1) // parts]) for w in sides)
 
 
+def write(film: Sequence[tuple[str, ...]], folder: str) -> list[str]:
+    """Writes the two subtitle files, and gives the flags that name them."""
+    flags = []
+    for side, name in enumerate(("source", "target")):
+        subtitles = pysubs2.SSAFile()
+        for n, cue in enumerate(film):
+            subtitles.append(pysubs2.SSAEvent(4000 * n, 4000 * n + 3500, text=cue[side]))
+        subtitles.save(path := str(pathlib.Path(folder, f"{name}.srt")))
+        flags += [f"--{name}", path]
+    return flags
+
+
 def main() -> None:
     """Writes the two subtitle files, and prints the time and the peak memory."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -41,12 +53,7 @@ def main() -> None:
     film = list(itertools.islice(cues(flags.source, flags.target), CUES))
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "tfpronoun", "check", "--model", flags.model]
-        for side, name in enumerate(("source", "target")):
-            subtitles = pysubs2.SSAFile()
-            for n, cue in enumerate(film):
-                subtitles.append(pysubs2.SSAEvent(4000 * n, 4000 * n + 3500, text=cue[side]))
-            subtitles.save(path := str(pathlib.Path(folder, f"{name}.srt")))
-            command += [f"--{name}", path]
+        command += write(film, folder)
         started = time.monotonic()
         status = subprocess.run([*command, "--fix", f"{folder}/fixed.srt"], capture_output=True)
         seconds = time.monotonic() - started

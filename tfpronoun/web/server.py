@@ -25,7 +25,7 @@ def serve(
     name: str = DEFAULT_NAME,
     allow_hosts: Sequence[str] = (),
 ) -> None:
-    """Serves a model, or the default one for the task, until `KeyboardInterrupt` or `SystemExit`."""
+    """Serves a model, or the task's default one, until `KeyboardInterrupt` or `SystemExit`."""
     if not re.fullmatch(r"\w[\w.-]*", name, re.ASCII):
         raise InputError(f"{name!r} cannot name a model; use letters, digits, '_', '.' and '-'")
     with _listen(host, port) as listener:  # First, so that a port in use does not wait for a model.

@@ -1,4 +1,4 @@
-"""An example's text to the pretrained model's ids, as the graph reads it, but without TensorFlow."""
+"""An example's text to the pretrained model's ids, as the graph reads it, without TensorFlow."""
 
 import unicodedata
 from collections.abc import Mapping

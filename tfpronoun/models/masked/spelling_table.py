@@ -46,7 +46,7 @@ class SpellingTable:
         self.is_elided = np.array([is_elided for _, is_elided in entries.values()])
 
     def by_class(self, found: np.ndarray, before: list[int], after: list[str]) -> np.ndarray:
-        """`Spellings.log_probabilities` in NumPy, from the id before each mask and the next piece."""
+        """`Spellings.log_probabilities` in NumPy. `before` has ids, and `after` pieces."""
         found = np.where(np.isin(before, self.joiners)[:, None] | ~self.is_bare, found, 0.0)
         rest = OTHER_SHARE * (1 - found.sum(1, keepdims=True))
         elides = np.array([[piece.startswith(VOWEL_STARTS)] for piece in after]) & self.is_elided
