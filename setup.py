@@ -65,8 +65,7 @@ setup(
         # eflomal is under the GPL, so it is never installed unasked.
         "align": ["eflomal>=2"],
         "languages": ["spacy>=3.8,<4"],
-        # KerasHub 0.32 does not import on Keras 3.16.
-        "masked-lm": ["keras<3.16", "keras-hub>=0.32,<0.33", "safetensors"],
+        "masked-lm": [],  # A plain install has all that it needs. Install commands still name it.
         "gpu": ["tensorflow[and-cuda]"],
         "dev": [
             "build",
@@ -80,6 +79,7 @@ setup(
             "pytest",
             "pytest-xdist",
             "ruff",
+            "safetensors",
             "setuptools>=70.1",
             "types-PyYAML",
         ],

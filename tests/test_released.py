@@ -9,7 +9,6 @@ import pytest
 
 import tfpronoun
 from tests.released import answers, compatibility, interface, make, since_0_1_0
-from tfpronoun.process import extras
 
 RELEASES = ("0.1.0.tar.xz",)
 MODELS = ("baseline", "dgcm", "runs/mine/scm-1", "runs/mine/ccm-1", "tuned", "ensemble.yaml")
@@ -95,8 +94,6 @@ def assert_same_answers(name):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_released_model_gives_its_answers(release, name):
-    if name == "tuned" and not extras.is_installed("keras_hub"):
-        pytest.skip("needs the extra masked-lm")
     assert_same_answers(name)
 
 

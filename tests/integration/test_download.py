@@ -14,8 +14,6 @@ from tfpronoun.core.config import MaskedModelConfig
 from tfpronoun.core.errors import InputError
 from tfpronoun.models.masked import pretrained
 
-pytest.importorskip("huggingface_hub", reason="the `masked-lm` extra is not installed")
-
 NAME, PINNED = "FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
 CONFIG = MaskedModelConfig(variant="masked-lm", pretrained=NAME, tuned_layers=0)
 FILES = dict.fromkeys(pretrained.FILES, b"0" * 5000) | {

@@ -15,7 +15,7 @@ from tfpronoun.models.families import family_of
 from tfpronoun.predictors.local import JobPredictor
 from trainer.checkpoints import start_from
 
-safetensors = pytest.importorskip("safetensors.numpy", reason="needs the extra masked-lm")
+safetensors = pytest.importorskip("safetensors.numpy", reason="needs the extra dev")
 TASK = tfpronoun.load_task("en-fr")
 EXAMPLE = tfpronoun.Example("It stays.", "Mais REPLACE reste.", "The spoon.", "La cuillère.")
 MATRICES = {
@@ -57,7 +57,7 @@ def packed(job, folder, tmp_path, monkeypatch):
 
 def test_a_packed_job_starts_another_that_answers_as_the_numpy_twin(job, packed, monkeypatch):
     common = 20
-    monkeypatch.setattr("tfpronoun.models.masked.model._COMMON_PIECES", common)
+    monkeypatch.setattr("tfpronoun.models.masked.model.COMMON_PIECES", common)
     stored = runs.arrays(packed, "best")
     names = {f"model/layer.1.{name}.{half}" for name in MATRICES for half in ("down", "up")}
     assert stored.keys() == {"model/adjust", *names}

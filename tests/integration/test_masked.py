@@ -1,10 +1,8 @@
 """`masked-lm`, on a minute model with random weights. Nothing here downloads."""
 
 import functools
-import importlib.util
 import json
 import shutil
-import sys
 
 import numpy as np
 import pytest
@@ -19,9 +17,6 @@ from tfpronoun.models.masked import windows
 from tfpronoun.models.masked.spellings import Spellings
 from tfpronoun.models.masked.tokenizer import PretrainedTokenizer
 
-needs_extra = pytest.mark.skipif(
-    importlib.util.find_spec("keras_hub") is None, reason="the `masked-lm` extra is not installed"
-)
 TASK = tfpronoun.load_task("en-fr")
 
 
@@ -77,7 +72,6 @@ def test_spellings_are_summed_where_they_can_stand():
         Spellings(task, {"▁il": 0, "ce": 1})
 
 
-@needs_extra
 @pytest.mark.parametrize(
     ("raw", "tokenised"),
     [
@@ -97,7 +91,6 @@ def test_raw_and_tokenised_text_give_the_same_ids(folder, raw, tokenised):
     )
 
 
-@needs_extra
 def test_it_fills_the_mask_as_the_numpy_twin_does_in_any_batch(folder):
     example = tfpronoun.Example("It stays.", "Mais REPLACE reste.", "The spoon.", "La cuillère.")
     others = [
@@ -127,7 +120,6 @@ def test_it_fills_the_mask_as_the_numpy_twin_does_in_any_batch(folder):
         untuned(folder).translate([example])
 
 
-@needs_extra
 def test_the_trainer_tunes_its_top_and_the_export_answers_alike(folder, corpus, tmp_path):
     keys = ["model.tuned_layers=1", f"model.pretrained={folder}", "search.aim=none"]
     keys += runs.settings(
@@ -168,7 +160,6 @@ def test_the_trainer_tunes_its_top_and_the_export_answers_alike(folder, corpus, 
         tfpronoun.load(tmp_path / "job")
 
 
-@needs_extra
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
@@ -184,7 +175,6 @@ def test_a_damaged_folder_is_named(folder, tmp_path, name, damage, message):
         tfpronoun.load(f"masked-lm:{path.parent}", task=TASK)
 
 
-@needs_extra
 def test_a_first_use_says_what_it_downloads_and_a_failure_what_to_do(monkeypatch, caplog):
     def fail(*_, **__):
         raise OSError("no route")
@@ -198,9 +188,6 @@ def test_a_first_use_says_what_it_downloads_and_a_failure_what_to_do(monkeypatch
     assert "downloading FacebookAI/xlm-roberta-base (1.1 GB)" in caplog.text
 
 
-def test_it_needs_its_task_and_its_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "keras_hub", None)
+def test_it_needs_its_task():
     with pytest.raises(tfpronoun.InputError, match="add --task"):
         tfpronoun.load("masked-lm")
-    with pytest.raises(tfpronoun.InputError, match=r"masked-lm; run `pip install .*keras-hub"):
-        tfpronoun.load("masked-lm", task=TASK)

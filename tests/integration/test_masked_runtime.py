@@ -65,13 +65,13 @@ def tuned_job(folder, path, **keys):
     return job, dataclasses.replace(pipeline, bias=bias, temperature=2.0)
 
 
-@pytest.mark.parametrize("rank", [None, 2])
-def test_it_answers_explains_and_refuses_as_tensorflow_does(folder, tmp_path, monkeypatch, rank):
+def test_it_answers_explains_and_refuses_as_tensorflow_does(folder, tmp_path, monkeypatch):
+    """At a low rank. test_masked.py holds a job of whole layers to its export."""
     for module in ("model", "filler"):  # Some spellings lie on either side.
         monkeypatch.setattr(f"tfpronoun.models.masked.{module}.COMMON_PIECES", 100)
     monkeypatch.setattr("tfpronoun.models.masked.filler._HELD_TOKENS", 600)
     monkeypatch.setattr("tfpronoun.models.masked.encoder._BLOCK", 64)
-    job, pipeline = tuned_job(folder, tmp_path, rank=rank)
+    job, pipeline = tuned_job(folder, tmp_path, rank=2)
     light = tfpronoun.load(tmp_path, aim="macro")
     ours, theirs = (
         predictor.run("explain", predictor.columns(EXAMPLES))
@@ -92,14 +92,13 @@ def test_it_answers_explains_and_refuses_as_tensorflow_does(folder, tmp_path, mo
     (untuned,), (tuned,) = (light.encoder.states([row], tuned=x) for x in (False, True))
     np.testing.assert_array_equal(untuned, Encoder(folder).states([row])[0])
     assert abs(untuned - tuned).max() > 0.01
-    if rank:
-        for name, weight in light.model.named_weights().items():
-            np.testing.assert_array_equal(weight, pipeline.model.named_weights()[name])
-        manifest = json.loads((tmp_path / "job.json").read_text())
-        manifest["config"]["model"]["rank"] += 1
-        (tmp_path / "job.json").write_text(json.dumps(manifest))
-        with pytest.raises(tfpronoun.InputError, match=r"best.npz: .* from another model"):
-            tfpronoun.load(tmp_path)
+    for name, weight in light.model.named_weights().items():
+        np.testing.assert_array_equal(weight, pipeline.model.named_weights()[name])
+    manifest = json.loads((tmp_path / "job.json").read_text())
+    manifest["config"]["model"]["rank"] += 1
+    (tmp_path / "job.json").write_text(json.dumps(manifest))
+    with pytest.raises(tfpronoun.InputError, match=r"best.npz: .* from another model"):
+        tfpronoun.load(tmp_path)
 
 
 def test_a_row_has_the_same_states_in_any_pack_and_at_any_places(folder):

@@ -13,7 +13,6 @@ from export.saved_model import check_ops
 from tests.consumers.driver import meta_graph, through_c_api
 from tests.released.make import HERE
 from tfpronoun.artifacts import ops
-from tfpronoun.process import extras
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the libraries have other names")
 TEXTS = {
@@ -34,8 +33,6 @@ def released(tmp_path, monkeypatch):
 @on_linux
 @pytest.mark.parametrize(("job", "count"), [("dgcm", 6), ("tuned", 3)])
 def test_the_c_api_runs_every_signature_without_icus_data(released, job, count):
-    if job == "tuned" and not extras.is_installed("keras_hub"):
-        pytest.skip("the `masked-lm` extra is not installed")
     assert_the_c_api_agrees(tfpronoun.export(job, "new"), count)
 
 

@@ -11,17 +11,13 @@ from tfpronoun.graph.mode import INFERENCE, Mode
 from tfpronoun.graph.recurrence import Named
 from tfpronoun.layers.base import read
 from tfpronoun.models.masked import windows
+from tfpronoun.models.masked.settings import ALIGNING_DEPTH, COMMON_PIECES, SHARPNESS
 from tfpronoun.models.masked.spellings import Spellings
 from tfpronoun.models.masked.tokenizer import PretrainedTokenizer
 from tfpronoun.models.masked.transformer import Transformer
 from tfpronoun.models.masked.vocabulary import CLOSE, OPEN, PAD, UNKNOWN
 from tfpronoun.models.masked.weights import Weights
 from tfpronoun.models.network import Network
-
-_COMMON_PIECES = 8192
-"""With `model.rank`, the softmax runs over the ids below this and the classes' spellings."""
-_ALIGNING_DEPTH, _SHARPNESS = 2 / 3, 50.0
-"""The share of the layers after which states are compared, and the scale of their cosines."""
 
 
 class MaskedModel(Network):
@@ -39,7 +35,7 @@ class MaskedModel(Network):
         if len(weights.table) != self._mask + 1:
             raise InputError("its weights do not match the model's vocabulary", folder)
         self._spellings = Spellings(task, {piece: n for n, piece in enumerate(pieces, 1)})
-        self._common = min(_COMMON_PIECES, self._mask + 1) if config.rank else self._mask + 1
+        self._common = min(COMMON_PIECES, self._mask + 1) if config.rank else self._mask + 1
         self.encoder = Transformer(weights, config.tuned_layers, config.rank)
         shape = (self.encoder.width + 1, self.classes)  # The last row is the bias.
         self.adjust = self.add_weight(shape, "zeros", name="adjust")
@@ -76,7 +72,7 @@ class MaskedModel(Network):
         tokens, row, column, columns = windows.lay_out(batch, self.classes, self._vocabulary)
         is_real = tf.not_equal(tokens, ids.PAD)
         places = tf.cast(tf.where(is_real), tf.int32)
-        depth = round(_ALIGNING_DEPTH * self.encoder.depth)
+        depth = round(ALIGNING_DEPTH * self.encoder.depth)
         states = self.encoder(self._own_ids(tokens), is_real, places, depth=depth)
         states = tf.scatter_nd(places, states, [*tf.unstack(tf.shape(tokens)), self.encoder.width])
         columns = tf.gather(columns, row)
@@ -84,7 +80,7 @@ class MaskedModel(Network):
         source = tf.gather_nd(states, tf.stack([row[:, None] + 0 * columns, columns], axis=2))
         masks, source = (tf.math.l2_normalize(x, axis=2) for x in (masks, source))
         cosines = tf.reduce_sum(masks * source, axis=2)
-        shares = tf.nn.softmax(tf.where(columns > 0, _SHARPNESS * cosines, -1e9))
+        shares = tf.nn.softmax(tf.where(columns > 0, SHARPNESS * cosines, -1e9))
         return tf.where(columns > 0, shares, 0.0)
 
     def counted(self, target: tf.Tensor) -> tf.Tensor:

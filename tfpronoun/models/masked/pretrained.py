@@ -116,8 +116,6 @@ def _digest(folder: str) -> str:
 
 
 def _check_kind(path: str) -> None:
-    """KerasHub would also take a Keras config, which can name classes to run."""
     described = read_json(path)
-    is_ours = isinstance(described, dict) and described.get("model_type") == "xlm-roberta"
-    if not is_ours or {"class_name", "registered_name"} & described.keys():
+    if not isinstance(described, dict) or described.get("model_type") != "xlm-roberta":
         raise InputError("this is not an XLM-RoBERTa model in Hugging Face's format", path)

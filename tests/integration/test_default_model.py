@@ -1,0 +1,96 @@
+"""The built-in names and the default model, with a minute model in the hub's cache."""
+
+import dataclasses
+import os
+import shutil
+
+import pytest
+
+import tfpronoun
+from tests import pretrained
+from tests.helpers import ROOT, cli
+from tfpronoun.artifacts import names
+from tfpronoun.artifacts.checkpoint_file import write_checkpoint
+from tfpronoun.artifacts.exports import Export, Traits
+from tfpronoun.predictors import loading
+from tfpronoun.web import model as served
+from tfpronoun.web.app import create_app
+
+BASE = "models--FacebookAI--xlm-roberta-base/snapshots/e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
+LARGE = "models--FacebookAI--xlm-roberta-large/snapshots/c23d21b0620b635a76227c604d44e43a9f0ee389"
+TASK = tfpronoun.load_task("en-fr")
+
+
+@pytest.fixture
+def cache(once, corpus, tmp_path, monkeypatch):
+    """It has base. Nothing downloads, and no job is shipped."""
+
+    def fail(*_, **__):
+        raise OSError("no route")
+
+    folder = once("pretrained", lambda folder: pretrained.write(folder, corpus))
+    shutil.copytree(folder, tmp_path / "hub" / BASE)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
+    monkeypatch.setattr(names, "_SHIPPED", tmp_path / "trained")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "hub"
+
+
+def test_only_masked_lm_keeps_its_context_and_its_rules(cache):
+    shutil.copytree(cache / BASE, cache / LARGE)
+    old, base, large = (tfpronoun.load(name, task=TASK) for name in names.UNTUNED)
+    assert [x.job.config.model.context_sentences for x in (old, base, large)] == [3, 1, 1]
+    assert [x.all_rules for x in (old, base, large)] == [False, True, True]
+    assert large.job.config.model.pretrained.endswith("-large")
+    os.mkdir(names.LARGE)
+    assert not names.is_masked_lm(names.LARGE), "a user's own folder goes first"
+
+
+def test_base_stands_in_if_large_does_not_download(cache, caplog):
+    assert tfpronoun.load(names.LARGE, task=TASK).job.folder == names.BASE
+    assert "xlm-roberta-large (2.3 GB)" in caplog.text
+    assert "Going on with masked-lm-base" in caplog.text
+
+
+def test_the_default_is_the_shipped_job_for_the_languages(cache):
+    assert names.default_model(TASK) == (names.BASE, TASK)
+    job = loading.find_job(names.BASE, own := tfpronoun.load_task("en-fr-2015"))
+    job = dataclasses.replace(job, folder="trained/masked-lm-fr", task=own)
+    job.without_vocabularies().write()
+    adjust = [[0.0] * len(own.classes)] * (pretrained.WIDTH + 1)
+    write_checkpoint(job.checkpoint("best"), {"model/adjust": adjust}, {})
+    assert names.default_model(TASK) == ("masked-lm-fr", own)
+    for other in (tfpronoun.load_task("fr-en"), dataclasses.replace(TASK, classes=("il", "OTHER"))):
+        assert names.default_model(other) == (names.BASE, other)
+    predictor = served.load_model(None).predictor
+    assert (predictor.task, predictor.all_rules) == (own, True)
+    assert not tfpronoun.load(shutil.copytree(job.folder, "mine")).all_rules
+
+
+def test_serve_exports_once_and_only_for_a_models_route(cache, monkeypatch):
+    def export(name, task):
+        exported.append((name, task))
+        definitions = {"serving_default": {"inputs": {}}}
+        return served.Model(1, Export("", Traits(task)), {"serving_default": None}, definitions)
+
+    exported = []
+    monkeypatch.setattr(served, "_export", export)
+    client = create_app(served.load_model(None), "m").test_client()
+    texts = {"source": "It is on the table.", "target": "Il est sur la table."}
+    assert client.post("/check", json=texts).status_code == 200
+    assert client.get("/v1/models/m").status_code == 200 and not exported
+    for _ in range(2):
+        assert "serving_default" in client.get("/v1/models/m/metadata").text
+    assert exported == [(names.BASE, TASK)]
+
+
+def test_check_imports_no_tensorflow(cache):
+    case = ROOT / "tests/cases/reading/folder"
+    flags = ["--source", case / "en/e1.srt", "--target", case / "fr/e1.srt"]
+    task = "name: mine\nsource_language: en\ntarget_language: fr\nclasses: [il, elle, OTHER]\n"
+    (cache / "task.yaml").write_text(task + "source_words: [it]\n")  # No shipped job is for it.
+    settings = {"HF_HUB_CACHE": str(cache), "HF_HUB_OFFLINE": "1", "PYTHONPROFILEIMPORTTIME": "1"}
+    result = cli("check", "--task", cache / "task.yaml", *flags, env=os.environ | settings)
+    assert "in 1 pronoun" in result.stderr
+    assert "onnxruntime" in result.stderr and "tensorflow" not in result.stderr
