@@ -36,7 +36,8 @@ class Masked(Family):
 
         config, reader = cast(MaskedConfig, job.config).model, self.reader(job)
         tokenizer = cast(PretrainedTokenizer, reader.source)
-        model = MaskedModel(config, pretrained.find_for(job, config), job.task, tokenizer)
+        folder, rates = pretrained.find_for(job, config), job.config.train.class_rates
+        model = MaskedModel(config, folder, job.task, tokenizer, rates)
         return MaskedPipeline(model, reader, job.task.classes, search)
 
     def pinned(self, config: MaskedConfig) -> MaskedConfig:

@@ -1,5 +1,8 @@
 """XLM-RoBERTa as it chooses among a task's classes, with a layer of our own for tuning."""
 
+import math
+from collections.abc import Mapping
+
 import tensorflow as tf
 
 from tfpronoun.core.config import MASKED_LM, MaskedModelConfig
@@ -24,9 +27,16 @@ class MaskedModel(Network):
     """Its tuned weights are those of the top layers and of `adjust`, which starts at zero."""
 
     def __init__(
-        self, config: MaskedModelConfig, folder: str, task: Task, tokenizer: PretrainedTokenizer
+        self,
+        config: MaskedModelConfig,
+        folder: str,
+        task: Task,
+        tokenizer: PretrainedTokenizer,
+        class_rates: Mapping[str, float],
     ) -> None:
         super().__init__(len(task.classes), name=MASKED_LM)
+        rates = class_rates if config.rank else {}
+        self._log_rates = [math.log(rates.get(name, 1)) for name in task.classes]
         self._first_piece, self._vocabulary = tokenizer.first_piece, tokenizer.size
         pieces = tokenizer.pieces()
         weights, self._mask = Weights(folder), len(pieces) + 1
@@ -95,10 +105,15 @@ class MaskedModel(Network):
         mode: Mode = INFERENCE,
         static_shapes: bool = False,
     ) -> tuple[tf.Tensor, tf.Tensor]:
-        """Over the classes at each placeholder."""
+        """Over the classes at each placeholder.
+
+        With a rank, the rates at which the classes are drawn are part of the loss, so the model
+        does not learn them and keeps the priors of the whole data.
+        """
         places = tf.where(self.counted(batch.target))
         labels = tf.one_hot(tf.gather_nd(batch.target, places) - ids.FIRST_CLASS, self.classes)
-        losses = -tf.reduce_sum(self.fill(batch) * labels, axis=1)
+        drawn = tf.nn.log_softmax(self.fill(batch) + tf.constant(self._log_rates))
+        losses = -tf.reduce_sum(drawn * labels, axis=1)
         return tf.reduce_sum(losses * tf.gather_nd(weights, places)), tf.reduce_sum(losses)
 
     def _own_ids(self, tokens: tf.Tensor) -> tf.Tensor:
