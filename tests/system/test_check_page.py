@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import threading
+import types
 
 import flask
 import pytest
@@ -12,6 +13,8 @@ from werkzeug.serving import make_server
 import tfpronoun
 from tests.browser import browser, tab  # noqa: F401
 from tests.checking import FORMATS, Sure, fixed, save, sides
+from tfpronoun.checking.rules import RULES
+from tfpronoun.checking.rules.verdict import Antecedent, Verdict
 from tfpronoun.web import check_routes
 
 # ruff: noqa: F811
@@ -291,3 +294,33 @@ def test_a_refusal_is_in_the_words_of_the_page(app, body, cause):
 def test_only_an_object_in_json_is_taken(app):
     assert app.test_client().post("/check", json=[]).status_code == 400
     assert app.test_client().post("/check", data="{}").status_code == 415
+
+
+def test_a_finding_shows_its_noun_and_an_address_is_left_to_the_hand(
+    browser, tmp_path, monkeypatch
+):
+    def judge(predictor, sentences):
+        yield Verdict(
+            sentences[1], 0, "ils", "elles", 0.95, antecedent=Antecedent("vaches", "feminine")
+        )
+
+    rule = types.SimpleNamespace(judge=judge, IS_DEFAULT=False, LANGUAGES=None)
+    monkeypatch.setitem(RULES, "noun", rule)
+    source, target = FORMATS["text"]([*PAIRS[:2], ("You can see that.", "Tu peux le voir.")])
+    review(browser, tmp_path, source, target, rules="noun", address="formal")
+    assert text(browser, ".reason") == "Stands for: vaches (feminine)"
+    assert text(browser, ".noun") == "vaches"
+    assert texts(browser, ".apply") == ["Apply: Elles", "Fix by hand: Vous"]
+    browser.click("#rest")
+    assert corrected(browser) == target.replace("Ils", "Elles")
+
+
+def test_the_form_chooses_rules_and_an_address_and_keeps_them(browser, url):
+    browser.open(url)
+    browser.click("#options summary")
+    browser.click("#rules [value=subject]")
+    check(browser, source=SOURCE + "You see.", target=TARGET + "Tu vois.", address="formal")
+    assert texts(browser, ".apply") == ["Fix by hand: Vous"]
+    browser.reload()
+    assert texts(browser, "#options[open] option:checked") == ["formally"]
+    assert not texts(browser, "#rules :checked")

@@ -18,6 +18,7 @@ FORMAT_VERSION = 1
 OBSTACLES = {
     "verb": "the verb or the word order may have to change too",
     "agreement": "words beside it may have to change too",
+    "address": "the verbs and other words that address the reader may have to change too",
     "twin": "another pronoun of the sentence may have to change too",
     "markup": "a line break, a tag or the file's encoding is in the way",
     "locked": "the file marks this text as locked",

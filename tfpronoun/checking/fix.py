@@ -93,6 +93,9 @@ def _fix(verdict: Verdict, writer: _Writer) -> Fix:
     """For one pronoun and the words that agree with it."""
     sentence = verdict.sentence
     words, original = sentence.target, sentence.bitext.target
+    if verdict.obstacle == "address":  # The candidate is a hint, which its rule has spelled.
+        hint = words.written(verdict.word), verdict.candidate
+        return Fix(verdict, [hint], verdict.obstacle, writer=writer)
     written, wanted = _replace(verdict, writer.language, writer.apostrophe)
     forms = [(k, form and _like(words, k, form)) for k, form in verdict.agreement]
     changes = [(words.written(k), form) for k, form in [(verdict.word, written), *forms]]

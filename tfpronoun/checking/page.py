@@ -13,7 +13,7 @@ from tfpronoun.checking import report
 from tfpronoun.checking.findings import FORMAT_VERSION, OBSTACLES
 from tfpronoun.checking.fix import Fix, choices
 from tfpronoun.checking.rules import RULES
-from tfpronoun.checking.unchecked import REASONS, Unchecked
+from tfpronoun.checking.unchecked import ORDINARY, REASONS, Unchecked
 from tfpronoun.core.limits import MAX_REQUEST_BYTES
 from tfpronoun.core.tasks import Task
 from tfpronoun.formats.bitext import Mark
@@ -127,7 +127,7 @@ def _unchecked(pronouns: Iterable[Unchecked]) -> list[dict[str, Any]]:
         place = str(Mark(one.cue, one.time, one.unit)) or f"line {one.line}"
         places[one.reason].append((place, one.found, one.text))
     return [
-        {"reason": REASONS[reason], "isOrdinary": reason == "unlinked", "places": own}
+        {"reason": REASONS[reason], "isOrdinary": reason in ORDINARY, "places": own}
         for reason, own in places.items()
         if own
     ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from absl import logging
 
-from tfpronoun.checking.unchecked import REASONS, Unchecked
+from tfpronoun.checking.unchecked import ORDINARY, REASONS, Unchecked
 from tfpronoun.formats.bitext import Note
 
 CORRECTIONS = {
@@ -56,13 +56,13 @@ def summarise(reviews: Sequence[Counts], is_fixed: bool) -> str:
 def log(notes: Sequence[Note], unchecked: Sequence[Unchecked]) -> None:
     """The notes of one file, and a line for each reason with its first places.
 
-    A pronoun that translates none of the task's words is ordinary, and gets no line.
+    An ordinary reason, as that a pronoun translates none of the task's words, gets no line.
     """
     for note in notes:
         if note.kind != "encoding":  # The decoder has warned, and named the flag.
             (logging.info if note.kind in CORRECTIONS else logging.warning)("%s", note)
     for reason, clause in REASONS.items():
-        if reason != "unlinked" and (own := [one for one in unchecked if one.reason == reason]):
+        if reason not in ORDINARY and (own := [one for one in unchecked if one.reason == reason]):
             lines = [str(n) for n in dict.fromkeys(one.line for one in own)]
             where = f"line{'s' * (len(lines) > 1)} {', '.join(lines[:_PLACES])}"
             where += f" and {len(lines) - _PLACES:,} more" * (len(lines) > _PLACES)

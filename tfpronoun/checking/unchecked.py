@@ -12,8 +12,12 @@ REASONS = {
     "too-long": "in a sentence that is too long",
     "refused": "in a sentence that the model refused",
     "unlinked": "not linked to a source pronoun",
+    "ambiguous": "that may or may not address the reader",
+    "dialogue": "in dialogue, where either address may be right",
 }
 """Each completes `3 pronouns …`."""
+ORDINARY = ("unlinked", "ambiguous", "dialogue")
+"""The reasons that show no fault of the files, and so get no warning."""
 SKIPS = {
     Skip.DOUBTFUL: "doubtful",
     Skip.NO_SOURCE: "unpaired",

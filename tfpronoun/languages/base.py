@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from tfpronoun.languages.words import Dependent, SourceWord, Words
+from tfpronoun.languages.words import Address, Dependent, SourceWord, Words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -123,6 +123,10 @@ class Language:
 
     def dependents(self, words: Words, index: int, source: Words) -> list[Dependent]:
         """The words that agree with the pronoun."""
+        return []
+
+    def addresses(self, words: Words, source: Words) -> list[Address]:
+        """The words that address someone formally or informally. The source is English."""
         return []
 
     def synonym(self, words: Words, index: int, usual: str) -> str:

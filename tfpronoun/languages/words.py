@@ -36,6 +36,18 @@ class SourceWord(NamedTuple):
     is_subject: bool = True
 
 
+class Address(NamedTuple):
+    """A word that addresses someone."""
+
+    word: int
+    kind: str | None
+    """`formal` or `informal`; None if it may as well be a third person."""
+    other: str
+    """What the other kind has in its place. A slash parts forms of which one fits."""
+    may_be_plural: bool = False
+    """Whether it is right in an informal text too, when it speaks to many."""
+
+
 def word_set(words: str) -> frozenset[str]:
     """The words between the spaces."""
     return frozenset(words.split())

@@ -13,12 +13,13 @@ from collections.abc import Iterable, Sequence
 from types import ModuleType
 
 from tfpronoun.checking.align import Sentence
-from tfpronoun.checking.rules import subject
+from tfpronoun.checking.rules import address, subject
 from tfpronoun.checking.rules.verdict import Omission, Verdict
 from tfpronoun.predictors.predictor import Predictor
 
 RULES: dict[str, ModuleType] = {
     "subject": subject,
+    "address": address,
 }
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from tfpronoun.languages.base import DECIMAL_COMMA, Language
-from tfpronoun.languages.words import Dependent, SourceWord, Words, word_at, word_set
+from tfpronoun.languages.de import address
+from tfpronoun.languages.words import Address, Dependent, SourceWord, Words, word_at, word_set
 from tfpronoun.languages.writing import starts_sentence
 
 _PREPOSITIONS = word_set("an auf durch für gegen in ohne über um unter")
@@ -82,6 +83,10 @@ class German(Language):
             Dependent(k, {stem: stem + ending for stem in ("sein", "ihr") if len(found) <= wanted})
             for k, ending in found
         ]
+
+    def addresses(self, words: Words, source: Words) -> list[Address]:
+        """`du`, `ihr` and `Sie`."""
+        return list(address.forms(words, source))
 
     def can_replace(self, words: Words, index: int, new: str, source: SourceWord) -> bool:
         """`sie` and `es` are objects too, and `sie` has the number of the word it translates."""

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from tfpronoun.languages.base import DECIMAL_COMMA, Language
-from tfpronoun.languages.fr import agreement, spelling
+from tfpronoun.languages.fr import address, agreement, spelling
 from tfpronoun.languages.fr import words as fr
 from tfpronoun.languages.fr.inflection import is_known, is_surely_verb
-from tfpronoun.languages.words import Dependent, SourceWord, Words, word_at, word_set
+from tfpronoun.languages.words import Address, Dependent, SourceWord, Words, word_at, word_set
 
 _BEFORE_STRESSED = word_set("""à après avant avec chez contre d' dans de derrière devant en entre
     envers par parmi pour sans selon sous sur vers""")
@@ -93,6 +93,10 @@ class French(Language):
     def synonym(self, words: Words, index: int, usual: str) -> str:
         """`ça est` is not written."""
         return "cela" if words.at(index + 1).startswith(("est", "ét")) else usual
+
+    def addresses(self, words: Words, source: Words) -> list[Address]:
+        """`tu` and `vous`."""
+        return list(address.forms(words, source))
 
     def can_replace(self, words: Words, index: int, new: str, source: SourceWord) -> bool:
         """The verb must keep its number, and `ce` goes only with some uses of *être*."""
