@@ -60,7 +60,7 @@ def read(folder: pathlib.Path, language: str) -> list[Row]:
             spans[span["line"]].append(span)
     names = ("text.en.gz", f"text.{language}.gz", "doc-ids.gz")
     lines = zip(*(files.read_lines(folder / name) for name in names), strict=True)
-    return [Row(n, *texts, spans[n]) for n, texts in enumerate(lines, 1)]
+    return [Row(n, one, other, name, spans[n]) for n, (one, other, name) in enumerate(lines, 1)]
 
 
 def check(rows: Sequence[Row], language: str, address: str | None = None) -> tfpronoun.Review:
