@@ -45,8 +45,8 @@ _MASCULINE, _FEMININE = "le|un|ce|cet|son|mon|ton|du|au", "la|une|cette|sa|ma|ta
 PLANS = {
     "fr": Plan(
         {"diabla": 25, "fiction": 8, "ntrex": 10, "europarl": 1},
-        {"elles": 360, "elle": 480, "il": 520, "on": 130, "ils": 1300, "impersonal il": 380}
-        | {"cela": 1000, "ce": 1700, OTHER: 2600},
+        {"elles": 260, "elle": 340, "il": 360, "on": 90, "ils": 900, "impersonal il": 270}
+        | {"cela": 700, "ce": 1200, OTHER: 1800},
         {
             name: rf"(?i)(?<!\w)({'|'.join(words)}) \w"
             for name, *words in (
@@ -57,14 +57,14 @@ PLANS = {
                 ("", _MASCULINE, _FEMININE, _EITHER, _PLURAL),
             )
         },
-        34,
+        28,
     ),
     "de": Plan(
         {"chat-bcontrast": 1, "news-ntrex": 3}
         | dict.fromkeys(("europarl-maruf18", "europarl-maruf19", "europarl-nltk"), 1),
         {"er": 200, "sie": 320, "man": 25, "plural sie": 180, "es": 1300, OTHER: 320},
         {"": r"\w (?!Sie |Ih[nr]|REPLACE)[A-ZÄÖÜ]"},
-        50,
+        42,
     ),
 }
 _GAPS, _WRONG = 0.45, 0.2
@@ -72,7 +72,7 @@ _GAPS, _WRONG = 0.45, 0.2
 _WITH_NOUN, _SPOKEN = 0.85, 0.6
 """The shares of passages that must show a noun, and in which `cela` becomes `ça`."""
 _SHORT_CONTEXT = 12
-_DEV_PASSAGES = 90
+_DEV_PASSAGES, _DEV_WORDS = 60, 28
 _IMPERSONAL = re.compile(r"it ('s|is|was|(\w+ ){1,2}be(en)?|seem\w*) (\w+ ){0,4}(to|that|for)\b")
 _IMPERSONAL_VERB = re.compile(
     r" (n' |ne |m' |me |nous |vous )*(y|fa(u|ll|ill|it)|s' agi|convien|import|suffi|va[ul]|pleu"
@@ -231,7 +231,7 @@ def main() -> None:
     code, plan, chance = flags.language, PLANS[flags.language], random.Random(1)
     flags.output.mkdir(parents=True, exist_ok=True)
     dev = list(passages(flags.data / "dev.tsv", plan.words))
-    dev = [passage for passage in dev if sum(len(x.source.split()) for x in passage) <= 34]
+    dev = [passage for passage in dev if sum(len(x.source.split()) for x in passage) <= _DEV_WORDS]
     _write(flags.output / "dev.tsv", chance.sample(dev, min(len(dev), _DEV_PASSAGES)))
     chosen = choose(passages(flags.data / "train.tsv", plan.words), code, chance)
     _write(flags.output / "train.tsv", [_altered(passage, code, chance) for passage in chosen])
