@@ -18,8 +18,8 @@ from tfpronoun.models.masked.weights import Arrays, Weights
 T, U = TypeVar("T"), TypeVar("U")
 Rows = Sequence[Sequence[int]]
 
-_PACK = 768
-"""Tokens in one product: enough to pay for reading the matrix."""
+_PACK = 384
+"""Tokens in one product: enough to pay for reading the matrix, and few enough for the cache."""
 _BLOCK = 4_096
 """Rows of the embedding table that a thread has in memory at once."""
 _MOST_THREADS = 16

@@ -53,6 +53,8 @@ class Weights:
 
     def _read(self, depth: int) -> None:
         self.table = self._array("embeddings.word_embeddings.weight")
+        if self.heads < 1 or self.table.shape[-1] % self.heads:
+            raise ValueError(f"its width does not divide into {self.heads} heads")
         # The first two positions are for padding, and all text is of the first type.
         self.positions = self._array("embeddings.position_embeddings.weight")[2:]
         self.positions = self.positions + self._array("embeddings.token_type_embeddings.weight")[0]
