@@ -7,7 +7,7 @@ row at a time, so nothing is padded. It has no output layer, which favours it.
 import os
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from tfpronoun.models.masked.onnx_graph import onnxruntime  # With its telemetry off.
 from tfpronoun.models.masked.weights import Weights
@@ -17,7 +17,9 @@ class Plain:
     """From a row's ids to its top states."""
 
     def __init__(self, weights: Weights) -> None:
-        self._weights, nodes, arrays = weights, [], []
+        self._weights = weights
+        nodes: list[NodeProto] = []
+        arrays: list[TensorProto] = []
 
         def op(kind: str, *inputs: str | np.ndarray, **attributes: object) -> str:
             names = []
@@ -47,7 +49,7 @@ class Plain:
             x = norm(op("Add", x, dense(seen, layer, "output")), layer, "attended")
             wide = op("Gelu", dense(x, layer, "expand"))
             x = norm(op("Add", x, dense(wide, layer, "contract")), layer, "finished")
-        shape = [1, "tokens", weights.table.shape[1]]
+        shape: list[int | str] = [1, "tokens", weights.table.shape[1]]
         ends = [[helper.make_tensor_value_info(n, TensorProto.FLOAT, shape)] for n in ("x", x)]
         model = helper.make_model(
             helper.make_graph(nodes, "plain", ends[0], ends[1], arrays),

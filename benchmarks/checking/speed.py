@@ -28,6 +28,9 @@ _TWO_CUES = [
     ("It is on the table in the kitchen.", "Il est sur la table de la cuisine."),
 ]
 
+Systems = dict[str, tuple[str, str | None]]
+"""Each one's checkout and model."""
+
 
 class Run(NamedTuple):
     seconds: float
@@ -58,7 +61,7 @@ def check(checkout: str, model: str | None, cues: list) -> Run:
         return run(checkout, "-m", "tfpronoun", "check", *flags)
 
 
-def start(flags: argparse.Namespace, systems: dict) -> None:
+def start(flags: argparse.Namespace, systems: Systems) -> None:
     print("| two cues | seconds | × `import tensorflow` | peak, GiB |\n|---|--:|--:|--:|")
     rounds = [
         (run(_NEW, "-c", "import tensorflow"), check(*systems["default"], _TWO_CUES))
@@ -72,7 +75,7 @@ def start(flags: argparse.Namespace, systems: dict) -> None:
         print(f"| {name} | {seconds[name]:.1f} | {times:.2f} | {runs[0].gib:.2f} |")
 
 
-def whole(flags: argparse.Namespace, systems: dict) -> None:
+def whole(flags: argparse.Namespace, systems: Systems) -> None:
     cues = list(itertools.islice(film.cues(flags.source, flags.target), flags.cues))
     print(f"| {len(cues):,} cues | seconds | pronouns | a second | peak, GiB |\n|---|{'--:|' * 4}")
     for name, system in systems.items():
@@ -81,7 +84,7 @@ def whole(flags: argparse.Namespace, systems: dict) -> None:
         print(f"| {name} | {seconds:.1f} | {count} | {count / seconds:.1f} | {gib:.2f} |")
 
 
-def predictor(flags: argparse.Namespace, systems: dict) -> None:
+def predictor(flags: argparse.Namespace, systems: Systems) -> None:
     def rate(checkout: str, model: str | None, *more: str) -> float:
         script = [str(_HERE.with_name("rate.py")), flags.test, str(flags.lines), model or "default"]
         return float(
@@ -111,7 +114,7 @@ def main() -> None:
     for part, needs in {"whole": ("source", "target"), "predictor": ("test",)}.items():
         if part in flags.parts and not all(getattr(flags, name) for name in needs):
             parser.error(f"the part {part} needs --{' and --'.join(needs)}")
-    systems = {
+    systems: Systems = {
         "default": (_NEW, None),
         "`masked-lm`": (_NEW, "masked-lm"),
         "release": (flags.old, "masked-lm"),

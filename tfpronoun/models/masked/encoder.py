@@ -15,7 +15,8 @@ from tfpronoun.models.masked.pretrained import VOCABULARY
 from tfpronoun.models.masked.vocabulary import CLOSE, MARK, OPEN, Vocabulary
 from tfpronoun.models.masked.weights import Arrays, Weights
 
-T, U = TypeVar("T"), TypeVar("U")
+T = TypeVar("T")
+U = TypeVar("U")
 Rows = Sequence[Sequence[int]]
 
 _PACK = 384
