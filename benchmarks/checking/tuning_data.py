@@ -153,7 +153,7 @@ def choose(found: Iterator[Passage], code: str, chance: random.Random) -> list[P
     plan, chosen = PLANS[code], []
     weighted = ((plan.corpora.get(str(p[0].document).partition("/")[0]), p) for p in found)
     drawn = [(chance.expovariate(weight), passage) for weight, passage in weighted if weight]
-    wanted, seen = collections.Counter(plan.kinds), set()
+    wanted, seen = collections.Counter(plan.kinds), set[str]()
     for _, passage in sorted(drawn, key=lambda pair: pair[0]):
         if wanted[kind_of(passage[-1], plan)] > 0:
             passage = _fitted(passage, code, chance.random() < _WITH_NOUN)
