@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
+from tfpronoun.languages.nouns import Nouns
 from tfpronoun.languages.words import Address, Dependent, SourceWord, Words
 
 if TYPE_CHECKING:
@@ -66,6 +67,8 @@ class Language:
     """The pronouns whose number is sure."""
     also_translates: ClassVar[Mapping[str, Mapping[str, str]]] = {}
     """By source language and pronoun: the words outside the tasks that it may rightly translate."""
+    nouns: Nouns | None = None
+    """Lets `check` follow an English pronoun to a noun of this language."""
 
     def __init__(self, code: str) -> None:
         self.code = code

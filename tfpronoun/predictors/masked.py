@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from tfpronoun.artifacts.checkpoint_file import WEIGHTS
+from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.artifacts.job import Job
-from tfpronoun.core.config import MaskedConfig
+from tfpronoun.core.config import MASKED_LM, MaskedConfig
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import context_inputs
 from tfpronoun.evaluation.decision import normalise
@@ -20,6 +21,9 @@ from tfpronoun.predictors.signature import Columns, Outputs, SignaturePredictor,
 
 if TYPE_CHECKING:
     from tfpronoun.models.network import Network
+
+_BASE, _LARGE = (12, 768), (24, 1024)
+"""Their layers and widths."""
 
 
 class Slot:
@@ -68,6 +72,17 @@ class MaskedPredictor(SignaturePredictor):
     def model(self) -> "Network":
         """The same weights as a Keras model, for which TensorFlow is started."""
         return self._build()
+
+    def base_encoder(self) -> Encoder | None:
+        """Its own if it has that shape. For the large model, base is opened beside it."""
+        return self._base
+
+    @functools.cached_property
+    def _base(self) -> Encoder | None:
+        shape = self.encoder.depth, self.encoder.width
+        if shape == _LARGE:
+            return Encoder(pretrained.find(cast(MaskedConfig, load_config(MASKED_LM)).model))
+        return self.encoder if shape == _BASE else None
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
         """Rows are padded to the most placeholders. A row's attention is as long as its source."""

@@ -3,6 +3,7 @@
 import abc
 import dataclasses
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
 from tfpronoun.core.explanation import Explanation
 from tfpronoun.core.tasks import Task
+
+if TYPE_CHECKING:
+    from tfpronoun.models.masked.encoder import Encoder
 
 
 @dataclasses.dataclass(frozen=True)
@@ -70,6 +74,10 @@ class Predictor(abc.ABC):
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
         """The attention and gates behind each choice. Not every model has them."""
         raise Unable("this model has no attention to show; use a recurrent one")
+
+    def base_encoder(self) -> "Encoder | None":
+        """XLM-RoBERTa base, in which `check` looks for antecedents. Only masked models have it."""
+        return None
 
     def _choose(self, log_probabilities: np.ndarray) -> Choice:
         classes = self.task.classes

@@ -14,11 +14,13 @@ from types import ModuleType
 
 from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.rules import address, subject
+from tfpronoun.checking.rules import object as object_
 from tfpronoun.checking.rules.verdict import Omission, Verdict
 from tfpronoun.predictors.predictor import Predictor
 
 RULES: dict[str, ModuleType] = {
     "subject": subject,
+    "object": object_,
     "address": address,
 }
 

@@ -21,6 +21,7 @@ class Pronoun(NamedTuple):
     word: int
     label: str
     source_word: SourceWord = SourceWord()
+    source_index: int | None = None
 
 
 class Cloze(NamedTuple):

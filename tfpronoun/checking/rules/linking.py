@@ -25,8 +25,11 @@ _NO_SUBJECT = 1.0
 _OTHER_NUMBER = 1.0
 
 
-def link(predictor: Predictor, clozes: Sequence[Cloze]) -> list[Cloze]:
-    """The same sentences, each with only the pronouns that the task is about."""
+def link(predictor: Predictor, clozes: Sequence[Cloze], added: bool = False) -> list[Cloze]:
+    """The same sentences, each with only the pronouns that the task is about.
+
+    With `added`, also those with a gender that translate no word: `when wet`, `quand il est mouillé`.
+    """
     task = predictor.task
     options = [(cloze, _options(task, cloze)) for cloze in clozes]
     unsure = (cloze for cloze, own in options if _is_ambiguous(task, cloze, own))
@@ -35,7 +38,7 @@ def link(predictor: Predictor, clozes: Sequence[Cloze]) -> list[Cloze]:
         explained = ask(predictor.explain, examples)
     except Unable:
         explained = {}
-    return [_linked(task, cloze, own, explained.get(cloze.sentence, [])) for cloze, own in options]
+    return [_linked(task, c, own, explained.get(c.sentence, []), added) for c, own in options]
 
 
 def _source_words(task: Task) -> set[str]:
@@ -66,7 +69,11 @@ def _is_ambiguous(task: Task, cloze: Cloze, options: list[tuple[int, int]]) -> b
 
 
 def _linked(
-    task: Task, cloze: Cloze, options: list[tuple[int, int]], explanations: list[Explanation]
+    task: Task,
+    cloze: Cloze,
+    options: list[tuple[int, int]],
+    explanations: list[Explanation],
+    added: bool,
 ) -> Cloze:
     source, target, pronouns = cloze.sentence.source, cloze.sentence.target, cloze.pronouns
     shares = [_word_shares(source, explanation) for explanation in explanations]
@@ -91,10 +98,11 @@ def _linked(
     kept = []
     for number, pronoun in enumerate(pronouns):
         index = taken.get(number, repeated.get(pronoun.label, -1))
+        is_added = added and index < 0 and bool(into.family(pronoun.label))
         if source.at(index) in _source_words(task):
             source_word = SourceWord(source.at(index), from_.may_be_subject(source.forms, index))
-            kept.append(pronoun._replace(source_word=source_word))
-        elif task.dropped_subjects and source.text and number not in taken:
+            kept.append(pronoun._replace(source_word=source_word, source_index=index))
+        elif source.text and number not in taken and (task.dropped_subjects or is_added):
             kept.append(pronoun)
     return Cloze(cloze.sentence, kept)
 

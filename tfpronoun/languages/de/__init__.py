@@ -1,11 +1,11 @@
 """German."""
 
-import re
 from collections.abc import Sequence
 from typing import ClassVar
 
 from tfpronoun.languages.base import DECIMAL_COMMA, Language
 from tfpronoun.languages.de import address
+from tfpronoun.languages.de.nouns import POSSESSIVE, GermanNouns
 from tfpronoun.languages.words import Address, Dependent, SourceWord, Words, word_at, word_set
 from tfpronoun.languages.writing import starts_sentence
 
@@ -13,7 +13,6 @@ _PREPOSITIONS = word_set("an auf durch für gegen in ohne über um unter")
 _NOMINATIVES = word_set("du er ich man wir")
 _CLAUSE = 60
 """The most words that are looked back over."""
-_POSSESSIVE = re.compile(r"(?:sein|ihr)(e[mnrs]?)?")
 _COORDINATORS = word_set("und oder aber denn sondern doch")
 _SUBORDINATORS = word_set("""als bevor bis da damit das dass daß dem den denen der die falls indem
     nachdem ob obwohl seit sobald sodass solange wann warum was weil wenn wer wie wo während""")
@@ -35,6 +34,7 @@ class German(Language):
     genders: ClassVar = {"er": "sein", "es": "sein", "man": "sein", "sie": "ihr"}
     families = (word_set("er sie es"),)
     singular = word_set("er es")
+    nouns = GermanNouns()
     also_translates: ClassVar = {
         "en": {"er": "he", "sie": "she you her them", "es": "there this that", "man": "you one"}
     }
@@ -77,7 +77,7 @@ class German(Language):
         found = [
             (k, match[1] or "")
             for k, form in enumerate(words.forms if wanted else ())
-            if (match := _POSSESSIVE.fullmatch(form)) and _has_noun(words, k)
+            if (match := POSSESSIVE.fullmatch(form)) and _has_noun(words, k)
         ]
         return [
             Dependent(k, {stem: stem + ending for stem in ("sein", "ihr") if len(found) <= wanted})

@@ -8,6 +8,7 @@ from tfpronoun.languages.base import DECIMAL_COMMA, Language
 from tfpronoun.languages.fr import address, agreement, spelling
 from tfpronoun.languages.fr import words as fr
 from tfpronoun.languages.fr.inflection import is_known, is_surely_verb
+from tfpronoun.languages.fr.nouns import FrenchNouns
 from tfpronoun.languages.words import Address, Dependent, SourceWord, Words, word_at, word_set
 
 _BEFORE_STRESSED = word_set("""à après avant avec chez contre d' dans de derrière devant en entre
@@ -49,6 +50,7 @@ class French(Language):
     }
     families = (word_set("il elle"), _PLURAL)
     synonyms = ("cela", "ça")
+    nouns = FrenchNouns()
     singular, plural = word_set("il elle"), _PLURAL
     also_translates: ClassVar = {
         "en": {"il": "he there", "elle": "she", "on": "we you one"}

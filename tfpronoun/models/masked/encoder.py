@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.evaluation.decision import normalise
 from tfpronoun.io import storage
 from tfpronoun.models.masked import steps
 from tfpronoun.models.masked.pretrained import VOCABULARY
@@ -86,6 +87,20 @@ class Encoder:
 
         packs = _side_by_side(run, _packs([len(row) for row in rows]))
         return [[x for pack in packs for x in pack[index]] for index in range(len(depths))]
+
+    def attention(self, states: np.ndarray, layer: int, head: int) -> np.ndarray:
+        """`[from, to]`: the logarithm of a pretrained head's shares, from its layer's input."""
+        size, arrays = self.width // self.weights.heads, self.weights.layers[layer]
+        own = slice(head * size, (head + 1) * size)
+
+        def product(weight: np.ndarray, bias: np.ndarray, x: np.ndarray) -> np.ndarray:
+            return steps.score()({"table_weight": weight, "table_bias": bias}, x=x)
+
+        queries, keys = (
+            product(arrays[f"{part}_weight"][own], arrays[f"{part}_bias"][own], states)
+            for part in ("query", "key")
+        )
+        return normalise(product(keys, np.zeros(len(keys), np.float32), queries) / size**0.5)
 
     def logits(self, hidden: np.ndarray, ids: Sequence[int] | np.ndarray) -> np.ndarray:
         """`[n, len(ids)]`: the masked-word head's scores of these ids, for top states."""

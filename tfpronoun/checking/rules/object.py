@@ -1,0 +1,93 @@
+"""An object pronoun, or a German possessive, has another gender than its noun: `le` for `la`.
+
+Each `it`, `them` and `its` of the source is followed to the word that is most like it. If that is
+such a pronoun, it is held against the gender of the antecedent. The model fills no gap for it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from tfpronoun.checking import antecedents
+from tfpronoun.checking.align import Sentence
+from tfpronoun.checking.antecedents import Antecedents, Belief
+from tfpronoun.checking.rules import chance
+from tfpronoun.checking.rules.verdict import Antecedent, Omission, Verdict
+from tfpronoun.checking.unchecked import SKIPS
+from tfpronoun.languages import language_of
+from tfpronoun.languages.base import Language
+from tfpronoun.languages.nouns import PLURAL, Nouns
+from tfpronoun.predictors.predictor import Predictor
+
+IS_DEFAULT = True
+LANGUAGES = antecedents.LANGUAGES
+
+Forms = Mapping[str, Sequence[str]]
+
+
+def unable(predictor: Predictor) -> str | None:
+    """It needs the masked model's own layers, which an export or a server does not show."""
+    if predictor.base_encoder() is None:
+        return "it needs XLM-RoBERTa base or large; leave out --model"
+    return None
+
+
+def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdict | Omission]:
+    """A verdict on each object pronoun or possessive that translates `it`, `them` or `its`."""
+    sentences = [sentence for sentence in sentences if sentence.is_context]
+    finder = Antecedents.of(predictor, sentences)
+    assert finder is not None
+    english, options = language_of(predictor.task.source_language), {}
+    for number, sentence in enumerate(sentences):
+        for word, forms in _options(english, finder.nouns, sentence):
+            if sentence.skip:
+                sure = (k for k in forms if finder.nouns.is_surely_pronoun(sentence.target, k))
+                yield from (Omission(sentence, k, SKIPS[sentence.skip]) for k in sure)
+            else:
+                options[number, word] = forms
+    links = {p: k for p, k in finder.translations(options).items() if k in options[p]}
+    beliefs = finder.beliefs(links)
+    for place, word in links.items():
+        yield _verdict(finder.nouns, sentences[place[0]], word, options[place][word], beliefs[place])
+
+
+def _options(
+    english: Language, nouns: Nouns, sentence: Sentence
+) -> Iterator[tuple[int, dict[int, Forms]]]:
+    """Each source pronoun, with the words that could translate it and their other forms."""
+    source, target = sentence.source, sentence.target
+    for word, form in enumerate(source.forms if target.text != source.text else ()):
+        if form in ("them", "its") or (form == "it" and not english.is_subject(source.forms, word)):
+            forms = {k: nouns.object_forms(target, k, form) for k in range(len(target.forms))}
+            if own := {k: one for k, one in forms.items() if one}:
+                yield word, own
+
+
+def _verdict(nouns: Nouns, sentence: Sentence, word: int, forms: Forms, belief: Belief) -> Verdict:
+    found = sentence.target.at(word)
+    if PLURAL in forms:
+        plural = {PLURAL: 1.0}
+        own = [noun._replace(genders=plural) if noun.is_plural else noun for noun in belief.nouns]
+        belief = belief._replace(nouns=own)
+
+    def kinds(form: str) -> list[str]:
+        return [kind for kind, own in forms.items() if form in own]
+
+    others = {own[0] for own in forms.values() if found not in own}
+    odds = {form: belief.odds(kinds(form), kinds(found), nouns.default) for form in sorted(others)}
+    shares = {form: belief.support(kinds(form), nouns.default) for form in (found, *odds)}
+    obstacle = "agreement" if nouns.has_complement(sentence.target, word) else None
+    best = max(odds, key=odds.__getitem__)
+
+    def instead(candidate: str) -> Verdict:
+        reason = belief.reason(kinds(candidate))
+        return Verdict(
+            sentence,
+            word,
+            found,
+            candidate,
+            chance.of_object(odds[best]),
+            shares,
+            obstacle=obstacle,
+            antecedent=reason and Antecedent(reason[0], None if PLURAL in reason else reason[1]),
+        )
+
+    return instead(best)._replace(instead=instead)

@@ -1,0 +1,29 @@
+"""Which English words an `it` or a `they` may stand for, told without a tagger."""
+
+from tfpronoun.languages.words import Words, word_set
+
+SINGULAR, PLURAL = word_set("it its"), word_set("they them")
+_CLOSED = word_set("""a about after against all also although am an and any are around as at be
+    because been before being between both but by can could d did do does down each even every for
+    from had has have he her here him his how i if in into is it its itself just ll m many may me
+    might more most much must my no nor not now of off on only onto or other our out over own re s
+    same shall she should since so some still such t than that the their them themselves then there
+    these they this those though through to too under until up us ve very was we were what when
+    where which while who whom whose why will with without would you your""")
+_IRREGULAR = word_set("children feet men mice people teeth women")
+
+
+def may_be_noun(form: str) -> bool:
+    """Any word outside the closed classes."""
+    return form.isalpha() and form not in _CLOSED
+
+
+def is_plural(form: str) -> bool:
+    """By its ending."""
+    return form in _IRREGULAR or (form.endswith("s") and not form.endswith(("ss", "us", "is")))
+
+
+def may_modify(words: Words, index: int) -> bool:
+    """Whether the phrase seems to go on, as after `door` in `the door handle turns`."""
+    after = words.at(index + 1)
+    return after == "-" or (after.isalnum() and after not in _CLOSED and not after.endswith("s"))
