@@ -81,7 +81,7 @@ def _linked(
 
     def score(option: tuple[int, int]) -> float:
         number, index = option
-        word, label, _ = pronouns[number]
+        word, label, *_ = pronouns[number]
         return (
             math.log((shares[number][index] if shares else 0.0) + _LEAST_SHARE)
             - _DISTANCE * abs(_place(source, index) - _place(target, word))

@@ -86,7 +86,7 @@ def _verdict(
     candidate: str,
 ) -> Verdict:
     """With what it would take to write the candidate. `usual` is the document's own synonym."""
-    sentence, words, (word, label, source_word) = cloze.sentence, cloze.sentence.target, pronoun
+    sentence, words, (word, label, source_word, _) = cloze.sentence, cloze.sentence.target, pronoun
     new = language.synonym(words, word, usual) if candidate in language.synonyms else candidate
     agreement = _agreement(language, cloze, pronoun, new)
     obstacle = None if language.can_replace(words, word, new, source_word) else "verb"
