@@ -1,4 +1,4 @@
-"""Does the context help to choose a gender? Short runs of the config `pronouns`, several seeds each.
+"""Does the context help to choose a gender? Short runs of the config `pronouns`.
 
     python -m benchmarks.context --task en-fr-2015 --data DATA --output OUT baseline source target
 

@@ -10,17 +10,16 @@ on the first lines of the corpora, whose last lines are measured here.
 
 import argparse
 import collections
-import json
 import pathlib
-import tempfile
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from absl import logging
 
 import tfpronoun
-from tfpronoun.io import files
+from benchmarks.checking import marked
+from benchmarks.checking.marked import Row, covers, read, share
 from tfpronoun.languages import language_of
 
 HUMAN = {
@@ -30,17 +29,7 @@ HUMAN = {
     "fiction": ("en-fr/fiction",),
 }
 THRESHOLD = 0.5
-_HUMAN_LINES, _TUNING_PRODUCTS, _SAMPLES = 3_500, 2_500, 2_000
-
-
-class Row(NamedTuple):
-    """One line, with the spans that people marked in it."""
-
-    number: int
-    source: str
-    target: str
-    document: str
-    spans: Sequence[dict[str, Any]]
+_HUMAN_LINES = 3_500
 
 
 class NoModel(tfpronoun.Predictor):
@@ -53,42 +42,9 @@ class NoModel(tfpronoun.Predictor):
         raise AssertionError("the rule address asks no model")
 
 
-def read(folder: pathlib.Path, language: str) -> list[Row]:
-    spans = collections.defaultdict(list)
-    if (errors := folder / "errors.jsonl.gz").exists():
-        for span in map(json.loads, files.read_lines(errors)):
-            spans[span["line"]].append(span)
-    names = ("text.en.gz", f"text.{language}.gz", "doc-ids.gz")
-    lines = zip(*(files.read_lines(folder / name) for name in names), strict=True)
-    return [Row(n, one, other, name, spans[n]) for n, (one, other, name) in enumerate(lines, 1)]
-
-
 def check(rows: Sequence[Row], language: str, address: str | None = None) -> tfpronoun.Review:
-    with tempfile.TemporaryDirectory() as folder:
-        source, target, ids = (pathlib.Path(folder, name) for name in ("en", language, "ids"))
-        for column, path in enumerate((source, target, ids), 1):
-            path.write_text("".join(f"{row[column]}\n" for row in rows), encoding="utf-8")
-        options: dict[str, Any] = {"rules": "address", "address": address, "threshold": THRESHOLD}
-        return tfpronoun.check(NoModel(language), source, target, doc_ids=ids, **options)
-
-
-def share(hits: Sequence[tuple[str, bool]]) -> str:
-    """With a 95% interval over the source sentences, since one error recurs in many systems."""
-    if not hits:
-        return "–"
-    groups = collections.defaultdict(list)
-    for source, is_hit in hits:
-        groups[source].append(is_hit)
-    sums = np.array([(sum(own), len(own)) for own in groups.values()])
-    draws = sums[np.random.default_rng(1).integers(len(sums), size=(_SAMPLES, len(sums)))].sum(1)
-    low, high = np.percentile(100 * draws[:, 0] / draws[:, 1], [2.5, 97.5])
-    count, total = sums.sum(0)
-    return f"{count} of {total}, {100 * count / total:.0f}% [{low:.0f}, {high:.0f}]"
-
-
-def covers(span: dict[str, Any], finding: tfpronoun.Finding) -> bool:
-    return bool(
-        span["start"] < finding.column - 1 + len(finding.found) and finding.column <= span["end"]
+    return marked.check(
+        NoModel(language), rows, rules="address", address=address, threshold=THRESHOLD
     )
 
 
@@ -118,9 +74,9 @@ def machine(name: str, rows: Sequence[Row], language: str, address: str | None) 
         for span in row.spans
         if is_address_error(row, span, language)
     ]
-    marked = [(f.source, any(covers(s, f) for s in rows[f.line - 1].spans)) for f in findings]
-    print(f"| {name} | {address or '–'} | {share(found)} | {share(marked)} |", flush=True)
-    outside = [f for f, (_, is_marked) in zip(findings, marked, strict=True) if not is_marked]
+    inside = [(f.source, any(covers(s, f) for s in rows[f.line - 1].spans)) for f in findings]
+    print(f"| {name} | {address or '–'} | {share(found)} | {share(inside)} |", flush=True)
+    outside = [f for f, (_, is_marked) in zip(findings, inside, strict=True) if not is_marked]
     return [] if address else show(name, rows, outside)
 
 
@@ -145,16 +101,15 @@ def main() -> None:
         read(flags.errors / "products-en-fr", "fr"),
     )
     by_machine = [row for row in talks if not row.document.startswith("ref")]
-    parts: list[tuple[str, list[Row], str, Callable[[Row], bool]]] = [
-        ("German talks", by_machine, "de", lambda row: row.document.endswith((".1", ".4"))),
-        ("French products", products, "fr", lambda row: row.number <= _TUNING_PRODUCTS),
-    ]
     shown = []
     print("| machine output | `--address` | marked errors found | findings in a marked span |")
     print("|---|---|--:|--:|")
-    for name, rows, language, is_tuning in parts:
+    for name, rows, language in (
+        ("German talks", by_machine, "de"),
+        ("French products", products, "fr"),
+    ):
         for part, wanted in (("tuning", True), ("held out", False)):
-            own = [row for row in rows if is_tuning(row) == wanted]
+            own = [row for row in rows if marked.is_for_tuning(row, language) == wanted]
             for address in (None, "formal") if language == "de" else (None,):
                 shown += machine(f"{name}, {part}", own, language, address)
     print("\n| human translation | forms of address | judged | findings | per 100 forms |")

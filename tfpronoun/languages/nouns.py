@@ -1,6 +1,6 @@
-"""What `check` needs of a language to follow a pronoun to its noun, and to tell that one's gender."""
+"""What `check` needs of a language to follow a pronoun to its noun, and to tell its gender."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from tfpronoun.languages.words import Words
@@ -10,13 +10,13 @@ PLURAL = "plural"
 """Takes the place of the gender where a plural pronoun shows none."""
 
 
-class Frame(NamedTuple):
-    """A phrase with a gap, which a language model fills with a word that shows a noun's gender."""
+class Form(NamedTuple):
+    """What a noun's sentence shows of it."""
 
-    before: str
-    after: str
-    fillers: Mapping[str, str]
-    """By gender."""
+    singular: str
+    genders: Collection[str]
+    """Those that its determiner allows."""
+    is_plural: bool
 
 
 class Nouns:
@@ -26,24 +26,24 @@ class Nouns:
     """The gender of a pronoun that stands for no noun."""
     subjects: ClassVar[Mapping[str, str]]
     """The gender of each subject pronoun that shows one."""
-    determiners: ClassVar[Mapping[str, str]]
-    """The gender of each that has only one."""
+    plural_has_gender: bool
+    """Whether a plural subject pronoun shows one."""
+    frame: tuple[str, str]
+    """The words before an article and after its noun, in a sentence that suits most nouns."""
+    articles: ClassVar[Mapping[str, str]]
+    """By gender, the one for that sentence. A language model's choice shows a noun's gender."""
 
     def may_be_noun(self, words: Words, index: int) -> bool:
         """False for the words that surely are none."""
         raise NotImplementedError
 
-    def frame(self, noun: str) -> Frame:
-        """For a noun whose determiner does not show its gender."""
+    def form(self, words: Words, index: int, is_source_plural: bool) -> Form:
+        """Of a noun. The number of the word that it translates is a hint."""
         raise NotImplementedError
 
-    def is_plural(self, words: Words, index: int) -> bool | None:
-        """Of a noun. None if its form does not show it."""
-        return None
-
-    def agrees(self, subject: str, is_plural: bool | None) -> bool:
-        """Whether a subject pronoun can stand for a noun of this number."""
-        return True
+    def is_plural(self, words: Words, index: int) -> bool:
+        """Of a subject pronoun."""
+        raise NotImplementedError
 
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """If the word can translate this object or possessive: by gender, the forms that are right.

@@ -169,7 +169,8 @@ def load_job(job: Job, options: Options) -> Predictor:
     path = find_checkpoint(job, options.checkpoint) if job.is_stored else None
     restore = functools.partial(_restore, job, path, options.aim or job.config.search.aim)
     predictor = MaskedPredictor(job, restore, lambda: load_pipeline(job, options).model)
-    predictor.all_rules = names.is_for_all_rules(job)
+    if names.is_for_all_rules(job):
+        predictor.all_rules, predictor.threshold = True, 0.5
     return predictor
 
 

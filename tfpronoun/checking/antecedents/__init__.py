@@ -13,7 +13,8 @@ from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.antecedents import translate
 from tfpronoun.checking.antecedents.resolve import Place, Resolver
 from tfpronoun.languages import base_language, language_of
-from tfpronoun.languages.nouns import Nouns
+from tfpronoun.languages.en import nouns as english
+from tfpronoun.languages.nouns import Form, Nouns
 from tfpronoun.predictors.predictor import Predictor
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class Noun(NamedTuple):
     """The probability that it does."""
     written: str
     genders: Mapping[str, float]
-    is_plural: bool | None
+    is_plural: bool
 
 
 class Belief(NamedTuple):
@@ -53,12 +54,18 @@ class Belief(NamedTuple):
         one, other = (self.support(genders, default) + _UNSURE for genders in (theirs, ours))
         return math.log(one / other)
 
+    def of_number(self, is_plural: bool) -> "Belief":
+        """Without the nouns of the other number: `ils` for `l'équipe` takes no gender from it."""
+        return self._replace(nouns=[noun for noun in self.nouns if noun.is_plural == is_plural])
+
     def reason(self, genders: Collection[str]) -> tuple[str, str] | None:
         """The noun that speaks most for one of these genders, with that gender, if it is likely."""
         shares: collections.Counter[tuple[str, str]] = collections.Counter()
         for noun in self.nouns:
             for gender in genders:
-                shares[noun.written, gender] += round(100 * noun.share * noun.genders.get(gender, 0))
+                shares[noun.written, gender] += round(
+                    100 * noun.share * noun.genders.get(gender, 0)
+                )
         return next((reason for reason, share in shares.most_common(1) if share >= 25), None)
 
 
@@ -80,11 +87,16 @@ class Antecedents:
         return None if encoder is None else cls(encoder, nouns, sentences)
 
     def translations(self, pronouns: Collection[Place]) -> dict[Place, int]:
-        """The word of the target that is most like each of these source pronouns."""
+        """The target's word that is most like each source pronoun, unless another one has it."""
         self._read(pronouns)
-        states = {p: self._resolver.states[p] for p in pronouns if p in self._resolver.states}
-        found = translate.likeness(self._encoder, self._sentences, states)
-        return {place: max(own, key=own.__getitem__) for place, own in found if own}
+        numbers, states = {number for number, _ in pronouns}, self._resolver.states
+        rivals = {place: states[place] for place in self._resolver.shares if place[0] in numbers}
+        claims: dict[tuple[int, int], tuple[float, Place]] = {}
+        for place, cosines in translate.likeness(self._encoder, self._sentences, rivals):
+            for word in sorted(cosines, key=cosines.__getitem__)[-1:]:
+                claim = cosines[word], place
+                claims[place[0], word] = max(claim, claims.get((place[0], word), claim))
+        return {place: word for (_, word), (_, place) in claims.items() if place in pronouns}
 
     def beliefs(self, pronouns: Collection[Place]) -> dict[Place, Belief]:
         """For each of these source pronouns, but those too far into a very long sentence."""
@@ -105,32 +117,40 @@ class Antecedents:
             for place, own in shares.items()
         }
 
+    def guess(self, number: int, word: int, forms: Sequence[str]) -> dict[str, float]:
+        """The pretrained model's score of each form at a word's place in the translation."""
+        sentence = self._sentences[number]
+        before = sentence.previous[1] if sentence.earlier else ""
+        return translate.fill(self._encoder, before, sentence.target, word, forms)
+
     def _read(self, pronouns: Collection[Place]) -> None:
         self._resolver.read(sorted({p[0] for p in pronouns if p not in self._resolver.shares}))
 
     def _nouns(self, places: Sequence[Place]) -> Iterator[tuple[Place, list[Noun]]]:
         """What each source noun may have become."""
         states = {p: self._resolver.states[p] for p in places if not self._is_doubtful(p[0])}
-        found = {}
-        for place, cosines in translate.likeness(self._encoder, self._sentences, states):
-            words = self._sentences[place[0]].target
-            weights = {
-                k: math.exp(_SHARPNESS * cosine)
-                for k, cosine in cosines.items()
-                if self.nouns.may_be_noun(words, k)
-            }
-            total = sum(weights.values())
-            found[place] = words, {k: w / total for k, w in weights.items() if w > total / 5}
-        shown = self.nouns.determiners
-        bare = {w.written(k) for w, own in found.values() for k in own if w.at(k - 1) not in shown}
-        guessed = translate.genders(self._encoder, self.nouns, sorted(bare))
-        for place, (words, own) in found.items():
+        found = translate.likeness(self._encoder, self._sentences, states)
+        forms = {place: list(self._forms(place, cosines)) for place, cosines in found}
+        unsure = {f.singular for own in forms.values() for *_, f in own if len(f.genders) > 1}
+        guessed = translate.genders(self._encoder, self.nouns, sorted(unsure))
+        for place, own in forms.items():
             nouns = []
-            for k, share in own.items():
-                gender, written = shown.get(words.at(k - 1)), words.written(k)
-                genders = {gender: 1.0} if gender else guessed[written]
-                nouns.append(Noun(share, written, genders, self.nouns.is_plural(words, k)))
+            for share, written, form in own:
+                weights = {g: guessed.get(form.singular, {}).get(g, 0) + 1e-6 for g in form.genders}
+                genders = {g: weight / sum(weights.values()) for g, weight in weights.items()}
+                nouns.append(Noun(share, written, genders, form.is_plural))
             yield place, nouns
+
+    def _forms(self, place: Place, cosines: dict[int, float]) -> Iterator[tuple[float, str, Form]]:
+        """The target's nouns that are most like a source noun, each with its share."""
+        sentence = self._sentences[place[0]]
+        words, is_plural = sentence.target, english.is_plural(sentence.source.at(place[1]))
+        nouns = (k for k in cosines if self.nouns.may_be_noun(words, k))
+        weights = {k: math.exp(_SHARPNESS * cosines[k]) for k in nouns}
+        total = sum(weights.values())
+        for k, weight in weights.items():
+            if weight > total / 5:
+                yield weight / total, words.written(k), self.nouns.form(words, k, is_plural)
 
     def _is_doubtful(self, number: int) -> bool:
         """Whether the sentence's target may not be its translation."""

@@ -109,7 +109,7 @@ class Resolver:
             others, scores = zip(*self._scores(window, forms, attention, index), strict=True)
             shares: Shares = collections.defaultdict(float)
             for other, share in zip(others, np.exp(normalise(np.array([scores])))[0], strict=True):
-                nouns = self.shares[other] if other in self.shares else {other: 1.0}
+                nouns = self.shares.get(other, {other: 1.0}) if other else {None: 1.0}
                 for noun, part in nouns.items():
                     shares[noun] += float(share) * part
             self.shares[place] = {k: v for k, v in shares.items() if v >= _LEAST_SHARE}

@@ -1,7 +1,7 @@
-"""Finds a source word's translation by the likeness of their states, and a noun's gender."""
+"""Asks the encoder about the translation: where a source word went, and which word fits a gap."""
 
 import collections
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,11 +12,12 @@ from tfpronoun.checking.antecedents.resolve import ALIGNING_DEPTH, Place
 from tfpronoun.evaluation.decision import normalise
 from tfpronoun.io import files
 from tfpronoun.languages.nouns import Nouns
+from tfpronoun.languages.words import Words
 
 if TYPE_CHECKING:
     from tfpronoun.models.masked.encoder import Encoder
 
-_LONGEST = 500
+_LONGEST, _AROUND = 500, 64
 _DISTANCE = 0.05
 """What it takes from a cosine to lie a whole sentence away."""
 _SENTENCES = 128
@@ -46,21 +47,34 @@ def likeness(
                 yield (number, word), cosines
 
 
-def genders(encoder: "Encoder", nouns: Nouns, words: Iterable[str]) -> dict[str, dict[str, float]]:
-    """Each noun's probability of each gender, by the word that the model puts before it."""
-    frames = {word: nouns.frame(word) for word in words}
-    starts = [[encoder.open, *encoder.pieces(frame.before)[0]] for frame in frames.values()]
-    rows = [
-        [*start, encoder.mask, *encoder.pieces(frame.after)[0][:_LONGEST], encoder.close]
-        for start, frame in zip(starts, frames.values(), strict=True)
-    ]
-    hidden = encoder.states(rows, tuned=False, at=[[len(start)] for start in starts])
-    found = {}
-    for (word, frame), state in zip(frames.items(), hidden, strict=True):
-        ids = [encoder.pieces(filler)[0][0] for filler in frame.fillers.values()]
-        shares = np.exp(normalise(encoder.logits(state, ids)))[0]
-        found[word] = dict(zip(frame.fillers, shares.tolist(), strict=True))
-    return found
+def genders(encoder: "Encoder", nouns: Nouns, words: Sequence[str]) -> dict[str, dict[str, float]]:
+    """Each noun's probability of each gender, by the article that the model puts before it."""
+    before, after = nouns.frame
+    start = [encoder.open, *encoder.pieces(before)[0], encoder.mask]
+    rows = [[*start, *encoder.pieces(f"{w} {after}")[0][:_LONGEST], encoder.close] for w in words]
+    if not rows:
+        return {}
+    hidden = np.concatenate(encoder.states(rows, tuned=False, at=[[len(start) - 1]] * len(rows)))
+    ids = [encoder.pieces(article)[0][0] for article in nouns.articles.values()]
+    shares = np.exp(normalise(encoder.logits(hidden, ids))).tolist()
+    by_gender = (dict(zip(nouns.articles, row, strict=True)) for row in shares)
+    return dict(zip(words, by_gender, strict=True))
+
+
+def fill(
+    encoder: "Encoder", before: str, words: Words, index: int, forms: Sequence[str]
+) -> dict[str, float]:
+    """The logit of each form in place of a word. Empty unless each of them is one piece."""
+    pieces, start = Pieces.of(encoder, words), words.spans[index][0]
+    space = "▁" * (not words.text[:start].endswith("-"))
+    cased = map(str.capitalize, forms) if words.written(index).istitle() else forms
+    ids = [number for form in cased if (number := encoder.vocabulary.id_of(space + form))]
+    if len(ids) < len(forms) or len(places := pieces.places.get(index, [])) != 1:
+        return {}
+    left = [*encoder.pieces(before)[0], *pieces.ids[: places[0]]][-_AROUND:]
+    row = [encoder.open, *left, encoder.mask, *pieces.ids[places[0] + 1 :][:_AROUND], encoder.close]
+    hidden = encoder.states([row], tuned=False, at=[[1 + len(left)]])[0]
+    return dict(zip(forms, encoder.logits(hidden, ids)[0].tolist(), strict=True))
 
 
 def _unit(state: np.ndarray) -> np.ndarray:

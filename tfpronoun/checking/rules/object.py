@@ -1,15 +1,17 @@
 """An object pronoun, or a German possessive, has another gender than its noun: `le` for `la`.
 
 Each `it`, `them` and `its` of the source is followed to the word that is most like it. If that is
-such a pronoun, it is held against the gender of the antecedent. The model fills no gap for it.
+such a pronoun, it is held against the gender of the antecedent. Where they
+disagree, the pretrained model gives a second opinion by filling the pronoun's place.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tfpronoun.checking import antecedents
 from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.antecedents import Antecedents, Belief
-from tfpronoun.checking.rules import chance
+from tfpronoun.checking.rules import evidence
 from tfpronoun.checking.rules.verdict import Antecedent, Omission, Verdict
 from tfpronoun.checking.unchecked import SKIPS
 from tfpronoun.languages import language_of
@@ -37,16 +39,18 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
     assert finder is not None
     english, options = language_of(predictor.task.source_language), {}
     for number, sentence in enumerate(sentences):
-        for word, forms in _options(english, finder.nouns, sentence):
+        for word, words in _options(english, finder.nouns, sentence):
             if sentence.skip:
-                sure = (k for k in forms if finder.nouns.is_surely_pronoun(sentence.target, k))
+                sure = (k for k in words if finder.nouns.is_surely_pronoun(sentence.target, k))
                 yield from (Omission(sentence, k, SKIPS[sentence.skip]) for k in sure)
             else:
-                options[number, word] = forms
+                options[number, word] = words
     links = {p: k for p, k in finder.translations(options).items() if k in options[p]}
     beliefs = finder.beliefs(links)
     for place, word in links.items():
-        yield _verdict(finder.nouns, sentences[place[0]], word, options[place][word], beliefs[place])
+        guess = functools.partial(finder.guess, place[0], word)
+        forms = options[place][word]
+        yield _verdict(finder.nouns, sentences[place[0]], word, forms, beliefs[place], guess)
 
 
 def _options(
@@ -61,7 +65,14 @@ def _options(
                 yield word, own
 
 
-def _verdict(nouns: Nouns, sentence: Sentence, word: int, forms: Forms, belief: Belief) -> Verdict:
+def _verdict(
+    nouns: Nouns,
+    sentence: Sentence,
+    word: int,
+    forms: Forms,
+    belief: Belief,
+    guess: Callable[[Sequence[str]], dict[str, float]],
+) -> Verdict:
     found = sentence.target.at(word)
     if PLURAL in forms:
         plural = {PLURAL: 1.0}
@@ -76,6 +87,8 @@ def _verdict(nouns: Nouns, sentence: Sentence, word: int, forms: Forms, belief: 
     shares = {form: belief.support(kinds(form), nouns.default) for form in (found, *odds)}
     obstacle = "agreement" if nouns.has_complement(sentence.target, word) else None
     best = max(odds, key=odds.__getitem__)
+    scores = guess([best, found]) if odds[best] > 0 else {}
+    confidence = evidence.chance(odds[best], scores.get(best, 0.0) - scores.get(found, 0.0))
 
     def instead(candidate: str) -> Verdict:
         reason = belief.reason(kinds(candidate))
@@ -84,7 +97,7 @@ def _verdict(nouns: Nouns, sentence: Sentence, word: int, forms: Forms, belief: 
             word,
             found,
             candidate,
-            chance.of_object(odds[best]),
+            confidence,
             shares,
             obstacle=obstacle,
             antecedent=reason and Antecedent(reason[0], None if PLURAL in reason else reason[1]),

@@ -4,16 +4,21 @@ Only the translations of the task's source words are judged. The model fills eac
 the sentences before it in view and their pronouns hidden too. The words that agree with a wrong
 pronoun would vouch for it, so a sentence that has some is read again without them, and that reading
 settles the gender. Words that contradict the pronoun stay.
+
+With a predictor that has `all_rules`, the pronoun's antecedent is weighed too: see `evidence`.
 """
 
 import collections
 import functools
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from tfpronoun.checking.align import Sentence
+from tfpronoun.checking.rules import evidence
 from tfpronoun.checking.rules.cloze import Cloze, Pronoun, ask
+from tfpronoun.checking.rules.evidence import Evidence
 from tfpronoun.checking.rules.linking import link
 from tfpronoun.checking.rules.verdict import Omission, Verdict
 from tfpronoun.checking.unchecked import SKIPS
@@ -49,31 +54,57 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
         omitted = _omitted(task, sentence, pronouns)
         candidates.append(Cloze(sentence, [] if omitted else pronouns))
         yield from omitted
-    clozes = link(predictor, candidates)
+    clozes = link(predictor, candidates, added=predictor.all_rules)
     for before, after in zip(candidates, clozes, strict=True):
         unlinked = {p.word for p in before.pronouns} - {p.word for p in after.pronouns}
         yield from (Omission(before.sentence, word, "unlinked") for word in unlinked)
-    asked = {n: cloze for n, cloze in enumerate(clozes) if cloze.pronouns}
-    gaps = {n: own for n, cloze in asked.items() if (own := _gaps(language, cloze))}
-    whole = ask(predictor.log_probabilities, {sentences[n]: _example(clozes, n) for n in asked})
-    gapped = {
-        sentences[n]: _example(clozes, n, own) for n, own in gaps.items() if sentences[n] in whole
-    }
-    blind = whole | ask(predictor.log_probabilities, gapped)
+    found = evidence.gather(predictor, clozes, language.families) if predictor.all_rules else {}
+    settled = {place for place, one in found.items() if one.is_settled}
+    asked = [n for n, c in enumerate(clozes) if any((n, p.word) not in settled for p in c.pronouns)]
+    guesses = _guess(predictor, language, clozes, asked)
     counts = collections.Counter(form for s in sentences for form in s.target.forms)
     usual = max(language.synonyms, key=counts.__getitem__, default="")
-    for cloze in asked.values():
-        if cloze.sentence not in whole:
-            yield from (Omission(cloze.sentence, p.word, "refused") for p in cloze.pronouns)
-            continue
-        readings = whole[cloze.sentence], blind[cloze.sentence]
-        for pronoun, *rows in zip(cloze.pronouns, *readings, strict=True):
-            probabilities = _probabilities(task, language.family(pronoun.label), rows)
-            best, confidence = _candidate(language, pronoun.label, probabilities)
+    for n, cloze in enumerate(clozes):
+        for pronoun in cloze.pronouns:
+            own, label = found.get((n, pronoun.word)), pronoun.label
+            if own and own.is_settled:
+                probabilities = dict.fromkeys(task.classes, 0.0) | own.probabilities(label)
+            elif (probabilities := guesses.get((n, pronoun.word), {})) == {}:
+                yield Omission(cloze.sentence, pronoun.word, "refused")
+                continue
+            claims = _claims(language, label, probabilities)
+            if predictor.all_rules:
+                claims = {name: _chance(own, name, claim) for name, claim in claims.items()}
+            best = max(claims, key=claims.__getitem__, default=label)
             instead = functools.partial(
-                _verdict, language, cloze, pronoun, usual, confidence, probabilities
+                _verdict, language, cloze, pronoun, usual, claims.get(best, 0.0), probabilities, own
             )
             yield instead(best)._replace(instead=instead)
+
+
+def _guess(
+    predictor: Predictor, language: Language, clozes: Sequence[Cloze], asked: Sequence[int]
+) -> dict[tuple[int, int], dict[str, float]]:
+    """Each class's probability, by the sentence's number and the word. Refused ones lack it."""
+    sentences = {n: clozes[n].sentence for n in asked}
+    whole = ask(predictor.log_probabilities, {sentences[n]: _example(clozes, n) for n in asked})
+    read = [n for n in asked if sentences[n] in whole]
+    gaps = {n: own for n in read if (own := _gaps(language, clozes[n]))}
+    gapped = {sentences[n]: _example(clozes, n, own) for n, own in gaps.items()}
+    blind = whole | ask(predictor.log_probabilities, gapped)
+    return {
+        (n, pronoun.word): _probabilities(predictor.task, language.family(pronoun.label), rows)
+        for n in read
+        for pronoun, *rows in zip(
+            clozes[n].pronouns, whole[sentences[n]], blind[sentences[n]], strict=True
+        )
+    }
+
+
+def _chance(found: Evidence | None, candidate: str, claim: float) -> float:
+    """That the candidate is right, from its claim by the model's guess and from the antecedent."""
+    guess = math.log((claim + 1e-9) / (1 - claim + 1e-9))
+    return evidence.chance(found.odds.get(candidate) if found else None, guess)
 
 
 def _verdict(
@@ -83,6 +114,7 @@ def _verdict(
     usual: str,
     confidence: float,
     probabilities: dict[str, float],
+    found: Evidence | None,
     candidate: str,
 ) -> Verdict:
     """With what it would take to write the candidate. `usual` is the document's own synonym."""
@@ -92,7 +124,7 @@ def _verdict(
     obstacle = None if language.can_replace(words, word, new, source_word) else "verb"
     return Verdict(
         sentence, word, label, candidate, confidence, probabilities, new, agreement, obstacle
-    )
+    )._replace(antecedent=found and found.antecedent(candidate))
 
 
 def _pronouns(task: Task, language: Language, sentence: Sentence) -> list[Pronoun]:
@@ -149,10 +181,8 @@ def _probabilities(task: Task, family: frozenset[str], rows: list[np.ndarray]) -
     return dict(zip(task.classes, np.where(in_family, blind * scale, whole).tolist(), strict=True))
 
 
-def _candidate(
-    language: Language, label: str, probabilities: dict[str, float]
-) -> tuple[str, float]:
-    """The class with the best claim to the place of `label`, and the confidence in it."""
+def _claims(language: Language, label: str, probabilities: dict[str, float]) -> dict[str, float]:
+    """For each other class, the confidence that it should take the place of `label`."""
 
     def alike(name: str) -> Sequence[str]:
         return language.synonyms if name in language.synonyms else (name,)
@@ -162,9 +192,7 @@ def _candidate(
         weight = 1.0 if name in language.family(label) or not language.families else _STYLE
         return theirs / (theirs + weight * ours + _REST * max(1e-9, 1 - theirs - ours))
 
-    others = [name for name in probabilities if name not in (OTHER, *alike(label))]
-    best = max(others, key=confidence, default=label)
-    return best, confidence(best) if others else 0.0
+    return {name: confidence(name) for name in probabilities if name not in (OTHER, *alike(label))}
 
 
 def _agreement(

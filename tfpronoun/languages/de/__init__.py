@@ -6,6 +6,7 @@ from typing import ClassVar
 from tfpronoun.languages.base import DECIMAL_COMMA, Language
 from tfpronoun.languages.de import address
 from tfpronoun.languages.de.nouns import POSSESSIVE, GermanNouns
+from tfpronoun.languages.de.verbs import has_plural_verb
 from tfpronoun.languages.words import Address, Dependent, SourceWord, Words, word_at, word_set
 from tfpronoun.languages.writing import starts_sentence
 
@@ -13,10 +14,6 @@ _PREPOSITIONS = word_set("an auf durch für gegen in ohne über um unter")
 _NOMINATIVES = word_set("du er ich man wir")
 _CLAUSE = 60
 """The most words that are looked back over."""
-_COORDINATORS = word_set("und oder aber denn sondern doch")
-_SUBORDINATORS = word_set("""als bevor bis da damit das dass daß dem den denen der die falls indem
-    nachdem ob obwohl seit sobald sodass solange wann warum was weil wenn wer wie wo während""")
-_SINGULAR_IN_N = word_set("kann begann gewann schien erschien")
 
 
 class German(Language):
@@ -68,7 +65,7 @@ class German(Language):
 
     def may_translate(self, words: Words, index: int, source_word: str) -> bool:
         """`Sie sehen` is `you see` or `they see`."""
-        is_plural = words.written(index) == "Sie" and _has_plural_verb(words, index)
+        is_plural = words.written(index) == "Sie" and has_plural_verb(words, index)
         return not (is_plural and source_word == "it")
 
     def dependents(self, words: Words, index: int, source: Words) -> list[Dependent]:
@@ -92,7 +89,7 @@ class German(Language):
         """`sie` and `es` are objects too, and `sie` has the number of the word it translates."""
         if not source.is_subject:
             return new in ("sie", "es")
-        return _has_plural_verb(words, index) == (new == "sie" and source.word == "they")
+        return has_plural_verb(words, index) == (new == "sie" and source.word == "they")
 
 
 def _has_noun(words: Words, possessive: int) -> bool:
@@ -100,16 +97,3 @@ def _has_noun(words: Words, possessive: int) -> bool:
         if not words.at(k).isalpha() or words.written(k).istitle():
             return words.at(k).isalpha()
     return False
-
-
-def _has_plural_verb(words: Words, index: int) -> bool:
-    """The verb ends a subordinate clause, and otherwise stands beside its subject."""
-    before = words.at(index - 1)
-    if before in _SUBORDINATORS:
-        verb = index
-        while words.at(verb + 1).isalnum() and words.at(verb + 1) not in _COORDINATORS:
-            verb += 1
-    else:
-        verb = index + 1 if not before.isalpha() or before in _COORDINATORS else index - 1
-    word = words.at(verb)
-    return word == "sind" or (word.endswith("n") and word not in _SINGULAR_IN_N)

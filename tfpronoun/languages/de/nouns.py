@@ -4,12 +4,28 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from tfpronoun.languages.nouns import FEMININE, MASCULINE, NEUTER, Frame, Nouns
+from tfpronoun.languages.de.verbs import has_plural_verb
+from tfpronoun.languages.nouns import FEMININE, MASCULINE, NEUTER, Form, Nouns
 from tfpronoun.languages.words import Words, word_set
 
 POSSESSIVE = re.compile(r"(?:sein|ihr)(e[mnrs]?)?")
 _NO_NOUNS = word_set("""aber als das dem den der die dies diese dieser dieses ein eine einem einen
     einer er es ich ihnen ihr ihre im in sie und wenn wir""")
+_GENITIVES = word_set("des dieses eines")
+_SINGULAR = {
+    **dict.fromkeys(word_set("einen jeden"), (MASCULINE,)),
+    **dict.fromkeys(word_set("eine einer jede zur"), (FEMININE,)),
+    **dict.fromkeys(word_set("das ins"), (NEUTER,)),
+    **dict.fromkeys(word_set("am beim dem diesem ein einem im vom zum"), (MASCULINE, NEUTER)),
+    **dict.fromkeys(_GENITIVES | word_set("dein kein mein unser"), (MASCULINE, NEUTER)),
+}
+_EITHER_NUMBER = {
+    **dict.fromkeys(word_set("den diesen"), (MASCULINE,)),
+    **dict.fromkeys(word_set("die diese deine ihre keine meine seine unsere"), (FEMININE,)),
+    **dict.fromkeys(word_set("der dieser"), (MASCULINE, FEMININE)),
+}
+"""With the genders that they allow in the singular."""
+_ADJECTIVE = re.compile(r"\w{3,}e[nrs]?")
 _ACCUSATIVE = {MASCULINE: ("ihn",), FEMININE: ("sie",), NEUTER: ("es",)}
 _DATIVE = {MASCULINE: ("ihm",), FEMININE: ("ihr", "ihnen"), NEUTER: ("ihm",)}
 
@@ -19,21 +35,31 @@ class GermanNouns(Nouns):
 
     default = NEUTER
     subjects: ClassVar = {"er": MASCULINE, "sie": FEMININE, "es": NEUTER}
-    determiners: ClassVar = {
-        **dict.fromkeys(word_set("einen jeden"), MASCULINE),
-        **dict.fromkeys(word_set("die eine einer diese jede zur"), FEMININE),
-        **dict.fromkeys(word_set("das ins"), NEUTER),
-    }
+    plural_has_gender = False
+    frame = ("Ich habe", "gesehen.")
+    articles: ClassVar = {MASCULINE: "einen", FEMININE: "eine", NEUTER: "ein"}
 
     def may_be_noun(self, words: Words, index: int) -> bool:
         """It has a capital. The last part of `Hubble-Bild` has the gender."""
         is_last = words.text[words.spans[index][1] :][:1] != "-"
         return is_last and words.written(index)[0].isupper() and words.at(index) not in _NO_NOUNS
 
-    def frame(self, noun: str) -> Frame:
-        """Only in the accusative do all three articles differ."""
-        fillers = {MASCULINE: "den", FEMININE: "die", NEUTER: "das"}
-        return Frame("Das gilt auch für", f"{noun}.", fillers)
+    def form(self, words: Words, index: int, is_source_plural: bool) -> Form:
+        """No ending is sure to be a plural's, so the source decides where the article does not."""
+        noun, start = words.written(index), index - 1
+        while _may_stand_between(words, start) and start > index - 4:
+            start -= 1
+        before = words.at(start)
+        if before in _SINGULAR:
+            is_genitive = before in _GENITIVES and noun.endswith("s")
+            return Form(noun[:-1] if is_genitive else noun, _SINGULAR[before], is_plural=False)
+        if is_source_plural and noun.endswith(("e", "el", "er", "n", "s")):
+            return Form(noun, (FEMININE,), is_plural=True)
+        return Form(noun, _EITHER_NUMBER.get(before, self.articles), is_plural=False)
+
+    def is_plural(self, words: Words, index: int) -> bool:
+        """`sie`, by its verb."""
+        return words.at(index) == "sie" and has_plural_verb(words, index)
 
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """The accusative, the dative, and the possessives of `its`."""
@@ -46,3 +72,11 @@ class GermanNouns(Nouns):
         if word in ("ihm", "ihr"):
             return _DATIVE if source == "it" else {**_DATIVE, FEMININE: ("ihnen", "ihr")}
         return _ACCUSATIVE if word in ("ihn", "sie", "es") else {}
+
+
+def _may_stand_between(words: Words, index: int) -> bool:
+    """Between a determiner and its noun: an adjective, or the first part of a compound."""
+    word = words.at(index)
+    is_determiner = word in _SINGULAR or word in _EITHER_NUMBER
+    is_joined = "-" in (word, words.at(index + 1))
+    return is_joined or (not is_determiner and _ADJECTIVE.fullmatch(word) is not None)

@@ -5,43 +5,46 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from tfpronoun.languages.fr import words as fr
-from tfpronoun.languages.nouns import FEMININE, MASCULINE, PLURAL, Frame, Nouns
+from tfpronoun.languages.fr.inflection import is_known
+from tfpronoun.languages.nouns import FEMININE, MASCULINE, PLURAL, Form, Nouns
 from tfpronoun.languages.words import Words, word_set
 
 _NO_NOUNS = fr.NOT_ADJECTIVES | fr.CLITICS | fr.ADVERBS - {"bien", "mal"}
-_SINGULAR = word_set("le la l' un une ce cet cette du au mon ton son ma ta sa notre votre chaque")
+_SINGULAR = {
+    **dict.fromkeys(word_set("le un ce cet du au"), (MASCULINE,)),
+    **dict.fromkeys(word_set("la une cette ma ta sa"), (FEMININE,)),
+    **dict.fromkeys(word_set("l' mon ton son notre votre leur chaque"), (MASCULINE, FEMININE)),
+}
 _BEFORE_CLITIC = word_set("je tu il elle on nous vous ils elles ne me te se")
 _OBJECTS = {MASCULINE: ("le",), FEMININE: ("la",), PLURAL: ("les",)}
 _WITH_COMPLEMENT = re.compile(r"rend|trouv|gard|maint[ie]|laiss|t[ie]e?n|cro[iy]|jug|consid|préf")
 
 
 class FrenchNouns(Nouns):
-    """`mon`, `ton` and `son` also go before a feminine noun, so they show nothing."""
+    """Subject pronouns show gender in both numbers, and objects only in the singular."""
 
     default = MASCULINE
     subjects: ClassVar = {"il": MASCULINE, "ils": MASCULINE, "elle": FEMININE, "elles": FEMININE}
-    determiners: ClassVar = {
-        **dict.fromkeys(word_set("le un ce cet du au"), MASCULINE),
-        **dict.fromkeys(word_set("la une cette ma ta sa"), FEMININE),
-    }
+    plural_has_gender = True
+    frame = ("J'ai vu", "hier.")
+    articles: ClassVar = {MASCULINE: "un", FEMININE: "une"}
 
     def may_be_noun(self, words: Words, index: int) -> bool:
         """Any word outside the closed classes."""
         return words.at(index).isalpha() and words.at(index) not in _NO_NOUNS
 
-    def frame(self, noun: str) -> Frame:
-        """`Tous les` also suits a singular such as `tapis`."""
-        if noun.endswith(("s", "x")):
-            return Frame("", f"les {noun} sont là.", {MASCULINE: "Tous", FEMININE: "Toutes"})
-        return Frame("C'est", f"{noun}.", {MASCULINE: "un", FEMININE: "une"})
+    def form(self, words: Words, index: int, is_source_plural: bool) -> Form:
+        """An ending in `s` or `x` makes a plural, unless all else speaks against it: `le tapis`."""
+        noun, before = words.written(index), words.at(index - 1)
+        noun = noun.lower() if is_known(words.at(index)) else noun
+        may_be_plural = is_source_plural or before.endswith(("es", "aux"))
+        if noun.endswith(("s", "x")) and before not in _SINGULAR and may_be_plural:
+            return Form(re.sub(r"(?<!e)aux$", "alx", noun)[:-1], self.articles, is_plural=True)
+        return Form(noun, _SINGULAR.get(before, self.articles), is_plural=False)
 
     def is_plural(self, words: Words, index: int) -> bool:
-        """By its ending, unless its determiner says otherwise."""
-        return words.at(index).endswith(("s", "x")) and words.at(index - 1) not in _SINGULAR
-
-    def agrees(self, subject: str, is_plural: bool | None) -> bool:
-        """`ils` for `l'équipe` takes no gender from it."""
-        return subject.endswith("s") == is_plural
+        """`ils` and `elles`."""
+        return words.at(index).endswith("s")
 
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """`l'` shows no gender, and a possessive agrees with what is owned."""
