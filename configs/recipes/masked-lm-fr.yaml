@@ -1,4 +1,4 @@
-# About one pass over what benchmarks/checking/tuning_data.py chose: see tuning.sh beside it.
+# A short run on what benchmarks/checking/tuning_data.py chose: see tuning.sh beside it.
 extends: masked-lm
 model:
   tuned_layers: 5
@@ -11,7 +11,7 @@ train:
   learning_rate: 0.0004
   warmup_steps: 15
   decay_share: 0.7
-  max_steps: 220
+  max_steps: 160
   max_minutes: null
   validate_every: 10000  # Only at the end.
   save_every: 20

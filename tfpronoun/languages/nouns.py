@@ -1,5 +1,6 @@
 """What `check` needs of a language to follow a pronoun to its noun, and to tell its gender."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
@@ -8,6 +9,15 @@ from tfpronoun.languages.words import Words
 MASCULINE, FEMININE, NEUTER = "masculine", "feminine", "neuter"
 PLURAL = "plural"
 """Takes the place of the gender where a plural pronoun shows none."""
+
+
+class Frame(NamedTuple):
+    """A phrase in which a language model's word for a gap shows the gender of the noun at `{}`."""
+
+    before: str
+    fillers: Sequence[str]
+    """One for each of the language's genders."""
+    after: str
 
 
 class Form(NamedTuple):
@@ -28,10 +38,17 @@ class Nouns:
     """The gender of each subject pronoun that shows one."""
     plural_has_gender: bool
     """Whether a plural subject pronoun shows one."""
-    frame: tuple[str, str]
-    """The words before an article and after its noun, in a sentence that suits most nouns."""
-    articles: ClassVar[Mapping[str, str]]
-    """By gender, the one for that sentence. A language model's choice shows a noun's gender."""
+    genders: Sequence[str]
+    frames: Sequence[Frame]
+    """Each has its own bias, so their evidence is added up."""
+    endings: Sequence[tuple[str, str, float]]
+    """A pattern, a gender and what it adds to that one's log-odds. The first to match counts."""
+
+    def by_ending(self, noun: str) -> list[float]:
+        """What a singular's last letters add to each gender's score."""
+        found = (one for one in self.endings if re.search(f"(?:{one[0]})$", noun.lower()))
+        _, likely, weight = next(found, ("", "", 0.0))
+        return [weight * (gender == likely) for gender in self.genders]
 
     def may_be_noun(self, words: Words, index: int) -> bool:
         """False for the words that surely are none."""

@@ -36,6 +36,8 @@ class Noun(NamedTuple):
     written: str
     genders: Mapping[str, float]
     is_plural: bool
+    sentence: int
+    """The number of its sentence."""
 
 
 class Belief(NamedTuple):
@@ -138,7 +140,7 @@ class Antecedents:
             for share, written, form in own:
                 weights = {g: guessed.get(form.singular, {}).get(g, 0) + 1e-6 for g in form.genders}
                 genders = {g: weight / sum(weights.values()) for g, weight in weights.items()}
-                nouns.append(Noun(share, written, genders, form.is_plural))
+                nouns.append(Noun(share, written, genders, form.is_plural, place[0]))
             yield place, nouns
 
     def _forms(self, place: Place, cosines: dict[int, float]) -> Iterator[tuple[float, str, Form]]:

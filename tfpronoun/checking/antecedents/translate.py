@@ -48,17 +48,24 @@ def likeness(
 
 
 def genders(encoder: "Encoder", nouns: Nouns, words: Sequence[str]) -> dict[str, dict[str, float]]:
-    """Each noun's probability of each gender, by the article that the model puts before it."""
-    before, after = nouns.frame
-    start = [encoder.open, *encoder.pieces(before)[0], encoder.mask]
-    rows = [[*start, *encoder.pieces(f"{w} {after}")[0][:_LONGEST], encoder.close] for w in words]
-    if not rows:
+    """Each noun's probability of each gender, by its ending and the words that go with it."""
+    if not words:
         return {}
-    hidden = np.concatenate(encoder.states(rows, tuned=False, at=[[len(start) - 1]] * len(rows)))
-    ids = [encoder.pieces(article)[0][0] for article in nouns.articles.values()]
-    shares = np.exp(normalise(encoder.logits(hidden, ids))).tolist()
-    by_gender = (dict(zip(nouns.articles, row, strict=True)) for row in shares)
-    return dict(zip(words, by_gender, strict=True))
+    scores = np.array([nouns.by_ending(word) for word in words])
+    for before, fillers, after in nouns.frames:
+        starts, ends = (
+            [encoder.pieces(side.format(word))[0][:_AROUND] for word in words]
+            for side in (before, after)
+        )
+        sides = zip(starts, ends, strict=True)
+        rows = [[encoder.open, *start, encoder.mask, *end, encoder.close] for start, end in sides]
+        hidden = encoder.states(rows, tuned=False, at=[[1 + len(start)] for start in starts])
+        ids = [encoder.pieces(filler)[0][0] for filler in fillers]
+        scores += encoder.logits(np.concatenate(hidden), ids)
+    shares = (
+        dict(zip(nouns.genders, row, strict=True)) for row in np.exp(normalise(scores)).tolist()
+    )
+    return dict(zip(words, shares, strict=True))
 
 
 def fill(

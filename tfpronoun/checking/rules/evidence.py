@@ -1,7 +1,7 @@
-"""Weighs what speaks against a subject pronoun: its antecedent, and the model's guess at its place.
+"""Weighs what speaks against a pronoun: its antecedent, and the model's guess at its place.
 
-The confidence is the chance that the finding is right. The weights are those of a logistic
-regression on marked machine translations, which docs/rules.md describes.
+The confidence is the chance that the finding is right. The weights were chosen on marked machine
+translations, as docs/rules.md describes.
 """
 
 import math
@@ -14,10 +14,10 @@ from tfpronoun.checking.rules.verdict import Antecedent
 from tfpronoun.languages.nouns import Nouns
 from tfpronoun.predictors.predictor import Predictor
 
-_SETTLED = -1.0
+_SETTLED = -0.5
 """Under these log-odds for every other gender, no guess could make a finding, so none is asked."""
-_ANTECEDENT, _GUESS, _BIAS = 1.2, 0.35, -1.3
-_ALONE, _ALONE_BIAS = 0.6, -2.0
+_ANTECEDENT, _GUESS, _BIAS = 1.4, 0.3, -1.6
+_ALONE, _ALONE_BIAS = 0.6, -1.8
 """For a guess that no antecedent bears on."""
 _SUREST_GUESS = 6.0
 
@@ -34,6 +34,11 @@ class Evidence(NamedTuple):
     def is_settled(self) -> bool:
         """Whether the pronoun plainly agrees with its noun."""
         return max(self.odds.values(), default=_SETTLED) <= _SETTLED
+
+    @property
+    def sentence(self) -> int | None:
+        """The number of the likeliest noun's sentence."""
+        return max(self.belief.nouns, key=lambda n: n.share).sentence if self.belief.nouns else None
 
     def probabilities(self, label: str) -> dict[str, float]:
         """Of the family, by the antecedent alone."""

@@ -28,7 +28,7 @@ _OTHER_NUMBER = 1.0
 def link(predictor: Predictor, clozes: Sequence[Cloze], added: bool = False) -> list[Cloze]:
     """The same sentences, each with only the pronouns that the task is about.
 
-    With `added`, also those with a gender that translate no word, as in `s'il est sec` for `if dry`.
+    With `added`, also gendered ones that translate no word, as in `s'il est sec` for `if dry`.
     """
     task = predictor.task
     options = [(cloze, _options(task, cloze)) for cloze in clozes]

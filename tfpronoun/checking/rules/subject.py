@@ -61,7 +61,11 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
     found = evidence.gather(predictor, clozes, language.families) if predictor.all_rules else {}
     settled = {place for place, one in found.items() if one.is_settled}
     asked = [n for n, c in enumerate(clozes) if any((n, p.word) not in settled for p in c.pronouns)]
-    guesses = _guess(predictor, language, clozes, asked)
+    contexts = {n: range(n - min(sentences[n].earlier, MAX_CONTEXT_SENTENCES), n) for n in asked}
+    for (n, _), one in found.items():
+        if not one.is_settled and (far := one.sentence) is not None and far < n - 1:
+            contexts[n] = range(far, far + 1)  # These models read one sentence: the noun's.
+    guesses = _guess(predictor, language, clozes, contexts)
     counts = collections.Counter(form for s in sentences for form in s.target.forms)
     usual = max(language.synonyms, key=counts.__getitem__, default="")
     for n, cloze in enumerate(clozes):
@@ -83,14 +87,15 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
 
 
 def _guess(
-    predictor: Predictor, language: Language, clozes: Sequence[Cloze], asked: Sequence[int]
+    predictor: Predictor, language: Language, clozes: Sequence[Cloze], contexts: dict[int, range]
 ) -> dict[tuple[int, int], dict[str, float]]:
     """Each class's probability, by the sentence's number and the word. Refused ones lack it."""
-    sentences = {n: clozes[n].sentence for n in asked}
-    whole = ask(predictor.log_probabilities, {sentences[n]: _example(clozes, n) for n in asked})
-    read = [n for n in asked if sentences[n] in whole]
+    sentences = {n: clozes[n].sentence for n in contexts}
+    examples = {sentences[n]: _example(clozes, n, context) for n, context in contexts.items()}
+    whole = ask(predictor.log_probabilities, examples)
+    read = [n for n in contexts if sentences[n] in whole]
     gaps = {n: own for n in read if (own := _gaps(language, clozes[n]))}
-    gapped = {sentences[n]: _example(clozes, n, own) for n, own in gaps.items()}
+    gapped = {sentences[n]: _example(clozes, n, contexts[n], own) for n, own in gaps.items()}
     blind = whole | ask(predictor.log_probabilities, gapped)
     return {
         (n, pronoun.word): _probabilities(predictor.task, language.family(pronoun.label), rows)
@@ -164,11 +169,11 @@ def _gaps(language: Language, cloze: Cloze) -> list[Edit]:
     return [Edit(*words.spans[k], _GAP) for k in agreeing - {p.word for p in cloze.pronouns}]
 
 
-def _example(clozes: Sequence[Cloze], n: int, gaps: Sequence[Edit] = ()) -> Example:
+def _example(clozes: Sequence[Cloze], n: int, context: range, gaps: Sequence[Edit] = ()) -> Example:
     sentence = clozes[n].sentence
     before = [
         (cloze.sentence.source.text[-_CONTEXT_CHARACTERS:], cloze.text()[-_CONTEXT_CHARACTERS:])
-        for cloze in clozes[n - min(sentence.earlier, MAX_CONTEXT_SENTENCES) : n]
+        for cloze in clozes[context.start : context.stop]
     ]
     return Example.after(before, sentence.source.text, clozes[n].text(gaps))
 

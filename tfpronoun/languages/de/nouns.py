@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from tfpronoun.languages.de.verbs import has_plural_verb
-from tfpronoun.languages.nouns import FEMININE, MASCULINE, NEUTER, Form, Nouns
+from tfpronoun.languages.nouns import FEMININE, MASCULINE, NEUTER, Form, Frame, Nouns
 from tfpronoun.languages.words import Words, word_set
 
 POSSESSIVE = re.compile(r"(?:sein|ihr)(e[mnrs]?)?")
@@ -36,8 +36,17 @@ class GermanNouns(Nouns):
     default = NEUTER
     subjects: ClassVar = {"er": MASCULINE, "sie": FEMININE, "es": NEUTER}
     plural_has_gender = False
-    frame = ("Ich habe", "gesehen.")
-    articles: ClassVar = {MASCULINE: "einen", FEMININE: "eine", NEUTER: "ein"}
+    genders = (MASCULINE, FEMININE, NEUTER)
+    frames = (
+        Frame("Ich habe", ("einen", "eine", "ein"), "{} gesehen."),
+        Frame("Es gibt", ("einen", "eine", "ein"), "{}."),
+    )
+    endings = (
+        ("ung|[hk]eit|schaft|ion|tät|ie|ik|enz", FEMININE, 3.0),
+        ("chen|lein|[^a]um|ment", NEUTER, 1.5),
+        ("ling|ismus|or", MASCULINE, 1.5),
+        ("e", FEMININE, 1.0),
+    )
 
     def may_be_noun(self, words: Words, index: int) -> bool:
         """It has a capital. The last part of `Hubble-Bild` has the gender."""
@@ -55,7 +64,7 @@ class GermanNouns(Nouns):
             return Form(noun[:-1] if is_genitive else noun, _SINGULAR[before], is_plural=False)
         if is_source_plural and noun.endswith(("e", "el", "er", "n", "s")):
             return Form(noun, (FEMININE,), is_plural=True)
-        return Form(noun, _EITHER_NUMBER.get(before, self.articles), is_plural=False)
+        return Form(noun, _EITHER_NUMBER.get(before, self.genders), is_plural=False)
 
     def is_plural(self, words: Words, index: int) -> bool:
         """`sie`, by its verb."""

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from tfpronoun.languages.fr import words as fr
 from tfpronoun.languages.fr.inflection import is_known
-from tfpronoun.languages.nouns import FEMININE, MASCULINE, PLURAL, Form, Nouns
+from tfpronoun.languages.nouns import FEMININE, MASCULINE, PLURAL, Form, Frame, Nouns
 from tfpronoun.languages.words import Words, word_set
 
 _NO_NOUNS = fr.NOT_ADJECTIVES | fr.CLITICS | fr.ADVERBS - {"bien", "mal"}
@@ -26,8 +26,17 @@ class FrenchNouns(Nouns):
     default = MASCULINE
     subjects: ClassVar = {"il": MASCULINE, "ils": MASCULINE, "elle": FEMININE, "elles": FEMININE}
     plural_has_gender = True
-    frame = ("J'ai vu", "hier.")
-    articles: ClassVar = {MASCULINE: "un", FEMININE: "une"}
+    genders = (MASCULINE, FEMININE)
+    frames = (
+        Frame("J'ai vu", ("un", "une"), "{} hier."),
+        Frame("{} dans", ("lequel", "laquelle"), "on voit tout"),
+    )
+    endings = (
+        ("[st]ion|ison|ité|[ae]nce|ette|ille|elle|ure|ière|euse|ie|ade|ude", FEMININE, 2.0),
+        ("age|isme|ège|ment|eau|ier|oir|et|al|in", MASCULINE, 2.0),
+        ("e", FEMININE, 0.5),
+        ("[^r]", MASCULINE, 1.0),
+    )
 
     def may_be_noun(self, words: Words, index: int) -> bool:
         """Any word outside the closed classes."""
@@ -39,8 +48,8 @@ class FrenchNouns(Nouns):
         noun = noun.lower() if is_known(words.at(index)) else noun
         may_be_plural = is_source_plural or before.endswith(("es", "aux"))
         if noun.endswith(("s", "x")) and before not in _SINGULAR and may_be_plural:
-            return Form(re.sub(r"(?<!e)aux$", "alx", noun)[:-1], self.articles, is_plural=True)
-        return Form(noun, _SINGULAR.get(before, self.articles), is_plural=False)
+            return Form(re.sub(r"(?<!e)aux$", "alx", noun)[:-1], self.genders, is_plural=True)
+        return Form(noun, _SINGULAR.get(before, self.genders), is_plural=False)
 
     def is_plural(self, words: Words, index: int) -> bool:
         """`ils` and `elles`."""
