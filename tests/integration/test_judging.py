@@ -1,0 +1,119 @@
+"""`check` with its default models. They need XLM-RoBERTa base, a download of 1.1 GB."""
+
+import functools
+
+import pytest
+
+import tfpronoun
+from tests.checking import Sure, save
+from tests.helpers import ROOT
+from tfpronoun.core.errors import RunError
+
+CASES = ROOT / "tests" / "cases"
+
+
+@functools.cache
+def model(language):
+    try:
+        return tfpronoun.load(f"masked-lm-{language}")
+    except RunError as error:
+        pytest.skip(str(error))
+
+
+def found(review):
+    return [(f.line, f.rule, f.found, f.suggested, f.antecedent, f.gender) for f in review.findings]
+
+
+def check(folder, language, source, target, **options):
+    return tfpronoun.check(model(language), *save(folder, source, target), **options)
+
+
+@pytest.mark.parametrize(
+    ("case", "language", "findings"),
+    [
+        (
+            "run-of-wrong-il",
+            "fr",
+            [(n, "subject", "Il", "Elle", "aiguille", "feminine") for n in (2, 3, 4)],
+        ),
+        ("same-sentence-antecedent-fr", "fr", []),
+        ("object-fr", "fr", [(2, "object", "le", "la", "lampe", "feminine")]),
+        ("object-de", "de", [(2, "object", "ihn", "sie", "Lampe", "feminine")]),
+    ],
+)
+def test_the_stored_cases(case, language, findings):
+    folder = CASES / "judging" / case
+    review = tfpronoun.check(model(language), folder / "en.txt", folder / f"{language}.txt")
+    assert found(review) == findings
+    assert review.pronouns
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        "ass-file/en.ass ass-file/fr.ass",
+        "po-file/fr.po",
+        "two-column-sheet/sheet.tsv",
+        "duplicate-xml-id/doc.xlf",
+        "signed-off-fixed/doc.xlf",
+        "folder/en/e1.srt folder/fr/e1.srt",
+        "xliff-states/one-segment-locked.xlf",
+    ],
+)
+def test_the_wrong_il_is_found_in_every_format(files):
+    review = tfpronoun.check(model("fr"), *(CASES / "reading" / name for name in files.split()))
+    assert [(f.found, f.suggested) for f in review.findings] == [("Il", "Elle")]
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "right", "wrong"),
+    [
+        (
+            "de",
+            "The machine stands in the cellar.\nIt is very loud.",
+            "Die Maschine steht im Keller.\nSie ist sehr laut.",
+            "Die Maschine steht im Keller.\nEs ist sehr laut.",
+        ),
+        (
+            "de",
+            "The company has sold its shares.",
+            "Die Firma hat ihre Aktien verkauft.",
+            "Die Firma hat seine Aktien verkauft.",
+        ),
+        (
+            "fr",
+            "Garden chair\nGreat value.\nShips in a day.\nIt folds flat.",
+            "Chaise de jardin\nTrès avantageux.\nExpédition en un jour.\nElle se plie à plat.",
+            "Chaise de jardin\nTrès avantageux.\nExpédition en un jour.\nIl se plie à plat.",
+        ),
+    ],
+)
+def test_a_right_text_passes_and_a_wrong_one_becomes_it(tmp_path, language, source, right, wrong):
+    assert check(tmp_path, language, source, right).findings == []
+    check(tmp_path, language, source, wrong).write_fixed(tmp_path / "fixed")
+    assert (tmp_path / "fixed").read_text(encoding="utf-8") == right
+
+
+def test_a_pronoun_that_stands_for_no_noun_passes(tmp_path):
+    source = "The lamp is broken.\nIt is hard to say why.\nIt is raining."
+    target = "Die Lampe ist kaputt.\nEs ist schwer zu sagen, warum.\nEs regnet."
+    review = check(tmp_path, "de", source, target)
+    assert (review.findings, review.pronouns) == ([], 2)
+
+
+def test_an_object_with_an_adjective_is_left_to_the_reviewer(tmp_path):
+    source, target = "This is the door.\nKeep it open.", "Voici la porte.\nGardez-le ouvert."
+    (finding,) = check(tmp_path, "fr", source, target).findings
+    assert (finding.suggested, finding.obstacle, finding.mended) == ("la", "agreement", None)
+
+
+def test_a_sentence_longer_than_the_model_reads_is_no_error(tmp_path):
+    source = "I bought a lamp, " + "and a cup, " * 150 + "and I put it down and it fell."
+    target = "J'ai acheté une lampe, " + "et un bol, " * 150 + "et je la pose et elle tombe."
+    review = check(tmp_path, "fr", source, target)
+    assert review.pronouns + len(review.unchecked) == 2
+
+
+def test_the_rule_object_refuses_a_model_without_the_encoder(tmp_path):
+    with pytest.raises(tfpronoun.InputError, match="the rule object cannot run: it needs XLM"):
+        tfpronoun.check(Sure("il"), *save(tmp_path, "Take it.", "Prends-le."), rules="object")

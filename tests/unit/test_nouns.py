@@ -1,0 +1,53 @@
+"""What a sentence shows of a noun's gender, and the forms of objects and possessives."""
+
+import pytest
+
+from tfpronoun.languages import language_of
+
+
+def at(code, text):
+    """The language's nouns, the words, and the index of the word after the star."""
+    language = language_of(code)
+    index = len(language.split(text.partition("*")[0]).forms)
+    return language.nouns, language.split(text.replace("*", "")), index
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "is_source_plural", "singular", "genders", "is_plural"),
+    [
+        ("fr", "Voici une *lampe.", False, "lampe", "f", False),
+        ("fr", "Voici son *aiguille.", False, "aiguille", "fm", False),
+        ("fr", "Voici le *tapis.", True, "tapis", "m", False),
+        ("fr", "Les *chevaux", True, "cheval", "fm", True),
+        ("fr", "Les *Bateaux", False, "bateau", "fm", True),
+        ("de", "Das ist *Lampe", False, "Lampe", "fmn", False),
+        ("de", "Er kauft eine alte *Lampe.", False, "Lampe", "f", False),
+        ("de", "der Rand des schwarzen *Lochs", False, "Loch", "mn", False),
+        ("de", "mit der Hubble-*Kamera", False, "Kamera", "fm", False),
+        ("de", "mit den *Fliegen", True, "Fliegen", "f", True),
+        ("de", "Er hat eine *Schere.", True, "Schere", "f", False),
+    ],
+)
+def test_a_nouns_form(code, text, is_source_plural, singular, genders, is_plural):
+    nouns, words, index = at(code, text)
+    form = nouns.form(words, index, is_source_plural)
+    initials = "".join(sorted(gender[0] for gender in form.genders))
+    assert (form.singular, initials, form.is_plural) == (singular, genders, is_plural)
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "source", "feminine"),
+    [
+        ("de", "Stell *ihn hin.", "it", "sie"),
+        ("de", "Gib *ihm Wasser.", "it", "ihr"),
+        ("de", "Gib *ihm Wasser.", "them", "ihnen"),
+        ("de", "mit *seinen Blättern", "its", "ihren"),
+        ("de", "mit *seinen Blättern", "it", None),
+        ("fr", "Mets-*le là.", "it", "la"),
+        ("fr", "Je *l'ai.", "it", None),
+        ("fr", "avec *son nom", "its", None),
+    ],
+)
+def test_an_objects_forms(code, text, source, feminine):
+    nouns, words, index = at(code, text)
+    assert nouns.object_forms(words, index, source).get("feminine", [None])[0] == feminine
