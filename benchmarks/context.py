@@ -23,9 +23,6 @@ DESIGNS = {
     "baseline": ["model.variant=baseline", "model.target_context=false"],
     "source": ["model.target_context=false"],
     "target": [],
-    "random-embeddings": ["train.embeddings=random"],
-    "equal-rates": ["train.class_rates={}"],
-    "full-softmax": ["train.sampled_softmax=null"],
 }
 
 
@@ -46,13 +43,14 @@ def outcomes(gold: GoldSet, job: pathlib.Path, path: pathlib.Path) -> np.ndarray
     lines = [case for case in gold.cases if not case.position]
     wanted = [n for n, case in enumerate(lines) if any(map(language.family, case.line.classes))]
     found = []
-    for examples in ([case.example for case in lines], with_foreign_context(lines, 1, path)):
+    readings = [[case.example for case in lines], with_foreign_context(lines, 1, path)]
+    for examples in readings[: 1 if job.name.startswith("baseline") else 2]:  # It reads no context.
         rows = [np.zeros((one.placeholders, len(gold.task.classes))) for one in examples]
         answers = model.log_probabilities([examples[n] for n in wanted])
         for n, answer in zip(wanted, answers, strict=True):
             rows[n] = answer
         found.append(gender.outcomes(gold, np.concatenate(rows)))
-    return np.array(found)
+    return np.array([found[0], found[-1]])
 
 
 def report(gold: GoldSet, results: dict[str, np.ndarray]) -> None:

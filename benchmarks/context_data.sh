@@ -20,7 +20,7 @@ fi
 # drown the rest, only those with elle, elles or ils, and three in ten of the others.
 awk -F'\t' -v OFS='\t' -v task="$task" '
   function write(line) { sub(/\t[^\t]*$/, "", line); print line, name "#" stretch }
-  $1 != "" && split($3, words, " ") <= 32 &&
+  $1 != "" && split($3, words, " ") <= (task == "en-de" ? 32 : 18) &&
   (task == "en-de" || $6 !~ /^europarl/ || $1 ~ /elle|ils/ || NR % 10 < 3) {
     name = $6; sub(/#[0-9]+$/, "", name)
     if (last != NR - 1 || id != $6) { stretch++; if (id == $6) write(before) }

@@ -101,10 +101,42 @@ def test_a_pronoun_that_stands_for_no_noun_passes(tmp_path):
     assert (review.findings, review.pronouns) == ([], 2)
 
 
-def test_an_object_with_an_adjective_is_left_to_the_reviewer(tmp_path):
-    source, target = "This is the door.\nKeep it open.", "Voici la porte.\nGardez-le ouvert."
-    (finding,) = check(tmp_path, "fr", source, target).findings
-    assert (finding.suggested, finding.obstacle, finding.mended) == ("la", "agreement", None)
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("This is the door.\nKeep it open.", "Voici la porte.\nGardez-le ouvert."),
+        ("This is the door.\nI see it closed.", "Voici la porte.\nJe le vois fermé."),
+        ("I bought a car.\nI like it a lot.", "J'ai acheté une voiture.\nJe les aime beaucoup."),
+    ],
+)
+def test_an_object_that_takes_more_with_it_is_never_corrected(tmp_path, source, target):
+    findings = check(tmp_path, "fr", source, target, threshold=0.3).findings
+    assert [(f.suggested, f.obstacle) for f in findings] == [("la", "agreement")]
+
+
+def test_a_subject_is_not_taken_for_an_object(tmp_path):
+    source, target = (
+        "The engine is old.\nSometimes it stops.",
+        "Der Motor ist alt.\nManchmal stoppt es.",
+    )
+    (finding,) = check(tmp_path, "de", source, target).findings
+    assert (finding.rule, finding.suggested) == ("subject", "er")
+
+
+def test_a_plural_for_a_group_passes(tmp_path):
+    source = "The team played well.\nI saw them yesterday."
+    target = "Das Team hat gut gespielt.\nIch habe sie gestern gesehen."
+    assert check(tmp_path, "de", source, target).findings == []
+
+
+def test_the_right_gender_does_not_excuse_the_wrong_number(tmp_path):
+    source, target = (
+        "The dog is here.\nIt is barking.",
+        "Le chien est là.\nIl sont en train d'aboyer.",
+    )
+    assert [f.found for f in check(tmp_path, "fr", source, target, threshold=0.2).findings] == [
+        "Il"
+    ]
 
 
 def test_a_sentence_longer_than_the_model_reads_is_no_error(tmp_path):

@@ -62,6 +62,10 @@ class Nouns:
         """Of a subject pronoun."""
         raise NotImplementedError
 
+    def is_odd(self, words: Words, index: int) -> bool:
+        """Whether a subject pronoun's own clause speaks against it, whatever its noun."""
+        raise NotImplementedError
+
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """If the word can translate this object or possessive: by gender, the forms that are right.
 
@@ -73,6 +77,6 @@ class Nouns:
         """Of a word that has `object_forms`: whether it cannot be an article."""
         return True
 
-    def has_complement(self, words: Words, index: int) -> bool:
-        """Whether an adjective may agree with this object pronoun."""
-        return False
+    def obstacle(self, words: Words, index: int, new: str) -> str | None:
+        """Why an object pronoun cannot simply become `new`: `agreement`, `verb` or None."""
+        raise NotImplementedError

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
+from absl import logging
 
 from tfpronoun.artifacts.checkpoint_file import WEIGHTS
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import MASKED_LM, MaskedConfig
-from tfpronoun.core.errors import InputError
+from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.core.example import context_inputs
 from tfpronoun.evaluation.decision import normalise
 from tfpronoun.models.masked import lines, pretrained
@@ -80,9 +81,13 @@ class MaskedPredictor(SignaturePredictor):
     @functools.cached_property
     def _base(self) -> Encoder | None:
         shape = self.encoder.depth, self.encoder.width
-        if shape == _LARGE:
+        if shape != _LARGE:
+            return self.encoder if shape == _BASE else None
+        try:
             return Encoder(pretrained.find(cast(MaskedConfig, load_config(MASKED_LM)).model))
-        return self.encoder if shape == _BASE else None
+        except RunError as error:
+            logging.warning("%s. Going on without antecedents and the rule object", error)
+            return None
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
         """Rows are padded to the most placeholders. A row's attention is as long as its source."""

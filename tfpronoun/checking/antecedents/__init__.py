@@ -105,7 +105,7 @@ class Antecedents:
         self._read(pronouns)
         shares = {p: self._resolver.shares[p] for p in pronouns if p in self._resolver.shares}
         likely = {k for own in shares.values() for k in own if k and own[k] >= _LEAST_SHARE}
-        nouns = dict(self._nouns(sorted(likely)))
+        nouns = dict(self._translated(sorted(likely)))
         return {
             place: Belief(
                 [
@@ -128,7 +128,7 @@ class Antecedents:
     def _read(self, pronouns: Collection[Place]) -> None:
         self._resolver.read(sorted({p[0] for p in pronouns if p not in self._resolver.shares}))
 
-    def _nouns(self, places: Sequence[Place]) -> Iterator[tuple[Place, list[Noun]]]:
+    def _translated(self, places: Sequence[Place]) -> Iterator[tuple[Place, list[Noun]]]:
         """What each source noun may have become."""
         states = {p: self._resolver.states[p] for p in places if not self._is_doubtful(p[0])}
         found = translate.likeness(self._encoder, self._sentences, states)

@@ -104,7 +104,10 @@ class Resolver:
         forms = [self._sentences[n].source.at(word) for n, word in window.places]
         attention = {head: self._encoder.attention(states[head[0]], *head) for head in _HEADS}
         for index, place in enumerate(window.places):
-            if forms[index] not in english.SINGULAR | english.PLURAL or place in self.shares:
+            if (
+                forms[index] not in english.SINGULAR_PRONOUNS | english.PLURAL_PRONOUNS
+                or place in self.shares
+            ):
                 continue
             others, scores = zip(*self._scores(window, forms, attention, index), strict=True)
             shares: Shares = collections.defaultdict(float)
@@ -124,7 +127,7 @@ class Resolver:
         attention: dict[tuple[int, int], np.ndarray],
         pronoun: int,
     ) -> Iterator[tuple[Place | None, float]]:
-        column, is_plural = window.columns[pronoun][0], forms[pronoun] in english.PLURAL
+        column, is_plural = window.columns[pronoun][0], forms[pronoun] in english.PLURAL_PRONOUNS
         later = (
             weight * math.log(np.exp(attention[head][column, column + 1 : -1]).sum() + 1e-3)
             for head, weight in _TO_LATER_WORDS.items()
@@ -134,7 +137,7 @@ class Resolver:
         looks += [attention[head][:, column] for head in _TO_PRONOUN]
         clipped = np.maximum(looks, _LEAST_ATTENTION)
         weights = np.array([*_FROM_PRONOUN.values(), *_TO_PRONOUN.values()])
-        same = english.PLURAL if is_plural else {"it"}
+        same = english.PLURAL_PRONOUNS if is_plural else {"it"}
         for index, (n, word) in enumerate(window.places[: pronoun + _AHEAD]):
             form = forms[index]
             if index < pronoun and form in same:

@@ -9,13 +9,19 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tfpronoun.checking.antecedents import Antecedents, Belief
-from tfpronoun.checking.rules.cloze import Cloze, Pronoun
+from tfpronoun.checking.rules.cloze import Cloze
 from tfpronoun.checking.rules.verdict import Antecedent
+from tfpronoun.languages import language_of
+from tfpronoun.languages.base import Language
+from tfpronoun.languages.en import nouns as english
 from tfpronoun.languages.nouns import Nouns
+from tfpronoun.languages.words import Words
 from tfpronoun.predictors.predictor import Predictor
 
 _SETTLED = -0.5
-"""Under these log-odds for every other gender, no guess could make a finding, so none is asked."""
+"""Under these log-odds for every other gender, no guess could make a gender doubtful."""
+_LEAST_FOLLOWED = 0.4
+"""With less of a pronoun's reference followed into the translation, the guess stands alone."""
 _ANTECEDENT, _GUESS, _BIAS = 1.4, 0.3, -1.6
 _ALONE, _ALONE_BIAS = 0.6, -1.8
 """For a guess that no antecedent bears on."""
@@ -29,11 +35,13 @@ class Evidence(NamedTuple):
     belief: Belief
     odds: Mapping[str, float]
     """For each of them, against the one that stands."""
+    is_odd: bool = False
+    """Whether its own clause speaks against it."""
 
     @property
     def is_settled(self) -> bool:
-        """Whether the pronoun plainly agrees with its noun."""
-        return max(self.odds.values(), default=_SETTLED) <= _SETTLED
+        """Whether the pronoun plainly agrees with its noun, so that no guess is asked."""
+        return not self.is_odd and max(self.odds.values(), default=_SETTLED) <= _SETTLED
 
     @property
     def sentence(self) -> int | None:
@@ -58,7 +66,8 @@ def gather(
     finder = Antecedents.of(predictor, [cloze.sentence for cloze in clozes])
     if finder is None:
         return {}
-    nouns, wanted, found = finder.nouns, {}, {}
+    nouns, language = finder.nouns, language_of(predictor.task.source_language)
+    wanted, found = {}, {}
     for number, cloze in enumerate(clozes):
         for pronoun in cloze.pronouns:
             if pronoun.label not in nouns.subjects or pronoun.source_index is None:
@@ -67,18 +76,26 @@ def gather(
             if is_plural and not nouns.plural_has_gender:
                 if pronoun.source_word.word == "they":
                     found[number, pronoun.word] = Evidence(nouns, Belief((), 0.0), {})
-            elif _is_subject(pronoun, nouns):
+            elif nouns.plural_has_gender or _is_it(
+                language, cloze.sentence.source, pronoun.source_index
+            ):
                 wanted[number, pronoun.word] = (number, pronoun.source_index), pronoun, is_plural
     beliefs = finder.beliefs({place for place, *_ in wanted.values()})
-    for key, (place, pronoun, is_plural) in wanted.items():
-        if place in beliefs:
-            belief, ours = beliefs[place].of_number(is_plural), [nouns.subjects[pronoun.label]]
-            others = next(f for f in families if pronoun.label in f) - {pronoun.label}
-            odds = {
-                x: belief.odds([nouns.subjects[x]], ours, nouns.default) for x in sorted(others)
-            }
-            found[key] = Evidence(nouns, belief, odds)
+    for (number, word), (place, pronoun, is_plural) in wanted.items():
+        belief = beliefs.get(place, Belief((), 0.0)).of_number(is_plural)
+        if belief.no_noun + sum(noun.share for noun in belief.nouns) < _LEAST_FOLLOWED:
+            continue
+        others = sorted(next(f for f in families if pronoun.label in f) - {pronoun.label})
+        ours = [nouns.subjects[pronoun.label]]
+        odds = {x: belief.odds([nouns.subjects[x]], ours, nouns.default) for x in others}
+        is_odd = nouns.is_odd(clozes[number].sentence.target, word)
+        found[number, word] = Evidence(nouns, belief, odds, is_odd)
     return found
+
+
+def is_subject(language: Language, source: Words, index: int) -> bool:
+    """Of an English `it`. The rule `object` takes the others."""
+    return language.is_subject(source.forms, index) or english.precedes_verb(source, index)
 
 
 def chance(antecedent: float | None, guess: float) -> float:
@@ -89,7 +106,6 @@ def chance(antecedent: float | None, guess: float) -> float:
     return 1 / (1 + math.exp(-_ANTECEDENT * antecedent - _GUESS * guess - _BIAS))
 
 
-def _is_subject(pronoun: Pronoun, nouns: Nouns) -> bool:
-    """An `es` may be an object, or stand before `sind` for `they`."""
-    source = pronoun.source_word
-    return nouns.plural_has_gender or (source.is_subject and source.word == "it")
+def _is_it(language: Language, source: Words, index: int) -> bool:
+    """A German `es` may also be an object, or stand before `sind` for `they`."""
+    return source.at(index) == "it" and is_subject(language, source, index)

@@ -22,6 +22,8 @@ from tfpronoun.predictors.predictor import Predictor
 IS_DEFAULT = True
 LANGUAGES = antecedents.LANGUAGES
 
+_PLURALS = ("les", "sie")
+
 Forms = Mapping[str, Sequence[str]]
 
 
@@ -37,32 +39,49 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
     sentences = [sentence for sentence in sentences if sentence.is_context]
     finder = Antecedents.of(predictor, sentences)
     assert finder is not None
-    english, options = language_of(predictor.task.source_language), {}
+    language, options = language_of(predictor.task.source_language), {}
     for number, sentence in enumerate(sentences):
-        for word, words in _options(english, finder.nouns, sentence):
-            if sentence.skip:
-                sure = (k for k in words if finder.nouns.is_surely_pronoun(sentence.target, k))
-                yield from (Omission(sentence, k, SKIPS[sentence.skip]) for k in sure)
-            else:
-                options[number, word] = words
-    links = {p: k for p, k in finder.translations(options).items() if k in options[p]}
+        for word, words in _options(language, finder.nouns, sentence):
+            options[number, word] = words
+    judged = {place for place in options if not sentences[place[0]].skip}
+    links = {p: k for p, k in finder.translations(judged).items() if k in options[p]}
     beliefs = finder.beliefs(links)
-    for place, word in links.items():
-        guess = functools.partial(finder.guess, place[0], word)
-        forms = options[place][word]
-        yield _verdict(finder.nouns, sentences[place[0]], word, forms, beliefs[place], guess)
+    for (number, source_word), word in links.items():
+        sentence, belief = sentences[number], beliefs[number, source_word]
+        if sentence.source.at(source_word) == "them" and sentence.target.at(word) in _PLURALS:
+            belief = belief.of_number(is_plural=True)  # `them` for a team may stay plural.
+        guess = functools.partial(finder.guess, number, word)
+        yield _verdict(
+            finder.nouns, sentence, word, options[number, source_word][word], belief, guess
+        )
+    linked = {(number, word) for (number, _), word in links.items()}
+    kinds = {(n, sentences[n].source.at(word)): words for (n, word), words in options.items()}
+    for (number, _), words in kinds.items():
+        sentence = sentences[number]
+        for word in words:
+            if (number, word) not in linked and finder.nouns.is_surely_pronoun(
+                sentence.target, word
+            ):
+                yield Omission(
+                    sentence, word, SKIPS[sentence.skip] if sentence.skip else "unlinked"
+                )
 
 
 def _options(
-    english: Language, nouns: Nouns, sentence: Sentence
+    language: Language, nouns: Nouns, sentence: Sentence
 ) -> Iterator[tuple[int, dict[int, Forms]]]:
     """Each source pronoun, with the words that could translate it and their other forms."""
     source, target = sentence.source, sentence.target
+
+    @functools.cache
+    def options(form: str) -> dict[int, Forms]:
+        forms = ((k, nouns.object_forms(target, k, form)) for k in range(len(target.forms)))
+        return {k: one for k, one in forms if one}
+
     for word, form in enumerate(source.forms if target.text != source.text else ()):
-        if form in ("them", "its") or (form == "it" and not english.is_subject(source.forms, word)):
-            forms = {k: nouns.object_forms(target, k, form) for k in range(len(target.forms))}
-            if own := {k: one for k, one in forms.items() if one}:
-                yield word, own
+        is_object = form == "it" and not evidence.is_subject(language, source, word)
+        if (is_object or form in ("them", "its")) and options(form):
+            yield word, options(form)
 
 
 def _verdict(
@@ -85,7 +104,6 @@ def _verdict(
     others = {own[0] for own in forms.values() if found not in own}
     odds = {form: belief.odds(kinds(form), kinds(found), nouns.default) for form in sorted(others)}
     shares = {form: belief.support(kinds(form), nouns.default) for form in (found, *odds)}
-    obstacle = "agreement" if nouns.has_complement(sentence.target, word) else None
     best = max(odds, key=odds.__getitem__)
     scores = guess([best, found]) if odds[best] > 0 else {}
     confidence = evidence.chance(odds[best], scores.get(best, 0.0) - scores.get(found, 0.0))
@@ -99,7 +117,7 @@ def _verdict(
             candidate,
             confidence,
             shares,
-            obstacle=obstacle,
+            obstacle=nouns.obstacle(sentence.target, word, candidate),
             antecedent=reason and Antecedent(reason[0], None if PLURAL in reason else reason[1]),
         )
 

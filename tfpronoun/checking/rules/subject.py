@@ -5,7 +5,8 @@ the sentences before it in view and their pronouns hidden too. The words that ag
 pronoun would vouch for it, so a sentence that has some is read again without them, and that reading
 settles the gender. Words that contradict the pronoun stay.
 
-With a predictor that has `all_rules`, the pronoun's antecedent is weighed too: see `evidence`.
+With a predictor that has `all_rules`, the pronoun's antecedent is weighed too (see `evidence`), and
+pronouns that translate no word at all are judged as well.
 """
 
 import collections

@@ -26,6 +26,7 @@ _EITHER_NUMBER = {
 }
 """With the genders that they allow in the singular."""
 _ADJECTIVE = re.compile(r"\w{3,}e[nrs]?")
+_BEFORE_OBJECT = word_set("du durch er für gegen ich man ohne um wir")
 _ACCUSATIVE = {MASCULINE: ("ihn",), FEMININE: ("sie",), NEUTER: ("es",)}
 _DATIVE = {MASCULINE: ("ihm",), FEMININE: ("ihr", "ihnen"), NEUTER: ("ihm",)}
 
@@ -69,6 +70,15 @@ class GermanNouns(Nouns):
     def is_plural(self, words: Words, index: int) -> bool:
         """`sie`, by its verb."""
         return words.at(index) == "sie" and has_plural_verb(words, index)
+
+    def is_odd(self, words: Words, index: int) -> bool:
+        """As in `er sind`."""
+        return words.at(index) == "er" and has_plural_verb(words, index)
+
+    def obstacle(self, words: Words, index: int, new: str) -> str | None:
+        """`es` and `sie` may be subjects, which `ihn` cannot replace."""
+        is_object = words.at(index - 1) in _BEFORE_OBJECT or words.at(index + 1) == "zu"
+        return "verb" if new == "ihn" and not is_object else None
 
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """The accusative, the dative, and the possessives of `its`."""

@@ -1,8 +1,8 @@
 """Which English words an `it` or a `they` may stand for, told without a tagger."""
 
-from tfpronoun.languages.words import Words, word_set
+from tfpronoun.languages.words import Words, skip, word_set
 
-SINGULAR, PLURAL = word_set("it its"), word_set("they them")
+SINGULAR_PRONOUNS, PLURAL_PRONOUNS = word_set("it its"), word_set("they them")
 _CLOSED = word_set("""a about after against all also although am an and any are around as at be
     because been before being between both but by can could d did do does down each even every for
     from had has have he her here him his how i if in into is it its itself just ll m many may me
@@ -10,6 +10,7 @@ _CLOSED = word_set("""a about after against all also although am an and any are 
     same shall she should since so some still such t than that the their them themselves then there
     these they this those though through to too under until up us ve very was we were what when
     where which while who whom whose why will with without would you your""")
+_ADVERBS = word_set("actually always even never often only really simply still then usually")
 _IRREGULAR = word_set("children feet men mice people teeth women")
 
 
@@ -27,3 +28,9 @@ def may_modify(words: Words, index: int) -> bool:
     """Whether the phrase seems to go on, as after `door` in `the door handle turns`."""
     after = words.at(index + 1)
     return after == "-" or (after.isalnum() and after not in _CLOSED and not after.endswith("s"))
+
+
+def precedes_verb(words: Words, index: int) -> bool:
+    """Whether a finite verb seems to follow an `it`, as in `sometimes it stops`."""
+    after = words.at(skip(words.forms, index, 1, _ADVERBS))
+    return may_be_noun(after) and (is_plural(after) or after.endswith("ed"))

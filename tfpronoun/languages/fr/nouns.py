@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from tfpronoun.languages.fr import words as fr
-from tfpronoun.languages.fr.inflection import is_known
+from tfpronoun.languages.fr.inflection import genders, is_known
 from tfpronoun.languages.nouns import FEMININE, MASCULINE, PLURAL, Form, Frame, Nouns
-from tfpronoun.languages.words import Words, word_set
+from tfpronoun.languages.words import Words, skip, word_set
 
 _NO_NOUNS = fr.NOT_ADJECTIVES | fr.CLITICS | fr.ADVERBS - {"bien", "mal"}
 _SINGULAR = {
@@ -17,7 +17,7 @@ _SINGULAR = {
 }
 _BEFORE_CLITIC = word_set("je tu il elle on nous vous ils elles ne me te se")
 _OBJECTS = {MASCULINE: ("le",), FEMININE: ("la",), PLURAL: ("les",)}
-_WITH_COMPLEMENT = re.compile(r"rend|trouv|gard|maint[ie]|laiss|t[ie]e?n|cro[iy]|jug|consid|préf")
+_VOWELS = tuple("aàâeéèêhiîoôuy")
 
 
 class FrenchNouns(Nouns):
@@ -55,6 +55,12 @@ class FrenchNouns(Nouns):
         """`ils` and `elles`."""
         return words.at(index).endswith("s")
 
+    def is_odd(self, words: Words, index: int) -> bool:
+        """As in `il sont` and `il est un caniche`."""
+        verb = fr.verb_of(words, index)
+        is_named = words.at(verb) in fr.ETRE and words.at(verb + 1) in fr.DETERMINERS
+        return is_named or fr.has_plural_verb(words, index) != self.is_plural(words, index)
+
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """`l'` shows no gender, and a possessive agrees with what is owned."""
         if source not in ("it", "them") or words.at(index) not in ("le", "la", "les"):
@@ -65,7 +71,13 @@ class FrenchNouns(Nouns):
         """As in `mets-le`, `je le` and `ne la`."""
         return fr.is_inverted(words, index) or words.at(index - 1) in _BEFORE_CLITIC
 
-    def has_complement(self, words: Words, index: int) -> bool:
-        """As in `le rend idéal` and `gardez-le ouvert`."""
-        verb = words.at(index - 2 if fr.is_inverted(words, index) else index + 1)
-        return _WITH_COMPLEMENT.match(verb) is not None
+    def obstacle(self, words: Words, index: int, new: str) -> str | None:
+        """It may have to be elided, or have an adjective, as in `gardez-le ouvert`."""
+        is_after = fr.is_inverted(words, index)
+        verb = index if is_after else fr.verb_of(words, index)
+        after = words.at(skip(words.forms, verb, 1, fr.ADVERBS))
+        if not is_after and words.at(index + 1).startswith(_VOWELS):
+            return "agreement"
+        is_infinitive = after.endswith(("er", "ir", "re")) and not genders(after, plural=False)
+        may_agree = after.isalpha() and after not in fr.NOT_ADJECTIVES and not is_infinitive
+        return "agreement" if may_agree else None
