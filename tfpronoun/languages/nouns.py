@@ -32,8 +32,8 @@ class Form(NamedTuple):
 class Nouns:
     """A target language's nouns, and the pronouns that agree with them."""
 
-    default: str
-    """The gender of a pronoun that stands for no noun."""
+    default: ClassVar[Mapping[str, float]]
+    """How often an `it` that stands for no noun becomes a pronoun of each gender."""
     subjects: ClassVar[Mapping[str, str]]
     """The gender of each subject pronoun that shows one."""
     plural_has_gender: bool
@@ -53,6 +53,10 @@ class Nouns:
     def may_be_noun(self, words: Words, index: int) -> bool:
         """False for the words that surely are none."""
         raise NotImplementedError
+
+    def is_complement(self, words: Words, index: int) -> bool:
+        """Whether a noun seems to describe the one before it, as in `couteau à pain`."""
+        return False
 
     def form(self, words: Words, index: int, is_source_plural: bool) -> Form:
         """Of a noun. The number of the word that it translates is a hint."""

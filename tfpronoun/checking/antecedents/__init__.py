@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from tfpronoun.models.masked.encoder import Encoder
 
 LANGUAGES = (("en", "fr"), ("en", "de"))
-_SHARPNESS = 50.0
-"""The scale of the cosines."""
+_LEAST_LIKENESS = math.log(0.2)
+_COMPLEMENT = 2.0
+"""What it takes from a noun's score to be no head of its phrase."""
 _LEAST_SHARE = 0.04
 _UNSURE = 0.1
 """Added to every gender's probability, so that no one noun is ever proof."""
@@ -46,12 +47,14 @@ class Belief(NamedTuple):
     nouns: Sequence[Noun]
     no_noun: float
 
-    def support(self, genders: Collection[str], default: str) -> float:
+    def support(self, genders: Collection[str], default: Mapping[str, float]) -> float:
         """The probability that the pronoun should have one of these genders."""
         own = sum(noun.share * noun.genders.get(g, 0.0) for noun in self.nouns for g in genders)
-        return own + self.no_noun * (default in genders)
+        return own + self.no_noun * sum(default.get(gender, 0.0) for gender in genders)
 
-    def odds(self, theirs: Collection[str], ours: Collection[str], default: str) -> float:
+    def odds(
+        self, theirs: Collection[str], ours: Collection[str], default: Mapping[str, float]
+    ) -> float:
         """The logarithm of how much better it supports `theirs` than `ours`."""
         one, other = (self.support(genders, default) + _UNSURE for genders in (theirs, ours))
         return math.log(one / other)
@@ -89,16 +92,10 @@ class Antecedents:
         return None if encoder is None else cls(encoder, nouns, sentences)
 
     def translations(self, pronouns: Collection[Place]) -> dict[Place, int]:
-        """The target's word that is most like each source pronoun, unless another one has it."""
-        self._read(pronouns)
-        numbers, states = {number for number, _ in pronouns}, self._resolver.states
-        rivals = {place: states[place] for place in self._resolver.shares if place[0] in numbers}
-        claims: dict[tuple[int, int], tuple[float, Place]] = {}
-        for place, cosines in translate.likeness(self._encoder, self._sentences, rivals):
-            for word in sorted(cosines, key=cosines.__getitem__)[-1:]:
-                claim = cosines[word], place
-                claims[place[0], word] = max(claim, claims.get((place[0], word), claim))
-        return {place: word for (_, word), (_, place) in claims.items() if place in pronouns}
+        """The word of the target that each source word became, if there plainly is one."""
+        found = translate.likeness(self._encoder, self._sentences, sorted(pronouns))
+        best = ((place, max(own, key=own.__getitem__), max(own.values())) for place, own in found)
+        return {place: word for place, word, score in best if score > _LEAST_LIKENESS}
 
     def beliefs(self, pronouns: Collection[Place]) -> dict[Place, Belief]:
         """For each of these source pronouns, but those too far into a very long sentence."""
@@ -130,9 +127,9 @@ class Antecedents:
 
     def _translated(self, places: Sequence[Place]) -> Iterator[tuple[Place, list[Noun]]]:
         """What each source noun may have become."""
-        states = {p: self._resolver.states[p] for p in places if not self._is_doubtful(p[0])}
-        found = translate.likeness(self._encoder, self._sentences, states)
-        forms = {place: list(self._forms(place, cosines)) for place, cosines in found}
+        sure = (place for place in places if not self._is_doubtful(place[0]))
+        found = translate.likeness(self._encoder, self._sentences, sure)
+        forms = {place: list(self._forms(place, scores)) for place, scores in found}
         unsure = {f.singular for own in forms.values() for *_, f in own if len(f.genders) > 1}
         guessed = translate.genders(self._encoder, self.nouns, sorted(unsure))
         for place, own in forms.items():
@@ -143,12 +140,14 @@ class Antecedents:
                 nouns.append(Noun(share, written, genders, form.is_plural, place[0]))
             yield place, nouns
 
-    def _forms(self, place: Place, cosines: dict[int, float]) -> Iterator[tuple[float, str, Form]]:
+    def _forms(self, place: Place, scores: dict[int, float]) -> Iterator[tuple[float, str, Form]]:
         """The target's nouns that are most like a source noun, each with its share."""
         sentence = self._sentences[place[0]]
         words, is_plural = sentence.target, english.is_plural(sentence.source.at(place[1]))
-        nouns = (k for k in cosines if self.nouns.may_be_noun(words, k))
-        weights = {k: math.exp(_SHARPNESS * cosines[k]) for k in nouns}
+        nouns = (k for k in scores if self.nouns.may_be_noun(words, k))
+        weights = {
+            k: math.exp(scores[k] - _COMPLEMENT * self.nouns.is_complement(words, k)) for k in nouns
+        }
         total = sum(weights.values())
         for k, weight in weights.items():
             if weight > total / 5:

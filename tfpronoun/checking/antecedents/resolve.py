@@ -26,9 +26,6 @@ Place = tuple[int, int]
 Shares = dict[Place | None, float]
 """The probability of each noun. None stands for no noun, as in `it is hard to say`."""
 
-ALIGNING_DEPTH = 8
-"""After so many layers, a word's state is most like that of its translation."""
-
 # The weights of a log-linear model; docs/rules.md says what they were fitted on. Heads are named by
 # their layer and number, from 0, and weigh the logarithm of their attention.
 _FROM_PRONOUN = {(6, 8): 0.47, (7, 0): 0.29, (7, 11): -0.48, (8, 0): -0.6, (8, 5): 0.4}
@@ -41,7 +38,7 @@ _NO_NOUN = {False: -0.04, True: -1.66}
 _PRONOUN, _OTHER_NUMBER, _LATER, _REPEATED, _MODIFIER = 1.05, -1.76, -0.84, 0.76, -1.23
 _LEAST_ATTENTION = -9.0
 _HEADS = (*_FROM_PRONOUN, *_TO_PRONOUN, *_TO_LATER_WORDS)
-_DEPTHS = sorted({layer for layer, _ in _HEADS} | {ALIGNING_DEPTH})
+_DEPTHS = sorted({layer for layer, _ in _HEADS})
 
 _TITLE, _CONTEXT, _PREVIOUS, _SENTENCE = 32, 80, 100, 360
 """The most pieces of a title, of the sentences before, of the last of them, and of its own."""
@@ -59,14 +56,12 @@ class _Window(NamedTuple):
 
 
 class Resolver:
-    """`shares` and `states` fill as sentences are read, which must be in their order."""
+    """`shares` fills as sentences are read, which must be in their order."""
 
     def __init__(self, encoder: "Encoder", sentences: Sequence[Sentence]) -> None:
         self._encoder, self._sentences = encoder, sentences
         self.shares: dict[Place, Shares] = {}
         """For each pronoun."""
-        self.states: dict[Place, np.ndarray] = {}
-        """Of the pronouns and their nouns, at `ALIGNING_DEPTH`."""
 
     def read(self, numbers: Iterable[int]) -> None:
         """Resolves the pronouns of these sentences."""
@@ -116,9 +111,6 @@ class Resolver:
                 for noun, part in nouns.items():
                     shares[noun] += float(share) * part
             self.shares[place] = {k: v for k, v in shares.items() if v >= _LEAST_SHARE}
-            for other, columns in zip(window.places, window.columns, strict=True):
-                if other == place or other in self.shares[place]:
-                    self.states.setdefault(other, states[ALIGNING_DEPTH][columns].mean(0))
 
     def _scores(
         self,
@@ -132,7 +124,7 @@ class Resolver:
             weight * math.log(np.exp(attention[head][column, column + 1 : -1]).sum() + 1e-3)
             for head, weight in _TO_LATER_WORDS.items()
         )
-        yield None, _NO_NOUN[is_plural] + sum(later)
+        yield None, -99.0 if forms[pronoun] == "its" else _NO_NOUN[is_plural] + sum(later)
         looks = [attention[head][column] for head in _FROM_PRONOUN]
         looks += [attention[head][:, column] for head in _TO_PRONOUN]
         clipped = np.maximum(looks, _LEAST_ATTENTION)
@@ -142,7 +134,10 @@ class Resolver:
             form = forms[index]
             if index < pronoun and form in same:
                 score = _PRONOUN
-            elif english.may_be_noun(form) and n <= window.places[pronoun][0]:
+            elif (
+                english.may_be_head(self._sentences[n].source, word)
+                and n <= window.places[pronoun][0]
+            ):
                 score = (
                     _OTHER_NUMBER * (english.is_plural(form) != is_plural)
                     + _LATER * (index > pronoun)

@@ -1,14 +1,14 @@
 """Asks the encoder about the translation: where a source word went, and which word fits a gap."""
 
 import collections
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.antecedents.pieces import Pieces
-from tfpronoun.checking.antecedents.resolve import ALIGNING_DEPTH, Place
+from tfpronoun.checking.antecedents.resolve import Place
 from tfpronoun.evaluation.decision import normalise
 from tfpronoun.io import files
 from tfpronoun.languages.nouns import Nouns
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from tfpronoun.models.masked.encoder import Encoder
 
 _LONGEST, _AROUND = 500, 64
+_DEPTH, _SHARPNESS = 8, 30.0
+"""After so many layers a word's state is most like its translation's; and the cosines' scale."""
 _DISTANCE = 0.05
 """What it takes from a cosine to lie a whole sentence away."""
 _SENTENCES = 128
@@ -25,26 +27,47 @@ _SENTENCES = 128
 
 
 def likeness(
-    encoder: "Encoder", sentences: Sequence[Sentence], states: Mapping[Place, np.ndarray]
+    encoder: "Encoder", sentences: Sequence[Sentence], places: Iterable[Place]
 ) -> Iterator[tuple[Place, dict[int, float]]]:
-    """For each of these source words, how like it each word of its sentence's translation is."""
+    """For each source word, a score for each word of the translation, as a logarithm.
+
+    Two words score well if each is more like the other than the rest of its sentence is.
+    """
     wanted = collections.defaultdict(list)
-    for number, word in states:
+    for number, word in places:
         wanted[number].append(word)
     for numbers in files.batched(wanted, _SENTENCES):
-        cut = [Pieces.of(encoder, sentences[n].target).cut(0, _LONGEST) for n in numbers]
-        rows = [[encoder.open, *pieces.ids, encoder.close] for pieces in cut]
-        found = encoder.states(rows, ALIGNING_DEPTH, tuned=False)
-        for number, pieces, own in zip(numbers, cut, found, strict=True):
-            source, target = sentences[number].source, sentences[number].target
-            theirs = {k: _unit(own[1:][places].mean(0)) for k, places in pieces.places.items()}
-            for word in wanted[number]:
-                ours, at = _unit(states[number, word]), word / len(source.forms)
-                cosines = {
-                    k: float(ours @ state) - _DISTANCE * abs(at - k / len(target.forms))
-                    for k, state in theirs.items()
-                }
-                yield (number, word), cosines
+        sources = _states(encoder, [sentences[n].source for n in numbers])
+        targets = _states(encoder, [sentences[n].target for n in numbers])
+        for number, source, target in zip(numbers, sources, targets, strict=True):
+            if not (source and target):
+                continue
+            cosines = np.einsum("sw,tw->st", [*source.values()], [*target.values()])
+            rows, columns = (np.linspace(0, 1, count) for count in cosines.shape)
+            scaled = _SHARPNESS * (cosines - _DISTANCE * abs(rows[:, None] - columns))
+            scores = dict(zip(source, normalise(scaled) + normalise(scaled.T).T, strict=True))
+            for word in (word for word in wanted[number] if word in scores):
+                yield (number, word), dict(zip(target, scores[word].tolist(), strict=True))
+
+
+def _states(encoder: "Encoder", sentences: Sequence[Words]) -> list[dict[int, np.ndarray]]:
+    """Each sentence's, of length 1, by the word's index.
+
+    Half is the word's embedding: by its state alone, `garden chair` would end as `chaise de jardin`
+    does, and `chair` be taken for `jardin`.
+    """
+    cut = [Pieces.of(encoder, words).cut(0, _LONGEST) for words in sentences]
+    rows = [[encoder.open, *pieces.ids, encoder.close] for pieces in cut]
+    found = []
+    for pieces, row, states in zip(cut, rows, encoder.states(rows, _DEPTH, False), strict=True):
+        halves = states[1:], encoder.weights.rows(np.array(row[1:]))
+        found.append(
+            {
+                word: _unit(np.concatenate([_unit(half[places].mean(0)) for half in halves]))
+                for word, places in pieces.places.items()
+            }
+        )
+    return found
 
 
 def genders(encoder: "Encoder", nouns: Nouns, words: Sequence[str]) -> dict[str, dict[str, float]]:

@@ -93,11 +93,6 @@ def gather(
     return found
 
 
-def is_subject(language: Language, source: Words, index: int) -> bool:
-    """Of an English `it`. The rule `object` takes the others."""
-    return language.is_subject(source.forms, index) or english.precedes_verb(source, index)
-
-
 def chance(antecedent: float | None, guess: float) -> float:
     """From the log-odds that each gives the other pronoun. None if no antecedent bears on it."""
     guess = max(-_SUREST_GUESS, min(_SUREST_GUESS, guess))
@@ -108,4 +103,5 @@ def chance(antecedent: float | None, guess: float) -> float:
 
 def _is_it(language: Language, source: Words, index: int) -> bool:
     """A German `es` may also be an object, or stand before `sind` for `they`."""
-    return source.at(index) == "it" and is_subject(language, source, index)
+    is_subject = language.is_subject(source.forms, index) or english.precedes_verb(source, index)
+    return source.at(index) == "it" and is_subject

@@ -16,6 +16,7 @@ from tfpronoun.checking.rules.verdict import Antecedent, Omission, Verdict
 from tfpronoun.checking.unchecked import SKIPS
 from tfpronoun.languages import language_of
 from tfpronoun.languages.base import Language
+from tfpronoun.languages.en import nouns as english
 from tfpronoun.languages.nouns import PLURAL, Nouns
 from tfpronoun.predictors.predictor import Predictor
 
@@ -46,6 +47,7 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
     judged = {place for place in options if not sentences[place[0]].skip}
     links = {p: k for p, k in finder.translations(judged).items() if k in options[p]}
     beliefs = finder.beliefs(links)
+    links = {place: word for place, word in links.items() if place in beliefs}
     for (number, source_word), word in links.items():
         sentence, belief = sentences[number], beliefs[number, source_word]
         if sentence.source.at(source_word) == "them" and sentence.target.at(word) in _PLURALS:
@@ -74,14 +76,18 @@ def _options(
     source, target = sentence.source, sentence.target
 
     @functools.cache
-    def options(form: str) -> dict[int, Forms]:
-        forms = ((k, nouns.object_forms(target, k, form)) for k in range(len(target.forms)))
-        return {k: one for k, one in forms if one}
+    def options(form: str, may_be_subject: bool) -> dict[int, Forms]:
+        words = (
+            k for k, x in enumerate(target.forms) if not may_be_subject or x not in nouns.subjects
+        )
+        return {k: forms for k in words if (forms := nouns.object_forms(target, k, form))}
 
     for word, form in enumerate(source.forms if target.text != source.text else ()):
-        is_object = form == "it" and not evidence.is_subject(language, source, word)
-        if (is_object or form in ("them", "its")) and options(form):
-            yield word, options(form)
+        if form in ("them", "its") or (
+            form == "it" and not language.is_subject(source.forms, word)
+        ):
+            if own := options(form, form == "it" and english.precedes_verb(source, word)):
+                yield word, own
 
 
 def _verdict(

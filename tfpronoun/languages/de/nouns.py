@@ -34,7 +34,7 @@ _DATIVE = {MASCULINE: ("ihm",), FEMININE: ("ihr", "ihnen"), NEUTER: ("ihm",)}
 class GermanNouns(Nouns):
     """A plural noun counts as feminine, since it takes the same pronouns."""
 
-    default = NEUTER
+    default: ClassVar = {NEUTER: 1.0}
     subjects: ClassVar = {"er": MASCULINE, "sie": FEMININE, "es": NEUTER}
     plural_has_gender = False
     genders = (MASCULINE, FEMININE, NEUTER)

@@ -11,12 +11,18 @@ _CLOSED = word_set("""a about after against all also although am an and any are 
     these they this those though through to too under until up us ve very was we were what when
     where which while who whom whose why will with without would you your""")
 _ADVERBS = word_set("actually always even never often only really simply still then usually")
+_DETERMINERS = word_set("a an the your")
 _IRREGULAR = word_set("children feet men mice people teeth women")
 
 
 def may_be_noun(form: str) -> bool:
     """Any word outside the closed classes."""
     return form.isalpha() and form not in _CLOSED
+
+
+def may_be_head(words: Words, index: int) -> bool:
+    """Of a noun phrase. A word before a determiner is a verb, as in `open the box`."""
+    return may_be_noun(words.at(index)) and words.at(index + 1) not in _DETERMINERS
 
 
 def is_plural(form: str) -> bool:

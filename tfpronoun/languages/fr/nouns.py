@@ -23,7 +23,7 @@ _VOWELS = tuple("aàâeéèêhiîoôuy")
 class FrenchNouns(Nouns):
     """Subject pronouns show gender in both numbers, and objects only in the singular."""
 
-    default = MASCULINE
+    default: ClassVar = {MASCULINE: 0.35}  # More often it is `ce` or `cela`.
     subjects: ClassVar = {"il": MASCULINE, "ils": MASCULINE, "elle": FEMININE, "elles": FEMININE}
     plural_has_gender = True
     genders = (MASCULINE, FEMININE)
@@ -41,6 +41,10 @@ class FrenchNouns(Nouns):
     def may_be_noun(self, words: Words, index: int) -> bool:
         """Any word outside the closed classes."""
         return words.at(index).isalpha() and words.at(index) not in _NO_NOUNS
+
+    def is_complement(self, words: Words, index: int) -> bool:
+        """After a noun and a bare preposition."""
+        return words.at(index - 1) in ("de", "d'", "à", "en") and self.may_be_noun(words, index - 2)
 
     def form(self, words: Words, index: int, is_source_plural: bool) -> Form:
         """An ending in `s` or `x` makes a plural, unless all else speaks against it: `le tapis`."""
