@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 LANGUAGES = (("en", "fr"), ("en", "de"))
 _LEAST_LIKENESS = math.log(0.2)
-_COMPLEMENT = 2.0
+_COMPLEMENT = 3.5
 """What it takes from a noun's score to be no head of its phrase."""
 _LEAST_SHARE = 0.04
 _UNSURE = 0.1
@@ -128,7 +128,7 @@ class Antecedents:
     def _translated(self, places: Sequence[Place]) -> Iterator[tuple[Place, list[Noun]]]:
         """What each source noun may have become."""
         sure = (place for place in places if not self._is_doubtful(place[0]))
-        found = translate.likeness(self._encoder, self._sentences, sure)
+        found = translate.likeness(self._encoder, self._sentences, sure, meaning=1.0)
         forms = {place: list(self._forms(place, scores)) for place, scores in found}
         unsure = {f.singular for own in forms.values() for *_, f in own if len(f.genders) > 1}
         guessed = translate.genders(self._encoder, self.nouns, sorted(unsure))

@@ -27,18 +27,20 @@ _SENTENCES = 128
 
 
 def likeness(
-    encoder: "Encoder", sentences: Sequence[Sentence], places: Iterable[Place]
+    encoder: "Encoder", sentences: Sequence[Sentence], places: Iterable[Place], meaning: float = 0
 ) -> Iterator[tuple[Place, dict[int, float]]]:
     """For each source word, a score for each word of the translation, as a logarithm.
 
     Two words score well if each is more like the other than the rest of its sentence is.
+    `meaning` weighs a word's own embedding against its state. Nouns need it: by its state alone,
+    `garden chair` would end as `chaise de jardin` does, and `chair` be taken for `jardin`.
     """
     wanted = collections.defaultdict(list)
     for number, word in places:
         wanted[number].append(word)
     for numbers in files.batched(wanted, _SENTENCES):
-        sources = _states(encoder, [sentences[n].source for n in numbers])
-        targets = _states(encoder, [sentences[n].target for n in numbers])
+        sources = _states(encoder, [sentences[n].source for n in numbers], meaning)
+        targets = _states(encoder, [sentences[n].target for n in numbers], meaning)
         for number, source, target in zip(numbers, sources, targets, strict=True):
             if not (source and target):
                 continue
@@ -50,20 +52,18 @@ def likeness(
                 yield (number, word), dict(zip(target, scores[word].tolist(), strict=True))
 
 
-def _states(encoder: "Encoder", sentences: Sequence[Words]) -> list[dict[int, np.ndarray]]:
-    """Each sentence's, of length 1, by the word's index.
-
-    Half is the word's embedding: by its state alone, `garden chair` would end as `chaise de jardin`
-    does, and `chair` be taken for `jardin`.
-    """
+def _states(
+    encoder: "Encoder", sentences: Sequence[Words], meaning: float
+) -> list[dict[int, np.ndarray]]:
+    """Each sentence's, of length 1, by the word's index."""
     cut = [Pieces.of(encoder, words).cut(0, _LONGEST) for words in sentences]
     rows = [[encoder.open, *pieces.ids, encoder.close] for pieces in cut]
     found = []
     for pieces, row, states in zip(cut, rows, encoder.states(rows, _DEPTH, False), strict=True):
-        halves = states[1:], encoder.weights.rows(np.array(row[1:]))
+        parts = (1.0, states[1:]), (meaning, encoder.weights.rows(np.array(row[1:])))
         found.append(
             {
-                word: _unit(np.concatenate([_unit(half[places].mean(0)) for half in halves]))
+                word: _unit(np.concatenate([w * _unit(part[places].mean(0)) for w, part in parts]))
                 for word, places in pieces.places.items()
             }
         )

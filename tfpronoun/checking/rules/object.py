@@ -83,11 +83,10 @@ def _options(
         return {k: forms for k in words if (forms := nouns.object_forms(target, k, form))}
 
     for word, form in enumerate(source.forms if target.text != source.text else ()):
-        if form in ("them", "its") or (
-            form == "it" and not language.is_subject(source.forms, word)
-        ):
-            if own := options(form, form == "it" and english.precedes_verb(source, word)):
-                yield word, own
+        is_it = form == "it" and not language.is_subject(source.forms, word)
+        is_object = is_it or form in ("them", "its")
+        if is_object and (own := options(form, is_it and english.precedes_verb(source, word))):
+            yield word, own
 
 
 def _verdict(
