@@ -1,14 +1,16 @@
 """The free beam search against a plain-Python one, and the plain view's scores."""
 
 import functools
+import types
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
 from tests import networks
 from tfpronoun.graph import ids
 from tfpronoun.models.recurrent.sentences import sentence_scores
-from tfpronoun.search.free import beam_search
+from tfpronoun.search.free import beam_search, n_best_search
 
 MODEL = networks.model("dgcm")
 LINES = networks.lines("w", "www", "ww", "wwww")
@@ -45,6 +47,21 @@ def test_the_beam_equals_a_plain_one(width):
         expected_cost, expected = plain_beam(line, width)[0]
         assert tokens[tokens != ids.PAD].tolist() == expected
         assert cost == pytest.approx(expected_cost, rel=1e-4)
+
+
+def test_eight_bytes_count_as_one_token_towards_the_limit():
+    """The model would never end, and always writes a byte."""
+    byte = WORDS[1]
+    liking = tf.one_hot(byte, networks.TARGET_SIZE)
+    liking -= 99 * tf.one_hot(ids.END, networks.TARGET_SIZE)
+    endless = types.SimpleNamespace(encode=MODEL.encode, advance=MODEL.advance)
+    endless.logits = lambda at, plain: tf.zeros_like(at["state"][:, :1]) + liking
+    search = networks.traced(networks.BATCH)(
+        lambda batch: n_best_search(endless, batch, tf.constant([1, 1]), range(byte, byte + 1))
+    )
+    for line, tokens in zip(LINES, search(networks.batch(LINES[:2])).tokens.numpy(), strict=False):
+        before_the_end = 2 * len(line.source) + 9
+        assert tokens[tokens != ids.PAD].tolist() == [byte] * 8 * before_the_end + [ids.END]
 
 
 @functools.cache

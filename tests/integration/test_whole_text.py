@@ -85,6 +85,12 @@ def test_any_ids_decode_to_one_line_of_text():
     assert tokenizer.decode(tf.constant([bytes_])).numpy()[0].decode() == "a   \ufffdb"
 
 
+def test_only_whole_text_has_ids_for_bytes():
+    tokenizer = learn(["a b"], classes=2)
+    assert [tokenizer.names[x] for x in tokenizer.byte_ids] == [b"<0x%02X>" % x for x in range(256)]
+    assert not learn(["a b"], TextConfig(units="words", vocabulary_size=16)).byte_ids
+
+
 def test_a_script_with_more_letters_than_the_vocabulary_has_room_for():
     line = "".join(map(chr, range(0x4E00, 0x5600)))
     tokenizer = learn([line], TextConfig(units="whole-text", vocabulary_size=400))

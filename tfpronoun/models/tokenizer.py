@@ -107,6 +107,13 @@ class Tokenizer(tf.Module):
         """Without any, REPLACE is only a word."""
         return self.first_piece > ids.FIRST_CLASS
 
+    @property
+    def byte_ids(self) -> range:
+        """Those that stand for one byte each. Only whole text has any."""
+        if not self._is_whole:
+            return range(0)
+        return range(first := self.names.index(b"<0x00>"), first + 256)
+
     def encode(self, text: tf.Tensor, placeholders: bool = False) -> tf.RaggedTensor:
         """`[batch]` strings to `[batch, (tokens)]` ids that end in `END`."""
         text = as_read(text, self._config, placeholders and self.has_classes)

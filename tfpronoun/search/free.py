@@ -13,6 +13,9 @@ from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.loops import loop, rank_in_group
 from tfpronoun.search.stepper import Stepper
 
+_BYTES_PER_TOKEN = 8
+"""So many tokens that are single bytes count as one towards the limit on length."""
+
 
 class _Beam(NamedTuple):
     sentence: tf.Tensor
@@ -30,9 +33,11 @@ class Ended(NamedTuple):
     cost: tf.Tensor  # The whole −log p.
 
 
-def beam_search(model: Stepper, batch: Batch, width: int) -> tuple[tf.Tensor, tf.Tensor]:
+def beam_search(
+    model: Stepper, batch: Batch, width: int, byte_ids: range = range(0)
+) -> tuple[tf.Tensor, tf.Tensor]:
     """Each sentence's best translation by `n_best_search`, as padded ids, and its whole cost."""
-    ended = n_best_search(model, batch, tf.fill(tf.shape(batch.source)[:1], width))
+    ended = n_best_search(model, batch, tf.fill(tf.shape(batch.source)[:1], width), byte_ids)
     with on_host():
         best = ids.where(tf.equal(ended.rank, 0))
         rows, size = tf.gather(ended.sentence, best)[:, None], tf.shape(batch.source)[:1]
@@ -43,11 +48,14 @@ def beam_search(model: Stepper, batch: Batch, width: int) -> tuple[tf.Tensor, tf
         return tokens, cost
 
 
-def n_best_search(model: Stepper, batch: Batch, widths: tf.Tensor) -> Ended:
+def n_best_search(
+    model: Stepper, batch: Batch, widths: tf.Tensor, byte_ids: range = range(0)
+) -> Ended:
     """Up to `widths` translations of each sentence, from a beam of that width.
 
     A hypothesis that ends takes its place in the beam with it, and a sentence leaves the batch when
-    its beam is empty. No translation is longer than twice its source and ten tokens.
+    its beam is empty. No translation is longer than twice its source and ten tokens. The
+    `byte_ids` count for less, since one word in letters that the vocabulary lacks takes many.
     """
     prepared = model.encode(batch)
     with on_host():
@@ -70,7 +78,13 @@ def n_best_search(model: Stepper, batch: Batch, widths: tf.Tensor) -> Ended:
         found = tf.concat([top, tf.cast(token, tf.float32), gained[:, ids.END, None]], axis=1)
         with on_host():
             top, token, end = found[:, :width], found[:, width:-1], found[:, -1:]
-            must_end = (time >= tf.gather(limits, beam.sentence))[:, None]
+            length = time
+            if byte_ids:
+                spelt = (beam.tokens >= byte_ids.start) & (beam.tokens < byte_ids.stop)
+                count = tf.reduce_sum(tf.cast(spelt, tf.int32), axis=1)
+                length = time - count + count // _BYTES_PER_TOKEN
+                beam, finished = _widened(beam, time + 1), _widened(finished, time + 1)
+            must_end = (length >= tf.gather(limits, beam.sentence))[:, None]
             top = tf.where(must_end, end + tf.one_hot(0, width, 0.0, -1e9), top)
             token = tf.where(must_end, ids.END, tf.cast(token, tf.int32))
             going, ended = _prune(beam, top, token, room, time)
@@ -81,6 +95,12 @@ def n_best_search(model: Stepper, batch: Batch, widths: tf.Tensor) -> Ended:
 
     start = (1, beam, finished, widths, prepared.state)
     return _ranked(loop(lambda _, beam, *__: tf.size(beam.cost) > 0, extend, start)[2])
+
+
+def _widened(beam: _Beam, columns: tf.Tensor) -> _Beam:
+    """With room for at least so many tokens."""
+    more = tf.maximum(0, columns - tf.shape(beam.tokens)[1])
+    return beam._replace(tokens=tf.pad(beam.tokens, [[0, 0], [0, more]], constant_values=ids.PAD))
 
 
 def _prune(

@@ -44,13 +44,11 @@ def translate(pipeline: RecurrentPipeline, texts: Named) -> Named:
     """The translation as normalised text, and its `score`. An empty source gives an empty one."""
     blank = tf.fill(tf.shape(texts["source"]), "")
     batch, status = pipeline.read(texts | {"target": blank})
-    status = _plain_status(pipeline, status)
+    status, target = _plain_status(pipeline, status), pipeline.reader.target
 
     def add(rows: tf.Tensor, results: tuple[tf.Tensor, tf.Tensor]) -> tuple[tf.Tensor, tf.Tensor]:
-        tokens, scores = beam_search(pipeline.model, batch.take(rows), BEAM_WIDTH)
-        return put(results[0], rows, pipeline.reader.target.decode(tokens)), put(
-            results[1], rows, scores
-        )
+        tokens, scores = beam_search(pipeline.model, batch.take(rows), BEAM_WIDTH, target.byte_ids)
+        return put(results[0], rows, target.decode(tokens)), put(results[1], rows, scores)
 
     wanted = tf.equal(status, OK) & (ids.lengths(batch.source) > 1)
     empty = (blank, tf.zeros(tf.shape(blank)))
@@ -67,12 +65,15 @@ def n_best(pipeline: RecurrentPipeline, texts: Named) -> Named:
     blank = tf.fill(tf.shape(texts["source"]), "")
     batch, status = pipeline.read(texts | {"target": blank})
     widths, status = _widths(texts["beam_width"], batch, _plain_status(pipeline, status))
+    target = pipeline.reader.target
 
     def add(rows: tf.Tensor, results: Named) -> Named:
-        ended = n_best_search(pipeline.model, batch.take(rows), tf.gather(widths, rows))
+        ended = n_best_search(
+            pipeline.model, batch.take(rows), tf.gather(widths, rows), target.byte_ids
+        )
         places = tf.stack([tf.gather(rows, ended.sentence), ended.rank], axis=1)
         found = {
-            "translations": pipeline.reader.target.decode(ended.tokens),
+            "translations": target.decode(ended.tokens),
             "scores": ended.cost,
             "tokens": ids.lengths(ended.tokens),
         }
