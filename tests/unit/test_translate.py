@@ -75,6 +75,17 @@ def test_a_tab_in_plain_text_is_a_space(translate, tabs):
     assert translate(Shouting(), "a" + "\ta" * tabs + "\nb\n") == "A" + " A" * tabs + "\nB\n"
 
 
+@pytest.mark.parametrize("row", ["a\tb\tc\td\t\tf", "a\tb\tc\td\t9-17", "REPLACE\tb\tc\td"])
+def test_a_row_of_a_table_is_not_taken_for_a_task_file(translate, row):
+    assert translate(Shouting(), f"{row}\n") == row.upper().replace("\t", " ") + "\n"
+
+
+@pytest.mark.parametrize("labels", ["il\til", "\t"])
+@pytest.mark.parametrize("mark", ["REPLACE_0", "REPLACE", "replace_0", "replace"])
+def test_a_task_file_is_known_however_its_placeholders_are_written(translate, labels, mark):
+    assert translate(Shouting(), f"{labels}\tit is\t{mark} est\t0-0\n") == "IT IS\n"
+
+
 def test_a_damaged_task_file_is_not_taken_for_plain_text(translate):
     with pytest.raises(tfpronoun.InputError, match="in:1: expected 5 or 6"):
         translate(Shouting(), "\t\ta\tb\n\t\tc\td\t0-0\n")

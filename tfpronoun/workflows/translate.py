@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.core.markup import count_placeholders
+from tfpronoun.core.markup import count_placeholders, has_numbered_placeholder
 from tfpronoun.core.translation import Translation
 from tfpronoun.data import mismatch, taskfile
 from tfpronoun.data.taskfile import Line
@@ -75,8 +75,11 @@ def _is_task_line(text: str) -> bool:
     columns = [cells.cell(part) for part in text.split("\t")]
     if len(columns) < 4 or not columns[2]:
         return False
+    if has_numbered_placeholder(text) or count_placeholders(columns[3]):
+        return True
+    # A table's row may have an empty fifth cell, or a range there. But labels need placeholders.
     has_links = len(columns) > 4 and _ALIGNMENTS.fullmatch(columns[4]) is not None
-    return has_links or count_placeholders(text) > 0
+    return has_links and (not any(columns[:2]) or count_placeholders(columns[3].upper()) > 0)
 
 
 def _read_plain(path: Path, doc_ids: Path | None) -> Iterator[Line]:
