@@ -22,8 +22,8 @@ MORE = ("earlier_context", "target_context", "earlier_target_context")
 class Brief(SignaturePredictor):
     """A shorter target is better. It refuses any input that has the word `endless`."""
 
-    def __init__(self):
-        super().__init__(Traits(tfpronoun.load_task("en-fr"), MORE))
+    def __init__(self, task="en-fr"):
+        super().__init__(Traits(tfpronoun.load_task(task), MORE))
         self.seen = {}
 
     def run(self, signature, inputs):
@@ -203,3 +203,11 @@ def test_a_bad_set_is_refused_with_its_entry(tmp_path, content, message):
 def test_flags_that_do_not_go_together_are_refused(run, flags):
     with pytest.raises(tfpronoun.InputError, match="--contrastive"):
         run(*flags.split())
+
+
+def test_a_placeholder_is_a_word_only_to_a_translation_task(tmp_path):
+    (tmp_path / "text").write_text("a\nREPLACE_1 b\nREPLACE_2\n")
+    tfpronoun.score_file(Brief("translate:en-fr"), "text", "text", "out")
+    assert (tmp_path / "out").read_text().split() == ["1.0000", "11.0000", "9.0000"]
+    with pytest.raises(tfpronoun.InputError, match="text:2: the target has a placeholder"):
+        tfpronoun.score_file(Brief(), "text", "text", "out")

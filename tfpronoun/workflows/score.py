@@ -40,12 +40,17 @@ def score_file(
     named = {"source": source, "target": target}
     with _rereadable(named, source_context, target_context, output) as paths:
         sample, extent = mismatch.Sample(source, target), Extent(0, 0)
+        marked = None
         for count, (number, example) in enumerate(_read(paths), 1):
             sample.add(example)
+            marked = marked or (number if has_numbered_placeholder(example.target) else None)
             filled = count if example.source or example.target else extent.filled
             extent = Extent(count, filled, has_header=number > count)
         contexts = _fit_contexts(paths, extent)
         predictor = _load(predictor, sample, contexts)
+        if marked and predictor.task.classes:  # To a translation task it is a word.
+            cause = "the target has a placeholder; give whole sentences, or use `predict`"
+            raise InputError(cause, target, marked)
 
         def blame(cause: str, index: int) -> InputError:
             path = source if cause.startswith("source") else target
@@ -99,9 +104,6 @@ def _rereadable(
 def _read(paths: dict[str, Path]) -> Iterator[tuple[int, Example]]:
     for number, row in files.read_parallel([paths["source"], paths["target"]], blank_end=True):
         source, target = (text.replace("\t", " ") for text in row)
-        if has_numbered_placeholder(target):
-            cause = "the target has a placeholder; give whole sentences, or use `predict`"
-            raise InputError(cause, paths["target"], number)
         yield number, Example(source, target)
 
 
