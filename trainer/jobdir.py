@@ -47,9 +47,10 @@ def plan(
     """The job that is to be run; without vocabularies if they are still to be learnt."""
     if config.family != RECURRENT and not task.classes:
         raise InputError(f"{config.family} cannot learn to translate; use --config translate")
-    for name in config.train.class_rates.keys() - set(task.classes):
-        cause = f"{name!r} in train.class_rates is no class of {task.name}"
-        raise InputError(f"{cause}; {suggest(name, task.classes)}")
+    for name in config.train.class_rates:
+        if task.classes and name not in task.classes:  # A translation task has no use for them.
+            cause = f"{name!r} in train.class_rates is no class of {task.name}"
+            raise InputError(f"{cause}; {suggest(name, task.classes)}")
     old = _earlier_run(folder)
     if old:
         changes = [f"task.{change}" for change in schema.changes(old.task, task)]

@@ -10,6 +10,7 @@ from tfpronoun.artifacts.config_file import built_in_configs, load_config
 from tfpronoun.core.errors import InputError
 from tfpronoun.data.tasks import build_task, load_task
 from tfpronoun.io import schema
+from trainer import jobdir
 from trainer.bleu import metrics
 from trainer.corpus import Corpus
 
@@ -142,3 +143,12 @@ def test_no_built_in_config_is_doubted():
 )
 def test_bleu_cuts_words_as_the_language_needs(language, tokenizer):
     assert f"tok:{tokenizer}|" in str(metrics(language, ["a"])["bleu"].get_signature())
+
+
+def test_a_configs_class_rates_are_checked_only_if_the_task_has_classes(tmp_path):
+    config, corpus = load_config("pronouns"), Corpus(TASK, [prepared(tmp_path, ["a"])])
+    job = jobdir.plan(str(tmp_path / "job"), TASK, config, {"train": corpus, "dev": corpus}, None)
+    assert job.config.train.class_rates == {"OTHER": 0.25}
+    config = load_config("pronouns", ["train.class_rates={elless: 2}"])
+    with pytest.raises(InputError, match="did you mean 'elles'"):
+        jobdir.plan(str(tmp_path / "job"), load_task("en-fr"), config, {}, None)
