@@ -77,19 +77,21 @@ class TranslationValidation(Validation):
     def __init__(self, job: Job, pipeline: Pipeline, dev: Corpus) -> None:
         from trainer.bleu import metrics
 
-        super().__init__(job, pipeline, dev, lambda line: line.source and line.target)
-        if not self._examples:
+        super().__init__(job, pipeline, dev, lambda _: True)  # Any line is the next one's context.
+        self._paired = [e for e in self._examples if e.source and e.target]
+        if not self._paired:
             raise InputError("no line has both a sentence and its translation", dev.paths[0])
         self.metric = job.config.train.best_by
-        self._metrics = metrics(job.task.target_language, [e.target for e in self._examples])
+        self._metrics = metrics(job.task.target_language, [e.target for e in self._paired])
         self._signatures = [f"{name}|{m.get_signature()}" for name, m in self._metrics.items()]
         logging.info("sacreBLEU's signatures: %s", " and ".join(self._signatures))
 
     def run(self, step: int, summaries: Summaries) -> Report:
         """A target context is the dev file's for the loss, and its own output in translating."""
         predictor, loss, tokens = self._predictor, 0.0, 0
-        translations = [found[0].text for found in translate_documents(predictor, self._examples)]
-        for batch in files.batched(self._examples, 1024):
+        lines = zip(self._examples, translate_documents(predictor, self._examples), strict=True)
+        translations = [found[0].text for e, found in lines if e.source and e.target]
+        for batch in files.batched(self._paired, 1024):
             scored = predictor.run("score", predictor.columns(batch, "score"))
             loss, tokens = loss + scored["score"].sum(), tokens + scored["tokens"].sum()
         scores = {k: m.corpus_score(translations, None).score for k, m in self._metrics.items()}
