@@ -10,7 +10,7 @@ import pytest
 import tfpronoun
 from tests.released import answers, compatibility, interface, make, since_0_1_0
 
-RELEASES = ("0.1.0.tar.xz",)
+RELEASES = ("0.1.0.tar.xz", "0.2.0.tar.xz")
 MODELS = ("baseline", "dgcm", "runs/mine/scm-1", "runs/mine/ccm-1", "tuned", "ensemble.yaml")
 
 
@@ -75,6 +75,7 @@ def release(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.parametrize("release", RELEASES[:1], indirect=True)
 def test_every_released_route_and_signature_answers_in_its_form(release):
     lost = []
     with answers.serving("dgcm") as server:
@@ -95,6 +96,16 @@ def assert_same_answers(name):
 @pytest.mark.parametrize("name", MODELS)
 def test_a_released_model_gives_its_answers(release, name):
     assert_same_answers(name)
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], indirect=True)
+def test_the_formats_since_0_2_0_give_their_answers(release):
+    assert_same_answers("sampled")
+    assert_same_answers("low-rank")
+    expected = json.loads(pathlib.Path("answers.json").read_text())
+    scores = make.scores(tfpronoun.load("translation"))
+    np.testing.assert_allclose(scores, expected["translation"], rtol=1e-3)
+    np.testing.assert_allclose(make.outputs("layers.keras"), expected["layers.keras"], atol=1e-4)
 
 
 def test_a_released_export_with_its_teachers_file_and_accepted_findings(release):

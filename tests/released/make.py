@@ -4,11 +4,14 @@ Run it for a release that changes a format. It never replaces an earlier release
 """
 
 import contextlib
+import importlib
 import json
 import pathlib
 import shutil
 import tarfile
 import tempfile
+
+import numpy as np
 
 import tfpronoun
 from tests import pretrained
@@ -34,6 +37,9 @@ JOBS = {
 }
 TUNING = ["model.pretrained=pretrained", "model.tuned_layers=1", "train.max_steps=3"]
 TUNING += ["train.learning_rate=0.05", "train.warmup_steps=0", "train.max_length=200"]
+LOW_RANK = [*TUNING, "model.rank=2"]
+SAMPLED = ["train.class_rates={OTHER: 0.5}", "train.embeddings=counts", "train.sampled_softmax=64"]
+WHOLE_TEXT = ["text.units=whole-text", "text.vocabulary_size=330", "model.target_context=true"]
 
 
 def examples():
@@ -44,6 +50,42 @@ def examples():
 
 def answers(model):
     return [rows.astype(float).round(5).tolist() for rows in model.log_probabilities(examples())]
+
+
+def scores(model):
+    pair = tfpronoun.Example("It’s  Ødd!", "C’est drôle !", "The lamps are new.")
+    return np.round(np.array(model.score([pair]), float), 4).tolist()
+
+
+def outputs(path):
+    import keras
+
+    importlib.import_module("tfpronoun.layers")
+    ids = np.array([[3, 1, 2, 0]])
+    return np.array(keras.models.load_model(path)([ids] * 3), float).round(5).tolist()
+
+
+def save_layers(path):
+    import keras
+
+    from tfpronoun import layers
+
+    inputs = [keras.Input([None], dtype="int32") for _ in range(3)]
+    previous, *sides = map(keras.layers.Embedding(4, 3, mask_zero=True), inputs)
+    source, context = (layers.Encoder(2)(side) for side in sides)
+    variants = (layers.SimpleContext, layers.DoubleGatedContext, layers.CombinedContext)
+    hidden = [variant(3)(previous, source, context) for variant in variants]
+    keras.Model(inputs, [*hidden, layers.Baseline(3)(previous, source)]).save(path)
+
+
+def fill_translation():
+    task, pairs = "translate:en-fr", ["pairs.tsv"]
+    lines = [x.split("\t") for x in pathlib.Path("train.tsv").read_text("utf-8").splitlines()]
+    rows = (f"\t\t{x[2]}\t{x[3]}\t\t{x[5]}\n" for x in lines)
+    pathlib.Path(pairs[0]).write_text("".join(rows), encoding="utf-8")
+    data = {"task": task, "train": pairs, "dev": pairs}
+    tfpronoun.train(config="config.yaml", settings=WHOLE_TEXT, job_dir="translation", **data)
+    return scores(tfpronoun.load("translation"))
 
 
 def fill():
@@ -58,9 +100,11 @@ def fill():
         pretrained.write(pathlib.Path("pretrained"), corpus)
     for name, settings in JOBS.items():
         tfpronoun.train(config="config.yaml", settings=settings, job_dir=name, **DATA)
-    tfpronoun.train(config="masked-lm", settings=TUNING, job_dir="tuned", **DATA)
-    manifest = pathlib.Path("tuned/job.json")  # It names the folder by its full path.
-    manifest.write_text(manifest.read_text().replace(f"{pathlib.Path.cwd()}/", ""))
+    tfpronoun.train(config="config.yaml", settings=SAMPLED, job_dir="sampled", **DATA)
+    for name, settings in {"tuned": TUNING, "low-rank": LOW_RANK}.items():
+        tfpronoun.train(config="masked-lm", settings=settings, job_dir=name, **DATA)
+        manifest = pathlib.Path(name, "job.json")  # It names the folder by its full path.
+        manifest.write_text(manifest.read_text().replace(f"{pathlib.Path.cwd()}/", ""))
     tfpronoun.run_experiment(plan="plan.yaml", data=".", output="runs")
     tfpronoun.export("dgcm", "export")
     tfpronoun.calibrate(["export", "baseline"], "dev.tsv", "ensemble.yaml")
@@ -69,7 +113,9 @@ def fill():
     review = tfpronoun.check(model, "text.en", "text.fr", threshold=1e-6)
     pathlib.Path("accepted.jsonl").write_text("".join(f"{f.to_json()}\n" for f in review.findings))
     models = [*JOBS, "runs/mine/scm-1", "runs/mine/ccm-1", "tuned", "export", "ensemble.yaml"]
-    expected = {name: answers(tfpronoun.load(name)) for name in models}
+    expected = {name: answers(tfpronoun.load(name)) for name in (*models, "sampled", "low-rank")}
+    save_layers("layers.keras")
+    expected |= {"translation": fill_translation(), "layers.keras": outputs("layers.keras")}
     pathlib.Path("answers.json").write_text(json.dumps(expected))
     for cache in [*pathlib.Path().rglob("tensorboard"), *pathlib.Path().rglob("shards")]:
         shutil.rmtree(cache)
