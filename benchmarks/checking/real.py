@@ -3,7 +3,7 @@
     python -m benchmarks.checking.real --errors REAL_ERRORS --corpora CORPORA [--model M] [--show]
 
 REAL_ERRORS has talks-en-de/ and products-en-fr/. Their held-out parts are read, or with --tuning
-the others. False alarms are counted on the last lines of CORPORA's `ted-iwslt`.
+the others. False alarms are counted on the first lines of CORPORA's `ted-iwslt`.
 """
 
 import argparse
@@ -120,7 +120,7 @@ def main() -> None:
         shown += machine(FOLDERS[language], rows, findings)
         if flags.human_lines:
             talks = marked.read(flags.corpora / f"en-{language}" / "ted-iwslt", language)
-            review = marked.check(predictor, talks[-flags.human_lines :], rules=rules)
+            review = marked.check(predictor, talks[: flags.human_lines], rules=rules)
             shown += human(f"human talks, en-{language}", review)
     if flags.show:
         print("", *shown, sep="\n")

@@ -149,3 +149,50 @@ def test_a_sentence_longer_than_the_model_reads_is_no_error(tmp_path):
 def test_the_rule_object_refuses_a_model_without_the_encoder(tmp_path):
     with pytest.raises(tfpronoun.InputError, match="the rule object cannot run: it needs XLM"):
         tfpronoun.check(Sure("il"), *save(tmp_path, "Take it.", "Prends-le."), rules="object")
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "target"),
+    [
+        (
+            "fr",
+            "These people live here.\nThey are kind.",
+            "Ces personnes vivent ici.\nIls sont gentils.",
+        ),
+        (
+            "fr",
+            "There were men and ladies.\nThey sang.",
+            "Il y avait des hommes et des dames.\nIls chantaient.",
+        ),
+        (
+            "de",
+            "Augmented reality is new.\nWe can use augmented reality at school.",
+            "Erweiterte Realität ist neu.\nWir können ER in der Schule nutzen.",
+        ),
+        (
+            "de",
+            "The user gives an order.\nIt computes the result.",
+            "Der Benutzer gibt ein Kommando.\nEs berechnet das Ergebnis.",
+        ),
+    ],
+)
+def test_a_right_pronoun_passes_though_a_noun_of_another_gender_is_near(
+    tmp_path, language, source, target
+):
+    assert check(tmp_path, language, source, target).findings == []
+
+
+def test_a_noun_is_not_taken_for_the_word_that_describes_it(tmp_path):
+    source, target = (
+        "Here is a sturdy dome tent.\nIt has two doors.",
+        "Voici une tente dôme robuste.\nIl a deux portes.",
+    )
+    review = check(tmp_path, "fr", source, target)
+    assert found(review) == [(2, "subject", "Il", "Elle", "tente", "feminine")]
+
+
+def test_the_possessive_of_another_noun_does_not_change_with_the_pronoun(tmp_path):
+    source = "This is the index.\nIt shows whether children talk to their parents."
+    target = "Das ist der Index.\nSie zeigt, ob Kinder mit ihren Eltern reden."
+    check(tmp_path, "de", source, target).write_fixed(tmp_path / "fixed")
+    assert (tmp_path / "fixed").read_text(encoding="utf-8") == target.replace("Sie", "Er")

@@ -54,7 +54,8 @@ def test_the_rules_are_those_asked_for_or_the_models_own(tmp_path, add_rule, all
     add_rule("off", "couru", IS_DEFAULT=False)
     add_rule("german", "les", LANGUAGES=[("en", "de")])
     add_rule("needy", "vaches", unable=lambda predictor: "take another model")
-    review = tfpronoun.check(model(all_rules=all_rules), *save(tmp_path, *TEXTS), rules=rules)
+    files = save(tmp_path, *TEXTS)
+    review = tfpronoun.check(model(all_rules=all_rules), *files, rules=rules, threshold=0.5)
     assert {finding.rule for finding in review.findings} == ran
 
 
@@ -107,7 +108,7 @@ def test_the_server_takes_rules_and_the_models_threshold(add_rule):
 
 def test_a_finding_gives_its_antecedent_only_if_it_has_one(tmp_path, add_rule):
     add_rule("noun", "couru", Antecedent("vaches", "feminine"))
-    review = tfpronoun.check(model(all_rules=True), *save(tmp_path, *TEXTS))
+    review = tfpronoun.check(model(all_rules=True), *save(tmp_path, *TEXTS), threshold=0.5)
     without, known = review.findings
     assert "\n    stands for: vaches (feminine)" in str(known) and "stands" not in str(without)
     assert json.loads(known.to_json()).items() > {("antecedent", "vaches"), ("gender", "feminine")}

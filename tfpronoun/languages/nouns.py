@@ -25,7 +25,7 @@ class Form(NamedTuple):
 
     singular: str
     genders: Collection[str]
-    """Those that its determiner allows."""
+    """Those that its determiner allows. None at all if a pronoun need not agree with it."""
     is_plural: bool
 
 

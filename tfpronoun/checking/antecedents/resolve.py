@@ -137,6 +137,7 @@ class Resolver:
             elif (
                 english.may_be_head(self._sentences[n].source, word)
                 and n <= window.places[pronoun][0]
+                and (is_plural or not english.is_person(form))
             ):
                 score = (
                     _OTHER_NUMBER * (english.is_plural(form) != is_plural)

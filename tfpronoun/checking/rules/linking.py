@@ -99,12 +99,20 @@ def _linked(
     for number, pronoun in enumerate(pronouns):
         index = taken.get(number, repeated.get(pronoun.label, -1))
         is_added = added and index < 0 and bool(into.family(pronoun.label))
+        if added and _is_acronym(target, pronoun.word) and not _is_acronym(source, index):
+            continue
         if source.at(index) in _source_words(task):
             source_word = SourceWord(source.at(index), from_.may_be_subject(source.forms, index))
             kept.append(pronoun._replace(source_word=source_word, source_index=index))
         elif source.text and number not in taken and (task.dropped_subjects or is_added):
             kept.append(pronoun)
     return Cloze(cloze.sentence, kept)
+
+
+def _is_acronym(words: Words, index: int) -> bool:
+    """In capitals where its sentence is not, as `ER` for `erweiterte Realität`."""
+    word = words.written(index) if index >= 0 else ""
+    return len(word) > 1 and word.isupper() and not words.text.isupper()
 
 
 def _place(words: Words, index: int) -> float:

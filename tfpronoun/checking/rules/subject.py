@@ -40,6 +40,8 @@ _STYLE = 15.0
 """Outside a family, as with `ce` for `il`, both may be right: the one that stands counts more."""
 _REST = 0.01
 """What all other classes count for, so that the better of two hopeless ones is not suggested."""
+_ADDED = 1.5
+"""What it takes from a guess's log-odds that the pronoun translates no word: it may be a `he`."""
 _CONTEXT_CHARACTERS = 1_000
 _GAP = "..."
 
@@ -79,7 +81,7 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
                 continue
             claims = _claims(language, label, probabilities)
             if predictor.all_rules:
-                claims = {name: _chance(own, name, claim) for name, claim in claims.items()}
+                claims = {x: _chance(own, pronoun, x, claim) for x, claim in claims.items()}
             best = max(claims, key=claims.__getitem__, default=label)
             instead = functools.partial(
                 _verdict, language, cloze, pronoun, usual, claims.get(best, 0.0), probabilities, own
@@ -107,9 +109,10 @@ def _guess(
     }
 
 
-def _chance(found: Evidence | None, candidate: str, claim: float) -> float:
+def _chance(found: Evidence | None, pronoun: Pronoun, candidate: str, claim: float) -> float:
     """That the candidate is right, from its claim by the model's guess and from the antecedent."""
     guess = math.log((claim + 1e-9) / (1 - claim + 1e-9))
+    guess -= _ADDED * (pronoun.source_index is None)
     return evidence.chance(found.odds.get(candidate) if found else None, guess)
 
 

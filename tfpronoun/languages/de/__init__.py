@@ -70,16 +70,16 @@ class German(Language):
 
     def dependents(self, words: Words, index: int, source: Words) -> list[Dependent]:
         """The possessives for `its` and `their`. If there are more than those, none is sure."""
-        wanted = sum(map(source.forms.count, ("its", "their")))
+        its, their = source.forms.count("its"), source.forms.count("their")
+        wanted = its + their * ("it" not in source.forms or "they" in source.forms)
+        is_sure = not (their and "it" in source.forms)  # The `their` may be another noun's.
         found = [
             (k, match[1] or "")
             for k, form in enumerate(words.forms if wanted else ())
             if (match := POSSESSIVE.fullmatch(form)) and _has_noun(words, k)
         ]
-        return [
-            Dependent(k, {stem: stem + ending for stem in ("sein", "ihr") if len(found) <= wanted})
-            for k, ending in found
-        ]
+        stems = ("sein", "ihr") if is_sure and len(found) <= wanted else ()
+        return [Dependent(k, {stem: stem + ending for stem in stems}) for k, ending in found]
 
     def addresses(self, words: Words, source: Words) -> list[Address]:
         """`du`, `ihr` and `Sie`."""

@@ -25,6 +25,8 @@ _EITHER_NUMBER = {
     **dict.fromkeys(word_set("der dieser"), (MASCULINE, FEMININE)),
 }
 """With the genders that they allow in the singular."""
+_UNINFLECTED, _STRONG = word_set("dein ein kein mein unser"), {"er": MASCULINE, "es": NEUTER}
+"""After these the adjective shows the gender: `ein großer Berg`."""
 _ADJECTIVE = re.compile(r"\w{3,}e[nrs]?")
 _BEFORE_OBJECT = word_set("du durch er für gegen ich man ohne um wir")
 _ACCUSATIVE = {MASCULINE: ("ihn",), FEMININE: ("sie",), NEUTER: ("es",)}
@@ -39,8 +41,9 @@ class GermanNouns(Nouns):
     plural_has_gender = False
     genders = (MASCULINE, FEMININE, NEUTER)
     frames = (
-        Frame("Ich habe", ("einen", "eine", "ein"), "{} gesehen."),
         Frame("Es gibt", ("einen", "eine", "ein"), "{}."),
+        Frame("", ("Der", "Die", "Das"), "{} ist gut."),
+        Frame("Das gilt für", ("diesen", "diese", "dieses"), "{}."),
     )
     endings = (
         ("ung|[hk]eit|schaft|ion|tät|ie|ik|enz", FEMININE, 3.0),
@@ -60,6 +63,9 @@ class GermanNouns(Nouns):
         while _may_stand_between(words, start) and start > index - 4:
             start -= 1
         before = words.at(start)
+        shown = before in _UNINFLECTED and _STRONG.get(words.written(start + 1)[-2:])
+        if shown and words.written(start + 1).islower():
+            return Form(noun, (shown,), is_plural=False)
         if before in _SINGULAR:
             is_genitive = before in _GENITIVES and noun.endswith("s")
             return Form(noun[:-1] if is_genitive else noun, _SINGULAR[before], is_plural=False)

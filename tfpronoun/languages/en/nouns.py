@@ -13,6 +13,11 @@ _CLOSED = word_set("""a about after against all also although am an and any are 
 _ADVERBS = word_set("actually always even never often only really simply still then usually")
 _DETERMINERS = word_set("a an the your")
 _IRREGULAR = word_set("children feet men mice people teeth women")
+_PEOPLE = word_set("""actor adult artist author boss boy brother buyer citizen colleague customer
+    daughter designer director doctor employee engineer farmer father friend gentleman girl guest
+    guy husband kid king lady lawyer man minister mother neighbor neighbour nurse owner parent
+    passenger patient person president professor researcher rider scientist sister soldier son
+    student teacher user visitor wife woman worker writer""")
 
 
 def may_be_noun(form: str) -> bool:
@@ -23,6 +28,11 @@ def may_be_noun(form: str) -> bool:
 def may_be_head(words: Words, index: int) -> bool:
     """Of a noun phrase. A word before a determiner is a verb, as in `open the box`."""
     return may_be_noun(words.at(index)) and words.at(index + 1) not in _DETERMINERS
+
+
+def is_person(form: str) -> bool:
+    """One of the commonest nouns that `it` never stands for."""
+    return form in _PEOPLE
 
 
 def is_plural(form: str) -> bool:

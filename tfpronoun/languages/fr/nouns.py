@@ -16,6 +16,10 @@ _SINGULAR = {
     **dict.fromkeys(word_set("l' mon ton son notre votre leur chaque"), (MASCULINE, FEMININE)),
 }
 _BEFORE_CLITIC = word_set("je tu il elle on nous vous ils elles ne me te se")
+_BEFORE_NOUN = re.compile(
+    r"(autre|bel|bon|double|grand|gros|jeune|joli|long|mauvais|meilleur|même|mini|nouvel|petit"
+    r"|propre|seul|vrai)([lns]?e)?s?|(beau|nouveau|vieu)x?|vieil(les?)?|(prem|dern)i[eè]re?s?"
+)
 _OBJECTS = {MASCULINE: ("le",), FEMININE: ("la",), PLURAL: ("les",)}
 _VOWELS = tuple("aàâeéèêhiîoôuy")
 
@@ -43,8 +47,13 @@ class FrenchNouns(Nouns):
         return words.at(index).isalpha() and words.at(index) not in _NO_NOUNS
 
     def is_complement(self, words: Words, index: int) -> bool:
-        """After a noun and a bare preposition."""
-        return words.at(index - 1) in ("de", "d'", "à", "en") and self.may_be_noun(words, index - 2)
+        """A phrase's head comes first: `tente dôme`, `tente robuste`, `tente de jardin`."""
+        before = words.at(index - 1)
+        if before in ("de", "d'", "à", "en"):
+            return self.may_be_noun(words, index - 2)
+        if not self.may_be_noun(words, index - 1) or _BEFORE_NOUN.fullmatch(before):
+            return before in _BEFORE_CLITIC  # A verb.
+        return is_known(before) and (index == 1 or words.written(index - 1).islower())
 
     def form(self, words: Words, index: int, is_source_plural: bool) -> Form:
         """An ending in `s` or `x` makes a plural, unless all else speaks against it: `le tapis`."""
@@ -52,7 +61,8 @@ class FrenchNouns(Nouns):
         noun = noun.lower() if is_known(words.at(index)) else noun
         may_be_plural = is_source_plural or before.endswith(("es", "aux"))
         if noun.endswith(("s", "x")) and before not in _SINGULAR and may_be_plural:
-            return Form(re.sub(r"(?<!e)aux$", "alx", noun)[:-1], self.genders, is_plural=True)
+            own = () if _may_take_ils(words, index) else self.genders
+            return Form(re.sub(r"(?<!e)aux$", "alx", noun)[:-1], own, is_plural=True)
         return Form(noun, _SINGULAR.get(before, self.genders), is_plural=False)
 
     def is_plural(self, words: Words, index: int) -> bool:
@@ -85,3 +95,9 @@ class FrenchNouns(Nouns):
         is_infinitive = after.endswith(("er", "ir", "re")) and not genders(after, plural=False)
         may_agree = after.isalpha() and after not in fr.NOT_ADJECTIVES and not is_infinitive
         return "agreement" if may_agree else None
+
+
+def _may_take_ils(words: Words, index: int) -> bool:
+    """Whatever its own gender: `les personnes`, and the last of `des hommes et des femmes`."""
+    is_joined = words.at(index - 2) == "et" and words.at(index - 3).endswith(("s", "x"))
+    return words.at(index) == "personnes" or is_joined
