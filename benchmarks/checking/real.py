@@ -100,7 +100,7 @@ def main() -> None:
     parser.add_argument("--corpora", type=pathlib.Path, required=True)
     parser.add_argument("--model", help="(default: that of check)")
     parser.add_argument("--languages", nargs="+", choices=FOLDERS, default=list(FOLDERS))
-    parser.add_argument("--human-lines", type=int, default=1_000)
+    parser.add_argument("--human-lines", type=int, default=2_000)
     parser.add_argument("--tuning", action="store_true")
     parser.add_argument("--show", action="store_true", help="list the findings and the misses")
     flags = parser.parse_args()

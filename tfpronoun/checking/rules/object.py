@@ -24,6 +24,8 @@ IS_DEFAULT = True
 LANGUAGES = antecedents.LANGUAGES
 
 _PLURALS = ("les", "sie")
+_DOUBT = 1.0
+"""Taken from the antecedent's log-odds: an object more often stands for a whole clause."""
 
 Forms = Mapping[str, Sequence[str]]
 
@@ -111,7 +113,7 @@ def _verdict(
     shares = {form: belief.support(kinds(form), nouns.default) for form in (found, *odds)}
     best = max(odds, key=odds.__getitem__)
     scores = guess([best, found]) if odds[best] > 0 else {}
-    confidence = evidence.chance(odds[best], scores.get(best, 0.0) - scores.get(found, 0.0))
+    confidence = evidence.chance(odds[best] - _DOUBT, scores.get(best, 0.0) - scores.get(found, 0.0))
 
     def instead(candidate: str) -> Verdict:
         reason = belief.reason(kinds(candidate))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+import simplemma
+
 from tfpronoun.languages.de.verbs import has_plural_verb
 from tfpronoun.languages.nouns import FEMININE, MASCULINE, NEUTER, Form, Frame, Nouns
 from tfpronoun.languages.words import Words, word_set
@@ -69,6 +71,8 @@ class GermanNouns(Nouns):
         if before in _SINGULAR:
             is_genitive = before in _GENITIVES and noun.endswith("s")
             return Form(noun[:-1] if is_genitive else noun, _SINGULAR[before], is_plural=False)
+        is_inflected = noun.endswith("en") and simplemma.lemmatize(noun, lang="de") != noun
+        is_source_plural |= is_inflected and before not in ("den", "diesen")  # Not `den Menschen`.
         if is_source_plural and noun.endswith(("e", "el", "er", "n", "s")):
             return Form(noun, (FEMININE,), is_plural=True)
         return Form(noun, _EITHER_NUMBER.get(before, self.genders), is_plural=False)
