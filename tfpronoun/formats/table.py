@@ -46,6 +46,8 @@ def matches(original: Original) -> bool:
 
 def read(original: Original) -> Bitext:
     """Pairs the two cells of each row. The table is one document."""
+    if not original.text.lstrip("\ufeff").strip():
+        raise InputError("the file is empty; give the translated file", original.name)
     separator, fit = _separator(original)
     if fit < _POOR_FIT:
         raise InputError(f"it has one column: {NEEDS_BOTH}", original.name)
@@ -77,6 +79,8 @@ def read(original: Original) -> Bitext:
             notes.append(Note("row", text, original.name, original.line(row.offset)))
     if not any(pair.target.text for pair in pairs):
         raise InputError("no row is translated; give the translated file", original.name)
+    if not any(pair.source.text for pair in pairs):
+        raise InputError("no row has a source; export the table with its original", original.name)
     bitext = Bitext(original.name, original, [pairs], languages=languages, notes=notes)
     return bitext._replace(is_reversible=bool(headings) and all(h.side is None for h in headings))
 
