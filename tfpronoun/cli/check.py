@@ -38,13 +38,13 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         default=THRESHOLD,
         metavar="P",
         help="the least confidence that is reported; lower finds more (default: the model's own, "
-        f"which is {THRESHOLD} for masked-lm, a job, an export or a server)",
+        f"which is {THRESHOLD} for masked-lm, en-fr-small, a job, an export or a server)",
     )
     parser.add_argument(
         "--rules",
         metavar="A,B",
         help="which to run, of subject, object and address (default: those that are on by default; "
-        "only subject for masked-lm, a job, an export or a server)",
+        "only subject for masked-lm, en-fr-small, a job, an export or a server)",
     )
     about = "how the reader is to be addressed (vous, Sie or tu, du); adds the rule address"
     parser.add_argument("--address", choices=ADDRESSES, help=about)
