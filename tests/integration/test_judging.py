@@ -82,6 +82,12 @@ def test_the_wrong_il_is_found_in_every_format(files):
         ),
         (
             "fr",
+            "The cake is ready.\nWe will eat it tonight.",
+            "Le gâteau est prêt.\nNous le mangerons ce soir.",
+            "Le gâteau est prêt.\nNous la mangerons ce soir.",
+        ),
+        (
+            "fr",
             "Garden chair\nGreat value.\nShips in a day.\nIt folds flat.",
             "Chaise de jardin\nTrès avantageux.\nExpédition en un jour.\nElle se plie à plat.",
             "Chaise de jardin\nTrès avantageux.\nExpédition en un jour.\nIl se plie à plat.",
@@ -163,6 +169,11 @@ def test_the_rule_object_refuses_a_model_without_the_encoder(tmp_path):
             "fr",
             "There were men and ladies.\nThey sang.",
             "Il y avait des hommes et des dames.\nIls chantaient.",
+        ),
+        (
+            "fr",
+            "The car is in the street.\nIt is raining today.",
+            "La voiture est dans la rue.\nIl pleut aujourd'hui.",
         ),
         (
             "de",

@@ -6,7 +6,7 @@ disagree, the pretrained model gives a second opinion by filling the pronoun's p
 """
 
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from tfpronoun.checking import antecedents
 from tfpronoun.checking.align import Sentence
@@ -24,6 +24,7 @@ IS_DEFAULT = True
 LANGUAGES = antecedents.LANGUAGES
 
 _PLURALS = ("les", "sie")
+_OBJECT_SOURCES = ("her", "him", "it", "its", "so", "them")
 _DOUBT = 1.0
 """Taken from the antecedent's log-odds: an object more often stands for a whole clause."""
 
@@ -48,6 +49,10 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
             options[number, word] = words
     judged = {place for place in options if not sentences[place[0]].skip}
     links = {p: k for p, k in finder.translations(judged).items() if k in options[p]}
+    for number, word in sorted(judged - links.keys()):
+        own = options[number, word]
+        if (only := _only_pronoun(finder.nouns, sentences[number], own)) is not None:
+            links[number, word] = only
     beliefs = finder.beliefs(links)
     links = {place: word for place, word in links.items() if place in beliefs}
     for (number, source_word), word in links.items():
@@ -91,6 +96,14 @@ def _options(
             yield word, own
 
 
+def _only_pronoun(nouns: Nouns, sentence: Sentence, words: Iterable[int]) -> int | None:
+    """If each side has one such pronoun. One of the wrong gender is often unlike its source."""
+    sure = [word for word in words if nouns.is_surely_pronoun(sentence.target, word)]
+    sources = sum(form in _OBJECT_SOURCES for form in sentence.source.forms)
+    is_only = len(sure) == sources == 1 and sentence.target.at(sure[0]) not in nouns.subjects
+    return sure[0] if is_only else None
+
+
 def _verdict(
     nouns: Nouns,
     sentence: Sentence,
@@ -113,7 +126,9 @@ def _verdict(
     shares = {form: belief.support(kinds(form), nouns.default) for form in (found, *odds)}
     best = max(odds, key=odds.__getitem__)
     scores = guess([best, found]) if odds[best] > 0 else {}
-    confidence = evidence.chance(odds[best] - _DOUBT, scores.get(best, 0.0) - scores.get(found, 0.0))
+    confidence = evidence.chance(
+        odds[best] - _DOUBT, scores.get(best, 0.0) - scores.get(found, 0.0)
+    )
 
     def instead(candidate: str) -> Verdict:
         reason = belief.reason(kinds(candidate))

@@ -24,6 +24,7 @@ _AFTER_CE_ONLY = word_set("moi toi lui elle nous vous eux elles ça ce pourquoi 
 _FALLOIR = r"fa(ut|llait|udra|udrait|ille)"
 _FIXED = re.compile(
     rf"il (n' |ne )?(((va|peut|doit) )?y (en )?(a|av[ao]i[rt]|aura|aurait|ait|eut)"
+    r"|(va |a )?(pleut|pleuv\w+|neig[eé]\w*)"
     rf"|(\w+ )?{_FALLOIR}|s' agi\w+|(te|vous) pla[iî]t)\b|c' est - à - dire"
 )
 _FIXED_INVERTED = re.compile(rf"(\by (en )?a\w*( - t)?|\b{_FALLOIR}|s' agi\w+( - t)?) -$")

@@ -20,6 +20,9 @@ _BEFORE_NOUN = re.compile(
     r"(autre|bel|bon|double|grand|gros|jeune|joli|long|mauvais|meilleur|même|mini|nouvel|petit"
     r"|propre|seul|vrai)([lns]?e)?s?|(beau|nouveau|vieu)x?|vieil(les?)?|(prem|dern)i[eè]re?s?"
 )
+_MODAL = re.compile(
+    r"peu[tx]|peuvent|pou(v|rr)(ons|ez|a|ai[st]?)|doi[st]|doivent|dev(ons|ez)|vais|vas?|faut"
+)
 _OBJECTS = {MASCULINE: ("le",), FEMININE: ("la",), PLURAL: ("les",)}
 _VOWELS = tuple("aàâeéèêhiîoôuy")
 
@@ -82,7 +85,9 @@ class FrenchNouns(Nouns):
         return _OBJECTS
 
     def is_surely_pronoun(self, words: Words, index: int) -> bool:
-        """As in `mets-le`, `je le` and `ne la`."""
+        """As in `mets-le`, `je le`, `ne la` and `peux le prendre`."""
+        if _MODAL.fullmatch(words.at(index - 1)):
+            return words.at(index + 1).endswith(("er", "ir", "re"))
         return fr.is_inverted(words, index) or words.at(index - 1) in _BEFORE_CLITIC
 
     def obstacle(self, words: Words, index: int, new: str) -> str | None:
