@@ -151,6 +151,7 @@ def test_the_committed_plans():
     assert len(paper) == 16 and paper[0].config.model.decoder == 1000
 
 
+@pytest.mark.slow
 def test_the_command_trains_predicts_and_tabulates(corpus, tmp_path):
     files = f"train: [{corpus.dev}]\ndev: {corpus.dev}\ntest: {corpus.test}\n"
     plan = "config: tiny\nsettings: [train.max_steps=2]\ntasks: [en-fr]\nvariants: [baseline]\n"

@@ -18,7 +18,8 @@ from tfpronoun.evaluation.decision import Rule
 from tfpronoun.io import storage
 from tfpronoun.predictors.predictor import Refused
 
-EXPORTED = ["dgcm", "ccm"]  # The tests of whole words and of whole text export the other two.
+# The tests of whole words and of whole text export the other two.
+EXPORTED = ["dgcm", pytest.param("ccm", marks=pytest.mark.slow)]
 ROW = {
     "source": "It is in the cellar.",
     "context": "We found your spoon.",
@@ -125,6 +126,7 @@ def test_predict_and_translate_take_an_export(exported, demo, corpus):
     assert [lines[1], lines[2], lines[4]] == ["Elle est dans la cave.", "", "Il est dans la cave."]
 
 
+@pytest.mark.slow
 def test_the_trainer_exports_whole_words_more_context_and_a_rule_as_the_next_version(
     corpus, tmp_path
 ):

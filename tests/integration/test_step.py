@@ -97,6 +97,7 @@ def test_xla_draws_new_dropout_masks_at_each_step():
     assert len(set(losses)) == 3
 
 
+@pytest.mark.slow
 def test_a_step_and_a_prediction_at_the_papers_size():
     model, step = make_step("model.variant=dgcm", config="paper", vocabulary=30_000)
     assert named_weights(model)["decoder/recurrent/previous"].shape == (1000, 3000)

@@ -94,7 +94,9 @@ def test_a_diverged_run_keeps_its_last_finite_checkpoint(corpus, tmp_path):
     assert all(np.isfinite(array).all() for array in runs.arrays(tmp_path).values())
 
 
-@pytest.mark.parametrize(("variant", "tolerance"), [("dgcm", 1e-4), ("ccm", 0.1)])
+@pytest.mark.parametrize(
+    ("variant", "tolerance"), [("dgcm", 1e-4), pytest.param("ccm", 0.1, marks=pytest.mark.slow)]
+)
 def test_a_context_variant_starts_where_the_baseline_ended(
     variant, tolerance, trained, corpus, tmp_path
 ):

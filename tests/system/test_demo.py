@@ -39,6 +39,7 @@ def test_the_log_has_no_start_up_noise(demo):
 
 
 @pytest.mark.parametrize("variant", ["scm", "ccm"])
+@pytest.mark.slow
 def test_the_other_context_variants_solve_it(variant, trained, corpus):
     assert context_accuracy(trained(variant), corpus) > 0.95
 
@@ -65,7 +66,7 @@ def test_three_lines_of_python(demo):
         ("checkpoints/best.npz", lambda data: data[: len(data) // 2], "best.npz: cut off"),
         ("vocabulary/target", lambda data: data[:100], "target: the vocabulary is damaged"),
         ("job.json", lambda data: data[:40], r"job.json:\d+: damaged"),
-        ("job.json", lambda data: data.replace(b": 1,", b": 2,", 1), "version 2 is newer"),
+        ("job.json", lambda data: data.replace(b": 1,", b": 9,", 1), "version 9 is newer"),
     ],
 )
 def test_a_damaged_job_is_named(demo, tmp_path, name, damage, message):

@@ -94,6 +94,7 @@ def test_replicas_and_steps_draw_their_own_dropout_masks():
     assert next_step != pytest.approx(first, rel=1e-3)
 
 
+@pytest.mark.slow
 def test_a_killed_worker_and_a_preempted_one(small, tmp_path):
     flags = runs.flags(
         small, tmp_path, max_steps=10**6, save_every=5, log_every=1, variant="baseline"

@@ -19,6 +19,7 @@ from tfpronoun.process import command
 from trainer import task
 
 
+@pytest.mark.slow
 def test_the_source_distribution_trains_under_vertex_variables_a_time_limit_and_the_profiler(
     corpus, tmp_path
 ):

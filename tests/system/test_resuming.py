@@ -70,6 +70,7 @@ def test_sigterm_and_ctrl_c_save_and_the_run_ends_the_same(corpus, run, uninterr
     assert_same_run(tmp_path, uninterrupted)
 
 
+@pytest.mark.slow
 def test_sigkill_a_rival_and_a_full_disk_lose_nothing(corpus, run, uninterrupted, tmp_path):
     flags = runs.flags(corpus, tmp_path, **run)
     with runs.started(flags) as process:
