@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Trains one recipe of docs/accuracy.md, and first what it builds on:
-#   benchmarks/recipes.sh CORPORA OUT small|dense|tuned|taught|best|en-fr-small
+#   benchmarks/recipes.sh CORPORA OUT small|tuned|taught|best|en-fr-small
 # The same command goes on after a break. Every choice is made on the corpora's held-out talks.
 set -euo pipefail
 here=$(dirname "$0") corpora=$1 out=$2
@@ -19,10 +19,6 @@ select_lines() {
 
 small() {
   train small --train "$data/train.tsv"
-}
-
-dense() {
-  train dense --train "$data/train.tsv"
 }
 
 tuned() {
@@ -56,6 +52,6 @@ best() {
 }
 
 case $3 in
-  small | dense | tuned | taught | best | en-fr-small) "$here/recipe_data.sh" "$corpora" "$data" && "$3" ;;
-  *) echo "no recipe is named $3; choose small, dense, tuned, taught, best or en-fr-small" >&2 && exit 2 ;;
+  small | tuned | taught | best | en-fr-small) "$here/recipe_data.sh" "$corpora" "$data" && "$3" ;;
+  *) echo "no recipe is named $3; choose small, tuned, taught, best or en-fr-small" >&2 && exit 2 ;;
 esac
