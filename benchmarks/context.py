@@ -15,7 +15,7 @@ import numpy as np
 
 import tfpronoun
 from tfpronoun.evaluation import gender, significance
-from tfpronoun.evaluation.cases import GoldSet
+from tfpronoun.evaluation.cases import Case, GoldSet
 from tfpronoun.languages import language_of
 from tfpronoun.workflows.probe import with_foreign_context
 
@@ -71,6 +71,11 @@ def report(gold: GoldSet, results: dict[str, np.ndarray]) -> None:
         print("|", " | ".join([name, *cells(true), by_seed, *changes]), "|")
 
 
+def _opens(case: Case) -> bool:
+    """Then its noun is nearly always in an earlier sentence."""
+    return case.position == 0 and "REPLACE" in " ".join(case.line.target.split()[:3])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("designs", nargs="+", choices=DESIGNS)
@@ -94,7 +99,11 @@ def main() -> None:
                 train(flags, own[seed - 1], [*DESIGNS[name], f"train.seed={seed}"])
     for job in (job for own in jobs.values() for job in own if not (job / stored).exists()):
         np.save(job / stored, outcomes(gold, job, path))
-    report(gold, {name: np.array([np.load(j / stored) for j in own]) for name, own in jobs.items()})
+    results = {name: np.array([np.load(j / stored) for j in own]) for name, own in jobs.items()}
+    report(gold, results)
+    print("\nOf those, among their sentence's first three words")
+    opens = np.array([[_opens(case)] for case in gold.cases])
+    report(gold, {name: np.where(opens, runs, np.nan) for name, runs in results.items()})
 
 
 if __name__ == "__main__":
