@@ -14,7 +14,7 @@ from tfpronoun.evaluation import comparison, effects
 from tfpronoun.io import schema
 
 MADE_BY_USERS = ("Ensemble", "Example", "InputError", "Task")
-NOT_PUBLIC = ("Comparison.gold",)
+NOT_PUBLIC = ("Comparison.gold", "Predictor.base_encoder")
 
 
 def signature(function):
