@@ -57,7 +57,7 @@ def run(checkout: str, *arguments: str) -> Run:
 
 def check(checkout: str, model: str | None, cues: list) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        flags = film.write(cues, folder) + (["--model", model] if model else [])
+        flags = film.write(cues, folder) + (["--model", model, "--task", "en-fr"] if model else [])
         return run(checkout, "-m", "tfpronoun", "check", *flags)
 
 
