@@ -43,7 +43,7 @@ setup(
         "numpy>=2",
         "onnxruntime>=1.20",
         "polib>=1.2",
-        "protobuf>=6.33.6",
+        "protobuf>=7.36.1",  # sentencepiece's generated code needs it, and does not say so.
         "py3langid>=0.4",
         "pydantic>=2.9,<3",
         "pysubs2>=1.8,<2",
