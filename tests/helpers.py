@@ -10,6 +10,7 @@ import pytest
 import tfpronoun
 
 ROOT = pathlib.Path(__file__).parent.parent
+PACKAGE = pathlib.Path(tfpronoun.__file__).parent  # The installed one, which may not be the clone.
 SHARED = ROOT.parent / "shared"
 
 needs_shared = pytest.mark.skipif(

@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import PACKAGE, ROOT
 from tfpronoun.artifacts.config_file import built_in_configs, load_config
 from tfpronoun.core.errors import InputError
 
@@ -43,7 +43,7 @@ def test_the_files_in_configs_are_the_shipped_ones():
     assert {"cpu", "paper", "tiny"} <= set(built_in_configs())
     for name in built_in_configs():
         path = ROOT / "configs" / f"{name}.yaml"
-        assert path.read_bytes() == (ROOT / "tfpronoun" / "configs" / path.name).read_bytes()
+        assert path.read_bytes() == (PACKAGE / "configs" / path.name).read_bytes()
 
 
 def test_a_shipped_config_means_the_same_by_path_as_by_name():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import PACKAGE
 from tfpronoun.core.errors import InputError
 from tfpronoun.data.tasks import built_in_tasks, load_task
 
@@ -37,7 +37,7 @@ def test_built_in_tasks():
 
 @pytest.mark.parametrize("name", CLASSES)
 def test_a_built_in_task_passes_the_checks_that_loading_it_by_name_skips(name):
-    assert repr(load_task(ROOT / "tfpronoun" / "tasks" / f"{name}.yaml")) == repr(load_task(name))
+    assert repr(load_task(PACKAGE / "tasks" / f"{name}.yaml")) == repr(load_task(name))
 
 
 @pytest.mark.parametrize(
