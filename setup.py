@@ -38,7 +38,7 @@ setup(
         "huggingface-hub>=2.8",
         "jinja2>=3.1.2",
         "keras>=3.15.1,<4",
-        "lxml>=5",
+        "lxml>=5.4",
         "matplotlib>=3.8.4",
         "numpy>=2",
         "onnxruntime>=1.20",
