@@ -59,7 +59,7 @@ class Language:
     genders: ClassVar[Mapping[str, str]] = {}
     """Each pronoun's. Two with the same one take the same dependents."""
     families: Sequence[frozenset[str]] = ()
-    """Pronouns that differ in gender alone, so that at most one of them is right."""
+    """Pronouns that differ in gender alone, so that at most one is right. Each is in `genders`."""
     synonyms: Sequence[str] = ()
     """Pronouns that differ only in style."""
     singular: frozenset[str] = frozenset()

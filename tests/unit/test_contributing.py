@@ -1,0 +1,34 @@
+"""The rule that CONTRIBUTING.md shows works as printed, and the lists that it names are whole."""
+
+import argparse
+import re
+import textwrap
+import types
+from pathlib import Path
+
+import tfpronoun
+from tests.checking import Sure, save
+from tfpronoun.checking.rules import RULES
+from tfpronoun.cli import check
+
+PAGE = Path(__file__).parents[2] / "CONTRIBUTING.md"
+
+
+def test_the_example_rule_reports_only_what_has_a_source(tmp_path, monkeypatch):
+    (code,) = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+    rule = types.ModuleType("no_on")
+    exec(textwrap.dedent(code), vars(rule))
+    monkeypatch.setitem(RULES, "no_on", rule)
+    source = "They say that it is late.\n\nWe go home now.\n"
+    target = "On dit qu'il est tard.\nOn verra demain.\nNous rentrons maintenant.\n"
+    (finding,) = tfpronoun.check(
+        Sure("il"), *save(tmp_path, source, target), rules=["no_on"]
+    ).findings
+    assert (finding.rule, finding.line, finding.suggested) == ("no_on", 1, "Ils")
+
+
+def test_the_help_names_every_rule():
+    parser = argparse.ArgumentParser()
+    check.add_flags(parser)
+    listed = re.search(r"which to run, of (.*?) \(", " ".join(parser.format_help().split()))[1]
+    assert re.split(", | and ", listed) == list(RULES)
