@@ -126,6 +126,16 @@ def test_a_released_job_resumes_with_its_config_and_task(release, caplog):
     assert outcome.steps == 31 and "resuming after step 30" in caplog.text
 
 
+def test_a_released_tuned_job_resumes(release, caplog):
+    caplog.set_level("INFO", "absl")
+    manifest = pathlib.Path("tuned/job.json")  # As stored, it names the folder by its full path.
+    folder = json.dumps(str(pathlib.Path("pretrained").resolve()))
+    manifest.write_text(manifest.read_text().replace(': "pretrained"', f": {folder}"))
+    settings = [*make.TUNING, "train.max_steps=4"]
+    outcome = tfpronoun.train(config="masked-lm", settings=settings, job_dir="tuned", **make.DATA)
+    assert outcome.steps == 4 and "resuming after step 3" in caplog.text
+
+
 def test_a_released_experiment_gives_its_tables(release):
     stored = pathlib.Path("runs/tables.md").read_text(encoding="utf-8")
     assert tfpronoun.run_experiment(plan="plan.yaml", data=".", output="runs") == stored
