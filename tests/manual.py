@@ -1,11 +1,14 @@
 """The manual's code, for the tests that run it."""
 
-import pathlib
 import re
+import textwrap
 
-DOCS = pathlib.Path(__file__).parent.parent / "docs"
+from tests.helpers import ROOT
+
+DOCS = ROOT / "docs"
 
 
 def blocks(page, language):
     text = (DOCS / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    found = re.findall(rf"^ *```{language}\n(.*?)^ *```", text, re.DOTALL | re.MULTILINE)
+    return [textwrap.dedent(block) for block in found]

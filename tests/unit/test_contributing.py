@@ -2,22 +2,20 @@
 
 import argparse
 import re
-import textwrap
 import types
-from pathlib import Path
 
 import tfpronoun
 from tests.checking import Sure, save
+from tests.helpers import ROOT
+from tests.manual import blocks
 from tfpronoun.checking.rules import RULES
 from tfpronoun.cli import check
 
-PAGE = Path(__file__).parents[2] / "CONTRIBUTING.md"
-
 
 def test_the_example_rule_reports_only_what_has_a_source(tmp_path, monkeypatch):
-    (code,) = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+    (code,) = blocks(ROOT / "CONTRIBUTING.md", "python")
     rule = types.ModuleType("no_on")
-    exec(textwrap.dedent(code), vars(rule))
+    exec(code, vars(rule))
     monkeypatch.setitem(RULES, "no_on", rule)
     source = "They say that it is late.\n\nWe go home now.\n"
     target = "On dit qu'il est tard.\nOn verra demain.\nNous rentrons maintenant.\n"

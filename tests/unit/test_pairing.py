@@ -1,7 +1,6 @@
 """Pairing by content: times that differ, lines that slip, and files that do not belong together."""
 
 import itertools
-import pathlib
 import random
 
 import numpy as np
@@ -10,13 +9,14 @@ import pytest
 import tfpronoun
 from benchmarks.checking.damage import Subtitles
 from tests.checking import Sure, save, srt
+from tests.helpers import ROOT
 from tfpronoun.checking.align import sentence_pairs
 from tfpronoun.formats import reading, sentences
 from tfpronoun.formats.bitext import Skip
 from tfpronoun.formats.original import Original
 from tfpronoun.pairing import content, lattice
 
-CASES = pathlib.Path(__file__).parents[1] / "cases" / "reading"
+CASES = ROOT / "tests" / "cases" / "reading"
 
 
 def case(name, target="fr.*"):
