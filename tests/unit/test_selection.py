@@ -2,6 +2,7 @@
 
 import json
 import types
+from unittest import mock
 
 import flask
 import pytest
@@ -17,10 +18,8 @@ TEXTS = "The cows left. They ran.", "Les vaches ont fui. Ils ont couru."
 
 
 @pytest.fixture
-def add_rule(monkeypatch):
-    """Each rule that is added reports one word."""
-    for name in RULES.keys() - {"subject"}:
-        monkeypatch.delitem(RULES, name)
+def add_rule():
+    """Each rule that is added reports one word. The table gets back its rows and their order."""
 
     def add(name, form, antecedent=None, **attributes):
         def judge(predictor, sentences):
@@ -29,9 +28,10 @@ def add_rule(monkeypatch):
                 yield Verdict(one, word, form, "x", 0.95, antecedent=antecedent)
 
         attributes = {"IS_DEFAULT": True, "LANGUAGES": None} | attributes
-        monkeypatch.setitem(RULES, name, types.SimpleNamespace(judge=judge, **attributes))
+        RULES[name] = types.SimpleNamespace(judge=judge, **attributes)
 
-    return add
+    with mock.patch.dict(RULES, {"subject": RULES["subject"]}, clear=True):
+        yield add
 
 
 def model(**attributes):
