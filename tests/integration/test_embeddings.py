@@ -56,6 +56,7 @@ def test_the_sampled_softmax_keeps_the_labels_and_on_average_the_denominator():
     assert np.mean(sums) == pytest.approx(np.exp(bias).sum(), rel=0.03)
 
 
+@pytest.mark.slow
 def test_a_run_starts_from_the_counts(corpus, tmp_path):
     keys = {"embeddings": "counts", "sampled_softmax": 64, "max_steps": 1}
     runs.train(corpus, tmp_path, variant="baseline", **keys)

@@ -145,6 +145,7 @@ def test_the_encoder_is_keras_bidirectional_gru_wherever_the_padding_stands():
     assert_allclose(found, theirs(inputs, mask=mask), atol=1e-6)
 
 
+@pytest.mark.slow
 def test_the_manuals_model_learns_with_fit():
     names = {}
     exec(blocks("layers.md", "python")[0], names)

@@ -24,6 +24,19 @@ def install(folder):
     (folder / "single_gate-1.dist-info/entry_points.txt").write_text("\n".join(lines))
 
 
+def test_the_manuals_variant_is_found_only_where_it_is_installed(tmp_path, monkeypatch):
+    install(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.syspath_prepend(tmp_path)
+        patch.setattr(registry, "_VARIANTS", dict(registry._VARIANTS))
+        assert "single-gate" in registry.variant_names()
+        assert registry.find_variant("single-gate").gates == ("gate",)
+    del sys.modules["single_gate"]
+    with pytest.raises(tfpronoun.InputError, match="'single-gate' is not installed"):
+        registry.find_variant("single-gate")
+
+
+@pytest.mark.slow
 def test_the_manuals_variant_trains_resumes_predicts_and_exports(corpus, tmp_path, monkeypatch):
     job, example = tmp_path / "job", tfpronoun.Example("it ran", "REPLACE court", "the cow")
     (setting,) = (word for word in shlex.split(blocks("variants.md", "sh")[0]) if "=" in word)
