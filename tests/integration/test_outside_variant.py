@@ -1,5 +1,6 @@
 """docs/variants.md, done as written."""
 
+import contextlib
 import shlex
 import sys
 import tomllib
@@ -13,8 +14,9 @@ from tfpronoun import layers
 from tfpronoun.layers import registry
 
 
-def install(folder):
-    """What pip leaves of the page's package."""
+@contextlib.contextmanager
+def installed(folder):
+    """What pip leaves of the page's package, importable inside the block alone."""
     project = tomllib.loads(blocks("variants.md", "toml")[0])["project"]
     (folder / "single_gate-1.dist-info").mkdir(parents=True)
     (folder / "single_gate.py").write_text(blocks("variants.md", "python")[0])
@@ -22,28 +24,26 @@ def install(folder):
     ((group, entries),) = project["entry-points"].items()
     lines = [f"[{group}]", *(f"{name} = {value}" for name, value in entries.items())]
     (folder / "single_gate-1.dist-info/entry_points.txt").write_text("\n".join(lines))
-
-
-def test_the_manuals_variant_is_found_only_where_it_is_installed(tmp_path, monkeypatch):
-    install(tmp_path)
-    with monkeypatch.context() as patch:
-        patch.syspath_prepend(tmp_path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
         patch.setattr(registry, "_VARIANTS", dict(registry._VARIANTS))
+        yield
+    del sys.modules["single_gate"]
+
+
+def test_the_manuals_variant_is_found_only_where_it_is_installed(tmp_path):
+    with installed(tmp_path):
         assert "single-gate" in registry.variant_names()
         assert registry.find_variant("single-gate").gates == ("gate",)
-    del sys.modules["single_gate"]
     with pytest.raises(tfpronoun.InputError, match="'single-gate' is not installed"):
         registry.find_variant("single-gate")
 
 
 @pytest.mark.slow
-def test_the_manuals_variant_trains_resumes_predicts_and_exports(corpus, tmp_path, monkeypatch):
+def test_the_manuals_variant_trains_resumes_predicts_and_exports(corpus, tmp_path):
     job, example = tmp_path / "job", tfpronoun.Example("it ran", "REPLACE court", "the cow")
     (setting,) = (word for word in shlex.split(blocks("variants.md", "sh")[0]) if "=" in word)
-    install(tmp_path / "site")
-    with monkeypatch.context() as patch:
-        patch.syspath_prepend(tmp_path / "site")
-        patch.setattr(registry, "_VARIANTS", dict(registry._VARIANTS))
+    with installed(tmp_path / "site"):
         runs.train(corpus, job, setting, max_steps=2)
         gate = "model/decoder/variant/gate/context"
         before = runs.arrays(job)[gate]
@@ -51,7 +51,6 @@ def test_the_manuals_variant_trains_resumes_predicts_and_exports(corpus, tmp_pat
         assert (runs.arrays(job)[gate] != before).any()
         ((expected,),) = tfpronoun.load(job).explain([example])
         tfpronoun.export(job, tmp_path / "export")
-    del sys.modules["single_gate"]
 
     (job / "single_gate.py").write_text("raise SystemExit")
     with pytest.raises(tfpronoun.InputError, match="job: the variant 'single-gate' is not instal"):
