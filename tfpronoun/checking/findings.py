@@ -22,6 +22,7 @@ OBSTACLES = {
     "twin": "another pronoun of the sentence may have to change too",
     "markup": "a line break, a tag or the file's encoding is in the way",
     "locked": "the file marks this text as locked",
+    "unsure": "the evidence is not strong enough to change it unread",
 }
 _OPTIONAL = (*Mark._fields, "antecedent", "gender")
 """The keys that a line of JSON has only with a value."""

@@ -50,6 +50,8 @@ class Verdict(NamedTuple):
     instead: "Callable[[str], Verdict] | None" = None
     """Gives the verdict with another class as its candidate."""
     antecedent: Antecedent | None = None
+    is_sure: bool = False
+    """Whether the evidence is strong enough to write the candidate unread."""
 
     @property
     def id(self) -> str:
