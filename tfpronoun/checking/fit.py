@@ -1,9 +1,12 @@
 """Refuses texts about which "no finding" would mean nothing: they do not fit, or not the task."""
 
+import collections
 import functools
 import itertools
 import re
+from collections.abc import Sequence
 
+from tfpronoun.checking.unchecked import ORDINARY, REASONS, Unchecked
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import mismatch
@@ -20,6 +23,12 @@ _KEY = re.compile(r"(?=.*(?:\w[._:/]\w|\d|[a-z][A-Z]))[!-~]*\w")
 _BARE_KEY = re.compile("[a-z-]+")
 _PROSE = re.compile(r"\w [a-z]")
 _SIDES = ("source", "translation")
+_SAME_TEXT = "check that both are the same version of the same text, in the same order"
+_REMEDIES = {
+    "untranslated": "bring the translation up to date",
+    "too-long": "split the text into shorter sentences",
+    "refused": "split the text into shorter sentences",
+}
 
 
 class Survey:
@@ -147,6 +156,28 @@ class Survey:
         if (stated := self._stated(side)) and stated != wanted:
             return stated
         return self._evidence[side].instead_of(wanted) or wanted
+
+
+def require_checked(checked: int, unchecked: Sequence[Unchecked], task: Task) -> None:
+    """Refuses a translation that has pronouns to check, if not one of them could be checked.
+
+    A source pronoun whose sentence is not translated yet is no pronoun of the translation.
+    """
+    source_words = set(map(str.lower, task.source_words))
+    missed = [
+        one
+        for one in unchecked
+        if one.reason not in ORDINARY
+        and not (one.reason == "untranslated" and one.found.lower() in source_words)
+    ]
+    if checked or not missed:
+        return
+    reasons = collections.Counter(one.reason for one in missed).most_common()
+    each = ", ".join(f"{n:,} {'is' if n == 1 else 'are'} {REASONS[key]}" for key, n in reasons)
+    advice = _REMEDIES.get(reasons[0][0], _SAME_TEXT)
+    raise InputError(
+        f"no pronoun could be checked: {each}; {advice}", missed[0].file, missed[0].line
+    )
 
 
 def _spread(texts: list[str]) -> list[str]:
