@@ -51,3 +51,51 @@ def test_a_nouns_form(code, text, is_source_plural, singular, genders, is_plural
 def test_an_objects_forms(code, text, source, feminine):
     nouns, words, index = at(code, text)
     assert nouns.object_forms(words, index, source).get("feminine", [None])[0] == feminine
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "source", "is_object"),
+    [
+        ("de", "Das hilft, *Ihr System zu erkennen.", "it", False),
+        ("de", "Das hilft, *ihr neues Konto zu finden.", "it", False),
+        ("de", "*Ihr Konto ist leer.", "it", False),
+        ("de", "Das könnt *ihr ändern.", "it", False),
+        ("de", "Das macht es für *Sie leichter.", "it", False),
+        ("de", "Es zeigt *Ihre Daten.", "its", False),
+        ("de", "Das muss *sein, sagt Tom.", "its", False),
+        ("de", "Wir hören mit *ihr Musik.", "it", True),
+        ("de", "Gib *ihr das Wasser.", "it", True),
+        ("de", "Es zeigt *ihre sehr alten Daten.", "its", True),
+        ("fr", "Ouvrez *la porte.", "it", False),
+        ("fr", "Avez-vous *la clé ?", "it", False),
+        ("fr", "Il faut *le livre.", "it", False),
+        ("fr", "Pour nous *le choix est fait.", "it", False),
+        ("fr", "Partez sur-*le-champ.", "it", False),
+        ("fr", "Je *la porte.", "it", True),
+        ("fr", "Mais Luc *la porte.", "it", True),
+        ("fr", "Le chat *le prend.", "it", True),
+        ("fr", "Pensez à *les ranger.", "them", True),
+        ("fr", "Donne-*le-moi.", "it", True),
+    ],
+)
+def test_possessives_articles_and_polite_forms_are_no_objects(code, text, source, is_object):
+    nouns, words, index = at(code, text)
+    assert bool(nouns.object_forms(words, index, source)) == is_object
+
+
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        ("Changez la taille des *fenêtres et des boutons pour voir.", "boutons"),
+        ("Éteignez le poste, le chauffage ou les *lampes lorsqu'il dort.", "poste chauffage"),
+        ("Les *chaises de jardin ainsi que le petit banc sont dehors.", "banc"),
+        ("Elle parle aux garçons sages et à leurs deux *mères.", "garçons"),
+        ("Hommes et *femmes sont là.", "hommes"),
+        ("Le matin, les *vaches sortent.", ""),
+        ("Il a nourri les *vaches et le fermier est parti.", ""),
+        ("Les *vaches mangent et dorment.", ""),
+    ],
+)
+def test_the_nouns_of_a_list(text, others):
+    nouns, words, index = at("fr", text)
+    assert [words.at(k) for k in nouns.coordinated(words, index)] == others.split()

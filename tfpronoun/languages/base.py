@@ -128,6 +128,10 @@ class Language:
         """The words that agree with the pronoun."""
         return []
 
+    def doubts(self, words: Words, index: int, source: Words) -> list[int]:
+        """The other words that could agree with the pronoun, and that no rule accounts for."""
+        return []
+
     def addresses(self, words: Words, source: Words) -> list[Address]:
         """The words that address someone formally or informally. The source is English."""
         return []

@@ -1,7 +1,7 @@
 """What `check` needs of a language to follow a pronoun to its noun, and to tell its gender."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from tfpronoun.languages.words import Words
@@ -57,6 +57,10 @@ class Nouns:
     def is_complement(self, words: Words, index: int) -> bool:
         """Whether a noun seems to describe the one before it, as in `couteau à pain`."""
         return False
+
+    def coordinated(self, words: Words, index: int) -> Iterator[int]:
+        """The nouns that stand in one list with this one, where that changes a pronoun's gender."""
+        return iter(())
 
     def form(self, words: Words, index: int, is_source_plural: bool) -> Form:
         """Of a noun. The number of the word that it translates is a hint."""

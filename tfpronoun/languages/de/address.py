@@ -8,7 +8,7 @@ from tfpronoun.languages.words import Address, Words, word_set
 _FORMAL_OF = {"du": "Sie", "dich": "Sie", "dir": "Ihnen", "euch": "Sie/Ihnen"}
 _INFORMAL_POSSESSIVE = re.compile(r"(?:dein|euer|eur(?=e))(e[mnrs]?|s)?")
 _FORMAL_POSSESSIVE = re.compile(r"ihr(e[mnrs]?)?")
-_WITH_IHR = word_set("""seid habt könnt müsst müßt wollt sollt werdet wisst wißt dürft mögt wart
+WITH_IHR = word_set("""seid habt könnt müsst müßt wollt sollt werdet wisst wißt dürft mögt wart
     wärt wäret hattet hättet würdet könntet konntet solltet müsstet möchtet wolltet seht nehmt""")
 """Verbs in a form that only the subject `ihr` takes."""
 _YOU = word_set("you yourself yourselves")
@@ -27,7 +27,7 @@ def forms(words: Words, source: Words) -> Iterator[Address]:
                 yield Address(index, "informal", _FORMAL_OF[form])
         elif match := _INFORMAL_POSSESSIVE.fullmatch(form):
             yield Address(index, "informal", f"Ihr{match[1] or ''}")
-        elif form == "ihr" and _WITH_IHR & {words.at(index - 1), words.at(index + 1)}:
+        elif form == "ihr" and WITH_IHR & {words.at(index - 1), words.at(index + 1)}:
             if _YOU.intersection(source.forms) and not _has_noun(words, index):
                 yield Address(index, "informal", "Sie")
             elif words.written(index) == "Ihr":
@@ -44,7 +44,7 @@ def _is_foreign(words: Words, index: int, source: Words) -> bool:
 
 def _has_noun(words: Words, index: int) -> bool:
     """Whether `ihr` is followed by its noun, and not preceded by its verb."""
-    is_inverted = words.at(index - 1) in _WITH_IHR
+    is_inverted = words.at(index - 1) in WITH_IHR
     return not is_inverted and words.at(index + 1).isalpha() and words.written(index + 1).istitle()
 
 

@@ -6,9 +6,11 @@ from typing import ClassVar
 
 import simplemma
 
+from tfpronoun.languages.de.address import WITH_IHR
 from tfpronoun.languages.de.verbs import has_plural_verb
 from tfpronoun.languages.nouns import FEMININE, MASCULINE, NEUTER, Form, Frame, Nouns
 from tfpronoun.languages.words import Words, word_set
+from tfpronoun.languages.writing import starts_sentence
 
 POSSESSIVE = re.compile(r"(?:sein|ihr)(e[mnrs]?)?")
 _NO_NOUNS = word_set("""aber als das dem den der die dies diese dieser dieses ein eine einem einen
@@ -31,6 +33,7 @@ _UNINFLECTED, _STRONG = word_set("dein ein kein mein unser"), {"er": MASCULINE, 
 """After these the adjective shows the gender: `ein großer Berg`."""
 _ADJECTIVE = re.compile(r"\w{3,}e[nrs]?")
 _BEFORE_OBJECT = word_set("du durch er für gegen ich man ohne um wir")
+_BEFORE_DATIVE = word_set("aus bei gegenüber mit nach seit von zu")
 _ACCUSATIVE = {MASCULINE: ("ihn",), FEMININE: ("sie",), NEUTER: ("es",)}
 _DATIVE = {MASCULINE: ("ihm",), FEMININE: ("ihr", "ihnen"), NEUTER: ("ihm",)}
 
@@ -93,14 +96,47 @@ class GermanNouns(Nouns):
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """The accusative, the dative, and the possessives of `its`."""
         word = words.at(index)
+        if is_polite(words, index):
+            return {}
         if source == "its":
-            if not (match := POSSESSIVE.fullmatch(word)):
+            if not (match := POSSESSIVE.fullmatch(word)) or not has_noun(words, index):
                 return {}
             own, hers = ((stem + (match[1] or ""),) for stem in ("sein", "ihr"))
             return {MASCULINE: own, FEMININE: hers, NEUTER: own}
+        if word == "ihr" and not _is_dative(words, index):
+            return {}
         if word in ("ihm", "ihr"):
             return _DATIVE if source == "it" else {**_DATIVE, FEMININE: ("ihnen", "ihr")}
         return _ACCUSATIVE if word in ("ihn", "sie", "es") else {}
+
+
+def is_polite(words: Words, index: int) -> bool:
+    """`Sie`, `Ihnen` or `Ihr` with a capital that its place does not explain."""
+    is_first = starts_sentence(words.text, words.spans[index][0]) or words.at(index - 1) == ":"
+    is_formal = words.at(index) in ("sie", "ihnen") or words.at(index).startswith("ihr")
+    return is_formal and words.written(index).istitle() and not is_first
+
+
+def has_noun(words: Words, index: int) -> bool:
+    """Whether a noun follows a word that may be a determiner, at once or after its adjectives."""
+    for k in range(index + 1, min(index + 7, len(words.forms))):
+        word = words.at(k)
+        if word in _NO_NOUNS or word in _SINGULAR or word in _EITHER_NUMBER:
+            return False
+        if words.written(k)[0].isupper():
+            before = words.at(k - 1)
+            return k == index + 1 or not before.isalpha() or bool(_ADJECTIVE.fullmatch(before))
+        if not word.isalnum() and word not in '-"„“»«':
+            return False
+    return False
+
+
+def _is_dative(words: Words, index: int) -> bool:
+    """Of `ihr`, which is also a possessive, as in `ihr Konto`, and the subject of `ihr habt`."""
+    if words.at(index - 1) in _BEFORE_DATIVE:  # A possessive would have an ending here.
+        return True
+    is_subject = not WITH_IHR.isdisjoint(words.forms)
+    return words.written(index).islower() and not is_subject and not has_noun(words, index)
 
 
 def _may_stand_between(words: Words, index: int) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 import simplemma
+from simplemma.strategies import DefaultDictionaryFactory
 
 from tfpronoun.languages.words import word_set
 
@@ -20,6 +21,7 @@ _ENDINGS = [pair.split("/") for pair in _ENDING_PAIRS.split()]
 _FALSE_FRIENDS = word_set("""bidon canon enceint enfant environ fac fan fer import jeun marin marron
     médecin mer nickel question raid sal top vid""")
 """With a feminine ending these make a word, but another one."""
+_ALSO_VERBS = word_set("court cours part pars sort sors sens tiens lève mène pèse est sommes")
 _PLURAL_IN_ALS = ("banal", "bancal", "fatal", "natal", "naval")
 
 
@@ -60,6 +62,33 @@ def is_surely_verb(word: str) -> bool:
     """A finite form that no noun shares."""
     has_ending = word.endswith(("ent", "ont", "ait", "ra")) and word not in ("fait", "trait")
     return has_ending and simplemma.lemmatize(word, lang="fr").endswith(("er", "ir", "re"))
+
+
+def is_infinitive(word: str) -> bool:
+    """`prendre`, but not `livre`."""
+    return word in _infinitives()
+
+
+def is_surely_finite(word: str) -> bool:
+    """`prend` and `fonctionne`. The dictionary gives a noun its own lemma, but not a participle."""
+    is_verb = bool(word) and is_infinitive(simplemma.lemmatize(word, lang="fr"))
+    is_participle = re.search(r"(?:é|[iu]|[imr]s|[ir]t)es?$|és?$|us?$|ant$", word)
+    return is_verb and not is_infinitive(word) and not is_participle
+
+
+def may_be_verb(word: str) -> bool:
+    """Also if a noun is spelt alike, as with `porte` and `lit`, of which the dictionary has one."""
+    stems = (word, word.removesuffix("s"), word.removesuffix("t"))
+    guesses = (stem + ending for stem in stems for ending in ("r", "re", "tre"))
+    lemma = simplemma.lemmatize(word, lang="fr") if word else ""
+    return any(map(is_infinitive, (word, lemma, *guesses))) or word in _ALSO_VERBS
+
+
+@functools.cache
+def _infinitives() -> frozenset[str]:
+    lemmas = DefaultDictionaryFactory().get_dictionary("fr")
+    found = (lemmas[form] for form in lemmas if form.endswith(("ait", "aient")))
+    return frozenset(lemma for lemma in found if lemma.endswith(("er", "ir", "ïr", "re")))
 
 
 def _feminine(word: str) -> str | None:

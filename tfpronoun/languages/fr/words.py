@@ -31,6 +31,12 @@ DETERMINERS = word_set("""le la l' les un une des du ce cet cette ces mon ma mes
     ses notre nos votre vos leur leurs quelques plusieurs certains certaines chaque aucun aucune""")
 PREPOSITIONS = word_set("""à au aux de d' en dans sur sous pour par avec sans chez vers entre contre
     devant derrière avant après depuis pendant selon parmi malgré près loin hors lors dès comme""")
+NUMBERS = word_set("""deux trois quatre cinq six sept huit neuf dix onze douze quinze vingt trente
+    quarante cinquante soixante cent mille""")
+BEFORE_NOUN = re.compile(
+    r"(autre|bel|bon|double|grand|gros|jeune|joli|long|mauvais|meilleur|même|mini|nouvel|petit"
+    r"|propre|seul|vrai)([lns]?e)?s?|(beau|nouveau|vieu)x?|vieil(les?)?|(prem|dern)i[eè]re?s?"
+)
 _OTHERS = word_set("""car quand parce debout dehors dedans dessus dessous partout ailleurs ensemble
     autour tard temps non oui moi toi lui eux quoi deux trois cinq six sept huit neuf dix cent cool
     ok peut doit va""")
