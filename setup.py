@@ -27,6 +27,7 @@ setup(
             "configs/*.yaml",
             "tasks/*.yaml",
             "pages/*",
+            "pairing/dictionaries/*",
             "trained/*/*",
             "trained/*/*/*",
         ]

@@ -172,7 +172,7 @@ def test_one_more_rule_is_one_row_and_the_surer_of_two_verdicts_stands(tmp_path,
         for sentence in sentences:
             for word, form in enumerate(sentence.target.forms):
                 if form in ("toi", "ils"):
-                    yield Verdict(sentence, word, form, "vous", 0.95)
+                    yield Verdict(sentence, word, form, "vous", 0.95, is_sure=True)
 
     rule = types.SimpleNamespace(judge=judge, IS_DEFAULT=True, LANGUAGES=None)
     monkeypatch.setitem(RULES, "polite", rule)

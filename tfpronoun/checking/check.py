@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from tfpronoun.checking import THRESHOLD, report, rules, summary
 from tfpronoun.checking.align import align
 from tfpronoun.checking.findings import read_accepted
-from tfpronoun.checking.fit import Survey
+from tfpronoun.checking.fit import Survey, require_checked
 from tfpronoun.checking.fix import fix
 from tfpronoun.checking.review import Review
 from tfpronoun.checking.selection import DEFAULT, Selection
@@ -31,15 +31,17 @@ def check(
     encoding: str | None = None,
     rules: str | Iterable[str] | None = None,
     address: str | None = None,
+    unsafe_fixes: bool = False,
 ) -> Review:
     """Checks parallel text, two subtitle files, or one XLIFF, PO, CSV or TSV file as `source`.
 
     `predictor` may be a function that loads one once the files have been read. It is given the
     built-in task for their languages, if there is one. `encoding` is that of the files that are
     not plainly Unicode. Without `threshold` or `rules`, the predictor's own apply. `address` is
-    `formal` or `informal`, and adds the rule of that name.
+    `formal` or `informal`, and adds the rule of that name. With `unsafe_fixes`, the findings that
+    are not sure are corrected too.
     """
-    selection = Selection.of(rules, address)
+    selection = Selection.of(rules, address, unsafe_fixes)
     storage.refuse_shared_pipe(inputs := [source, target, doc_ids, accepted])
     with decoding.text_encoding(encoding or decoding.ENCODING.get()):
         bitext = reading.read(source, target, doc_ids)
@@ -103,9 +105,11 @@ def check_survey(
     notes = [*bitext.notes, *survey.notes(task, predictor.lemmatized)]
     sentences = list(align(bitext, task))
     verdicts, omissions = rules.judge(predictor, sentences, names, selection.address)
-    fixes = list(fix(verdicts, language_of(task.target_language), threshold, accepted))
+    language = language_of(task.target_language)
+    fixes = list(fix(verdicts, language, threshold, accepted, selection.unsafe_fixes))
     unchecked = list(report.unchecked(omissions, sentences))
     summary.log(notes, unchecked)
+    require_checked(len(fixes), unchecked, task)
     is_chance = predictor.all_rules
     return Review(
         task, bitext.target, fixes, threshold, inputs, unchecked, notes, accepted, is_chance

@@ -46,9 +46,13 @@ class _Writer(NamedTuple):
 
 
 def fix(
-    verdicts: list[Verdict], language: Language, threshold: float, accepted: Container[str]
+    verdicts: list[Verdict],
+    language: Language,
+    threshold: float,
+    accepted: Container[str],
+    unsafe: bool = False,
 ) -> Iterator[Fix]:
-    """One for each verdict, in their order."""
+    """One for each verdict, in their order. With `unsafe`, unsure ones are written too."""
     if not verdicts:
         return
     bitext = verdicts[0].sentence.bitext
@@ -63,10 +67,15 @@ def fix(
             if v.confidence >= min(0.5, threshold) and v.id not in accepted
         }
         staying = [f for f in likely.values() if f.obstacle or f.verdict.confidence < threshold]
+        # Equal pronouns in one sentence mostly stand for one thing: all must be sure, or none is.
+        unsure = {v.label for v in own if not (unsafe or v.is_sure)}
         made: list[Edit] = []
         for verdict in own:
             if verdict.confidence >= threshold and verdict.word in likely:
-                new = _after(made, _with_twins(likely[verdict.word], staying))
+                new = _with_twins(likely[verdict.word], staying)
+                if verdict.label in unsure and not new.obstacle:
+                    new = Fix(verdict, new.changes, "unsure", writer=writer)
+                new = _after(made, new)
                 made += new.edits
                 yield new
             else:

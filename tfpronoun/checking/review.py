@@ -69,11 +69,11 @@ class Review:
 
     @property
     def _counts(self) -> Counts:
-        by_hand = sum(finding.obstacle is not None for finding in self.findings)
+        obstacles = [finding.obstacle for finding in self.findings if finding.obstacle]
+        unsure = obstacles.count("unsure")
         accepted = sum(fix.is_accepted for fix in self._fixes)
-        return Counts(
-            self.pronouns, len(self.findings), by_hand, accepted, self.unchecked, self._notes
-        )
+        counts = self.pronouns, len(self.findings), len(obstacles) - unsure, unsure, accepted
+        return Counts(*counts, self.unchecked, self._notes)
 
 
 def _placed(note: Note, translation: Original) -> str:

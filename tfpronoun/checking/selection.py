@@ -19,20 +19,24 @@ class Selection:
     """None stands for the default ones."""
     address: str | None = None
     """The one of `ADDRESSES` that is wanted. It implies its rule."""
+    unsafe_fixes: bool = False
+    """Whether the findings that are not sure are corrected too."""
 
     @classmethod
-    def of(cls, rules: str | Iterable[str] | None, address: str | None) -> "Selection":
+    def of(
+        cls, rules: str | Iterable[str] | None, address: str | None, unsafe_fixes: bool = False
+    ) -> "Selection":
         """Refuses what names no rule or no address. A string has commas between its names."""
         if address is not None and address not in ADDRESSES:
             raise InputError(f"the address must be {' or '.join(ADDRESSES)}, not {address!r}")
         if rules is None:
-            return cls(None, address)
+            return cls(None, address, unsafe_fixes)
         names = tuple(rules.replace(",", " ").split() if isinstance(rules, str) else rules)
         unknown = [name for name in names if name not in RULES]
         if unknown or not (names or address):
             cause = f"there is no rule {unknown[0]!r}" if unknown else "no rule is named"
             raise InputError(f"{cause}; choose from {', '.join(RULES)}")
-        return cls(names, address)
+        return cls(names, address, unsafe_fixes)
 
     @property
     def _asked(self) -> list[str]:

@@ -27,6 +27,7 @@ class Counts(NamedTuple):
     pronouns: int = 0
     findings: int = 0
     by_hand: int = 0
+    unsure: int = 0
     accepted: int = 0
     unchecked: Sequence[Unchecked] = ()
     notes: Sequence[Note] = ()
@@ -41,7 +42,12 @@ def summarise(reviews: Sequence[Counts], is_fixed: bool) -> str:
         parts.append(f"{accepted:,} more accepted")
     if is_fixed and count:
         left = sum(own.by_hand for own in reviews)
-        parts.append(f"{count - left:,} fixed" + f", {left:,} left to fix by hand" * (left > 0))
+        unsure = sum(own.unsure for own in reviews)
+        parts.append(
+            f"{count - left - unsure:,} fixed"
+            + f", {unsure:,} too unsure to fix" * (unsure > 0)
+            + f", {left:,} left to fix by hand" * (left > 0)
+        )
     reasons = collections.Counter(one.reason for own in reviews for one in own.unchecked)
     if reasons:
         each = [f"{n:,} " * (len(reasons) > 1) + REASONS[key] for key, n in reasons.most_common()]

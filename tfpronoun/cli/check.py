@@ -51,8 +51,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--accepted", metavar="FILE", help="findings, from --format jsonl, to leave out"
     )
-    about = "write a corrected copy of the translation; for many files, a folder"
+    about = "write a copy with the sure findings corrected; for many files, a folder"
     parser.add_argument("--fix", metavar="FILE", help=about)
+    about = "also correct the findings that are not sure; this breaks some right pronouns"
+    parser.add_argument("--unsafe-fixes", action="store_true", help=about)
     about = "write a page for review; for many files, a folder"
     parser.add_argument("--html", metavar="FILE", help=about)
     parser.add_argument(
@@ -68,7 +70,7 @@ def run(flags: argparse.Namespace) -> int:
     from tfpronoun.checking import episodes, season  # Late: NumPy would slow `--help` down.
     from tfpronoun.checking.selection import Selection
 
-    selection = Selection.of(flags.rules, flags.address)
+    selection = Selection.of(flags.rules, flags.address, flags.unsafe_fixes)
     task = _task(flags)
     plan = episodes.plan(flags.source, flags.target or [], flags.fix, flags.html, task)
     if plan.is_season and flags.doc_ids is not None:

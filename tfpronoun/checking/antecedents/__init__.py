@@ -39,6 +39,8 @@ class Noun(NamedTuple):
     is_plural: bool
     sentence: int
     """The number of its sentence."""
+    word: int
+    """Its index among that sentence's words."""
 
 
 class Belief(NamedTuple):
@@ -134,13 +136,14 @@ class Antecedents:
         guessed = translate.genders(self._encoder, self.nouns, sorted(unsure))
         for place, own in forms.items():
             nouns = []
-            for share, written, form in own:
+            for share, word, form in own:
                 weights = {g: guessed.get(form.singular, {}).get(g, 0) + 1e-6 for g in form.genders}
                 genders = {g: weight / sum(weights.values()) for g, weight in weights.items()}
-                nouns.append(Noun(share, written, genders, form.is_plural, place[0]))
+                written = self._sentences[place[0]].target.written(word)
+                nouns.append(Noun(share, written, genders, form.is_plural, place[0], word))
             yield place, nouns
 
-    def _forms(self, place: Place, scores: dict[int, float]) -> Iterator[tuple[float, str, Form]]:
+    def _forms(self, place: Place, scores: dict[int, float]) -> Iterator[tuple[float, int, Form]]:
         """The target's nouns that are most like a source noun, each with its share."""
         sentence = self._sentences[place[0]]
         words, is_plural = sentence.target, english.is_plural(sentence.source.at(place[1]))
@@ -151,7 +154,7 @@ class Antecedents:
         total = sum(weights.values())
         for k, weight in weights.items():
             if weight > total / 5:
-                yield weight / total, words.written(k), self.nouns.form(words, k, is_plural)
+                yield weight / total, k, self.nouns.form(words, k, is_plural)
 
     def _is_doubtful(self, number: int) -> bool:
         """Whether the sentence's target may not be its translation."""

@@ -55,7 +55,8 @@ class Evidence(NamedTuple):
 
     def antecedent(self, candidate: str) -> Antecedent | None:
         """The noun that calls for this pronoun, if one does."""
-        reason = candidate in self.odds and self.belief.reason([self.nouns.subjects[candidate]])
+        gender = self.nouns.subjects.get(candidate)
+        reason = gender and self.belief.reason([gender])
         return Antecedent(*reason) if reason else None
 
 
@@ -99,6 +100,17 @@ def chance(antecedent: float | None, guess: float) -> float:
     if antecedent is None:
         return 1 / (1 + math.exp(-_ALONE * guess - _ALONE_BIAS))
     return 1 / (1 + math.exp(-_ANTECEDENT * antecedent - _GUESS * guess - _BIAS))
+
+
+def shares(label: str, chances: Mapping[str, float]) -> dict[str, float]:
+    """Each pronoun's share of all the evidence, from each one's chance against `label`."""
+    weights = {label: 1.0} | {name: own / max(1 - own, 1e-9) for name, own in chances.items()}
+    return {name: weight / sum(weights.values()) for name, weight in weights.items()}
+
+
+def is_sure(found: Evidence | None, candidate: str, guess: float) -> bool:
+    """Whether the evidence is strong enough to write the candidate unread."""
+    return guess >= 7 or bool(found and found.odds.get(candidate, 0) > 2 and guess > 0)
 
 
 def _is_it(language: Language, source: Words, index: int) -> bool:

@@ -123,15 +123,14 @@ def _verdict(
 
     others = {own[0] for own in forms.values() if found not in own}
     odds = {form: belief.odds(kinds(form), kinds(found), nouns.default) for form in sorted(others)}
-    shares = {form: belief.support(kinds(form), nouns.default) for form in (found, *odds)}
     best = max(odds, key=odds.__getitem__)
     scores = guess([best, found]) if odds[best] > 0 else {}
-    confidence = evidence.chance(
-        odds[best] - _DOUBT, scores.get(best, 0.0) - scores.get(found, 0.0)
-    )
+    guesses = dict.fromkeys(odds, 0.0) | {best: scores.get(best, 0.0) - scores.get(found, 0.0)}
+    chances = {form: evidence.chance(odds[form] - _DOUBT, guesses[form]) for form in odds}
+    confidence, shares = chances[best], evidence.shares(found, chances)
 
     def instead(candidate: str) -> Verdict:
-        reason = belief.reason(kinds(candidate))
+        reason = belief.reason(kinds(candidate if confidence > 0.5 else found))
         return Verdict(
             sentence,
             word,

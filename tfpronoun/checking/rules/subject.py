@@ -80,13 +80,16 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
                 yield Omission(cloze.sentence, pronoun.word, "refused")
                 continue
             claims = _claims(language, label, probabilities)
+            guess = {x: _guess_odds(pronoun, claim) for x, claim in claims.items()}
             if predictor.all_rules:
-                claims = {x: _chance(own, pronoun, x, claim) for x, claim in claims.items()}
+                claims = {x: evidence.chance(own and own.odds.get(x), guess[x]) for x in guess}
             best = max(claims, key=claims.__getitem__, default=label)
+            shares = evidence.shares(label, claims)
             instead = functools.partial(
-                _verdict, language, cloze, pronoun, usual, claims.get(best, 0.0), probabilities, own
+                _verdict, language, cloze, pronoun, usual, claims.get(best, 0.0), shares, own
             )
-            yield instead(best)._replace(instead=instead)
+            is_sure = best in guess and evidence.is_sure(own, best, guess[best])
+            yield instead(best)._replace(instead=instead, is_sure=is_sure)
 
 
 def _guess(
@@ -109,11 +112,9 @@ def _guess(
     }
 
 
-def _chance(found: Evidence | None, pronoun: Pronoun, candidate: str, claim: float) -> float:
-    """That the candidate is right, from its claim by the model's guess and from the antecedent."""
-    guess = math.log((claim + 1e-9) / (1 - claim + 1e-9))
-    guess -= _ADDED * (pronoun.source_index is None)
-    return evidence.chance(found.odds.get(candidate) if found else None, guess)
+def _guess_odds(pronoun: Pronoun, claim: float) -> float:
+    """The log-odds that the model's guess gives a candidate, against the pronoun that stands."""
+    return math.log((claim + 1e-9) / (1 - claim + 1e-9)) - _ADDED * (pronoun.source_index is None)
 
 
 def _verdict(
@@ -133,7 +134,7 @@ def _verdict(
     obstacle = None if language.can_replace(words, word, new, source_word) else "verb"
     return Verdict(
         sentence, word, label, candidate, confidence, probabilities, new, agreement, obstacle
-    )._replace(antecedent=found and found.antecedent(candidate))
+    )._replace(antecedent=found and found.antecedent(candidate if confidence > 0.5 else label))
 
 
 def _pronouns(task: Task, language: Language, sentence: Sentence) -> list[Pronoun]:
@@ -209,9 +210,12 @@ def _agreement(
 ) -> list[tuple[int, str | None]]:
     """The words, other than judged pronouns, that must change if `new` takes its place."""
     words, gender = cloze.sentence.target, language.genders.get(new, "")
-    if gender == language.genders.get(pronoun.label, ""):
+    if gender == language.genders.get(pronoun.label, "") and new not in language.family(
+        pronoun.label
+    ):
         return []
     judged = {other.word for other in cloze.pronouns}
     dependents = language.dependents(words, pronoun.word, cloze.sentence.source)
     forms = [(index, by_gender.get(gender)) for index, by_gender in dependents]
+    forms += [(k, None) for k in language.doubts(words, pronoun.word, cloze.sentence.source)]
     return [(k, form) for k, form in forms if form != words.at(k) and k not in judged]
