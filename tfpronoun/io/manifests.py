@@ -7,6 +7,7 @@ from typing import Any
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.limits import MAX_JSON_CHARACTERS
 from tfpronoun.io import files, storage
+from tfpronoun.io.model_files import Kind
 from tfpronoun.io.storage import Path
 
 
@@ -31,10 +32,11 @@ def read_json(path: str) -> Any:
         raise InputError(f"damaged: {detail}; restore the file", path, line) from None
 
 
-def write_json(path: str, values: Any) -> None:
+def write_json(path: str, values: Any, *, own: Kind | None = None) -> None:
     """Writes a JSON file, whole or not at all, that `read_json` gives back unchanged."""
     plain = files.survives_reading(json.dumps(values, ensure_ascii=False))
-    storage.write_bytes(path, json.dumps(values, indent=2, ensure_ascii=not plain).encode() + b"\n")
+    text = json.dumps(values, indent=2, ensure_ascii=not plain)
+    storage.write_bytes(path, text.encode() + b"\n", own=own)
 
 
 def read_manifest(path: str, version: int, *sections: str) -> dict[str, Any]:

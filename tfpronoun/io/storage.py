@@ -16,7 +16,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from tfpronoun.core.errors import InputError, RunError
-from tfpronoun.io import places, staging
+from tfpronoun.io import model_files, places, staging
+from tfpronoun.io.model_files import Kind
 from tfpronoun.io.places import Path as Path
 from tfpronoun.io.places import canonical as canonical
 from tfpronoun.io.places import is_remote as is_remote
@@ -156,7 +157,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 @contextlib.contextmanager
-def open_output(path: Path) -> Iterator[IO[bytes]]:
+def open_output(path: Path, *, own: Kind | None = None) -> Iterator[IO[bytes]]:
     """Opens a file that appears whole when the block ends, or never. `-` is standard output.
 
     Inside `together`, it appears when that ends. A pipe, a device or an open descriptor is written
@@ -190,9 +191,9 @@ def _upload(local: str, path: str) -> None:
         gfile.copy(local, path, overwrite=True)
 
 
-def write_bytes(path: Path, data: bytes) -> None:
+def write_bytes(path: Path, data: bytes, *, own: Kind | None = None) -> None:
     """Writes a file through `open_output`."""
-    with open_output(path) as stream:
+    with open_output(path, own=own) as stream:
         stream.write(data)
 
 
