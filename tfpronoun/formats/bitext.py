@@ -45,6 +45,8 @@ class Pair:
     """From 0 to 1, that they belong together. It is 1 where the file itself says so."""
     is_aside: bool = False
     """The next sentence's id is made as if it were not there. Untranslated, it is no context."""
+    is_unrelated: bool = False
+    """What comes before it in the document is not its context."""
 
     def __iter__(self) -> Iterator[Passage]:
         return iter((self.source, self.target))
@@ -102,6 +104,8 @@ class Bitext(NamedTuple):
 
     def paired(self) -> tuple[int, int]:
         """How many of the translation's passages surely have their source, and of how many."""
-        pairs = (pair for document in self.documents for pair in document)
+        pairs = [pair for document in self.documents for pair in document]
+        # A translation may have many signs that its source lacks.
+        pairs = [pair for pair in pairs if not (pair.is_aside and pair.skip)] or pairs
         skips = [p.skip or (not p.source.text and Skip.NO_SOURCE) for p in pairs if p.target.text]
         return sum(skip not in (Skip.DOUBTFUL, Skip.NO_SOURCE) for skip in skips), len(skips)

@@ -1,27 +1,19 @@
-"""Gettext's PO. polib reads the entries; it gives no offsets, so their strings are found here."""
+"""Gettext's PO: which translations are current, and which messages are each other's context."""
 
 import re
-from collections.abc import Iterator
-
-import polib
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.formats import inline, passage
+from tfpronoun.formats import inline, po_entries
 from tfpronoun.formats.bitext import Bitext, Pair, Skip
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
+from tfpronoun.formats.po_entries import Entry
 
-_START = re.compile(r'(?:#[^\r\n]*+\s*+)*+(?:msgctxt|msgid)\s+"')
-_STRING = re.compile(r'[\s\ufeff]*(msg\w+(?:\[\d+\])?)?\s*"((?:[^"\\]|\\.)*+)"\s*')
-_ESCAPE = re.compile(r"(?:\\[0-3][0-7]{2}|\\x[0-9A-Fa-f]{2})+|\\.")
-_NOT_A_LINE_END = re.compile("[\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
-_ACCESS_KEY = re.compile(r"[_&](?=[^\W\d_])")
-
-_LANGUAGES = ("x-source-language", "language")
-_BROKEN = "this is not a line of a PO file; look for a quotation mark too few or too many"
-
-_Strings = dict[str, Passage]
-"""An entry's, by their keywords."""
+_START = re.compile(r'(?:#[^\r\n]*+\s*+)*+(?:msgctxt|msgid|domain)\s*"')
+_ACCESS_KEY = re.compile(r"(?<!\w)_(?=[^\W\d_])")
+_REFERENCE = re.compile(r"(?<!\S)(\u2068.*?\u2069|\S+?)(?::(\d+))*(?!\S)")
+_NEAR = 60
+"""Messages that stand more lines apart in their file are about different things."""
 
 
 def matches(original: Original) -> bool:
@@ -31,66 +23,72 @@ def matches(original: Original) -> bool:
 
 def read(original: Original) -> Bitext:
     """Pairs each message with its translation, in the order of the file, which is one document."""
-    catalogue = _parse(original)
-    fuzzy = {(entry.msgctxt, entry.msgid) for entry in catalogue.fuzzy_entries()}
-    pairs = []
-    for strings in _entries(original):
-        context, message = (strings.get(key) for key in ("msgctxt", "msgid"))
-        if message is None or not message.text:  # The header.
-            continue
-        name = context and polib.unescape(context.text), polib.unescape(message.text)
-        for key in (key for key in strings if key.startswith("msgstr")):
-            written = message if key == "msgstr[0]" else strings.get("msgid_plural", message)
-            source, target = _text(original, written), _text(original, strings[key])
-            skip = Skip.UNTRANSLATED if not target.text else Skip.STALE if name in fuzzy else None
-            pairs.append(Pair(source, target, skip))
+    entries = list(po_entries.entries(original))
+    header = next((entry.text("msgstr") for entry in entries if _is_header(entry)), "")
+    languages = _language(header, "X-Source-Language"), _language(header, "Language")
+    pairs: list[Pair] = []
+    before = None
+    for entry in (entry for entry in entries if not _is_header(entry)):
+        is_unrelated = before is not None and not _follows(entry, before)
+        message, before = entry.strings["msgid"], entry
+        for key in (key for key in entry.strings if key.startswith("msgstr")):
+            written = message if key == "msgstr[0]" else entry.strings.get("msgid_plural", message)
+            source = _text(written, languages[0] or "en")
+            target = _text(entry.strings[key], languages[1])
+            stale = Skip.STALE if _is_stale(entry) else None
+            skip = stale if target.text else Skip.UNTRANSLATED
+            pairs.append(Pair(source, target, skip, is_unrelated=is_unrelated))
     if not any(pair.target.text for pair in pairs):
         raise InputError("no message is translated; give the translated file", original.name)
-    stated = {key.lower(): value for key, value in catalogue.metadata.items()}
-    codes = (re.match("[a-z]{2,3}(?![a-z])", stated.get(key, "")) for key in _LANGUAGES)
-    source_code, target_code = (code[0] if code else None for code in codes)
-    return Bitext(original.name, original, [pairs], languages=(source_code, target_code))
+    return Bitext(original.name, original, [pairs], languages=languages)
 
 
-def _parse(original: Original) -> polib.POFile:
-    lines = (_NOT_A_LINE_END.sub(" ", original.text[start:end]) for start, end in original.lines)
+def _is_header(entry: Entry) -> bool:
+    return not entry.text("msgid") and "msgctxt" not in entry.strings
+
+
+def _language(header: str, field: str) -> str | None:
+    stated = re.search(rf"(?m)^(?i:{field}):[ \t]*([a-z]{{2,3}})(?![a-z])", header)
+    return stated[1] if stated else None
+
+
+def _is_stale(entry: Entry) -> bool:
+    """Tools mark machine translations fuzzy too, so only a changed source makes one out of date."""
+    if "fuzzy" not in re.split(r"[\s,]+", entry.commented("#,", "#=")):
+        return False
+    previous = Original("", f'{entry.commented("#|")}\nmsgstr ""')
     try:
-        # With a line end it is no file's name, and after a last comment no entry is lost.
-        return polib.pofile("\n".join([*lines, "# "]), encoding="utf-8")
-    except OSError as error:
-        line = re.search(r"\(line (\d+)\)", str(error))
-        raise InputError(_BROKEN, original.name, int(line[1]) if line else None) from None
+        old = next(po_entries.entries(previous))
+    except InputError:  # It names no earlier source.
+        return False
+    return any(
+        old.text(key).split() != entry.text(key).split() for key in ("msgid", "msgid_plural")
+    )
 
 
-def _entries(original: Original) -> Iterator[_Strings]:
-    """Obsolete ones are comments."""
-    parts: dict[str, list[Passage]] = {}
-    key = ""
-    for start, end in original.lines:
-        if original.text[start:end].lstrip("\ufeff").strip()[:1] in ("", "#"):
-            continue
-        if not (found := _STRING.fullmatch(original.text, start, end)):
-            raise original.error(_BROKEN, start)
-        if found[1] in ("msgctxt", "msgid") and key.startswith("msgstr"):
-            yield {name: passage.concatenate(own) for name, own in parts.items()}
-            parts = {}
-        key = found[1] or key
-        parts.setdefault(key, []).append(Passage.of(original, *found.span(2)))
-    if parts and not key.startswith("msgstr"):
-        raise original.error(
-            "the last message has no msgstr; the file is cut off", len(original.text)
-        )
-    yield {name: passage.concatenate(own) for name, own in parts.items()}
+def _follows(entry: Entry, before: Entry) -> bool:
+    """Unless their contexts or their references show that they stand apart."""
+    # Some tools number every message in its context.
+    if len({re.sub(r"\d+", "", one.text("msgctxt")) for one in (entry, before)}) > 1:
+        return False
+    places, earlier = _places(entry), _places(before)
+    return not (places and earlier) or any(
+        abs(line - other) <= _NEAR
+        for file in places.keys() & earlier.keys()
+        for line in places[file]
+        for other in earlier[file]
+    )
 
 
-def _text(original: Original, written: Passage) -> Passage:
-    def unescape(escape: str) -> str:
-        if len(escape) == 2:
-            return polib.unescape(escape)
-        data = escape.encode().decode("unicode_escape").encode("latin-1")
-        return data.decode(original.encoding, "replace")
+def _places(entry: Entry) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for file, line in _REFERENCE.findall(entry.commented("#:")):
+        places.setdefault(file, []).append(int(line[:9] or 0))
+    return places
 
-    text = inline.without_placeholders(inline.without_tags(written.sub(_ESCAPE, unescape)))
-    if len(_ACCESS_KEY.findall(text.text)) == 1:  # As in `_Open` or `Sa&ve`.
+
+def _text(written: Passage, language: str | None) -> Passage:
+    text = inline.without_placeholders(inline.without_tags(written, language))
+    if len(_ACCESS_KEY.findall(text.text)) == 1:  # As in `_Open`.
         text = text.sub(_ACCESS_KEY, "")
-    return inline.cleaned(text)
+    return inline.cleaned(inline.without_access_keys(text, language))

@@ -10,13 +10,16 @@ from tfpronoun.formats.bitext import Bitext, Mark, Pair, Skip
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 from tfpronoun.formats.xml_tree import Element, Tree, name
-from tfpronoun.languages import LANGUAGES, base_language
+from tfpronoun.languages import base_language
 
-_HOLD_TEXT = {"g", "pc", "mrk", "ins"}
+_Languages = tuple[str | None, str | None]
+
+_MARKERS = {"bx", "ex", "sc", "ec", "sm", "em"}
+"""Each is empty, and marks where formatting or an annotation starts or ends."""
+_CODES = {"bpt", "ept", "it", "ut"}
+"""These hold the original's tags, and no text."""
 _STAND_ALONE = {"x", "ph", "cp", "ch"}
 """A variable, a picture or a line break: it parts the words on either side."""
-_GAP = re.compile(inline.GAP)
-_PARTED = re.compile(rf"\b[^\W\d_]++(?:{inline.GAP}++[^\W\d_]++)+")
 
 
 def matches(original: Original) -> bool:
@@ -38,8 +41,8 @@ def read(original: Original) -> Bitext:
         units = list(file.iter("{*}trans-unit", "{*}unit"))
         marks += [(tree.spans[unit].start, Mark(unit=unit.get("id"))) for unit in units]
         locked += [span for unit in units for span in xliff_marks.locked(tree, unit)]
-        documents.append([pair for unit in units for pair in _pairs(tree, unit, languages[1])])
-        if embedded := [pair for unit in units for pair in _embedded(tree, unit)]:
+        documents.append([pair for unit in units for pair in _pairs(tree, unit, languages)])
+        if embedded := [pair for unit in units for pair in _embedded(tree, unit, languages)]:
             documents.append(embedded)
     pairs = [pair for document in documents for pair in document]
     if any(source.text for source, _ in pairs) and not any(target.text for _, target in pairs):
@@ -47,7 +50,7 @@ def read(original: Original) -> Bitext:
     return Bitext(original.name, original, documents, marks, languages, locked)
 
 
-def _languages(tree: Tree, files: list[Element]) -> tuple[str | None, str | None]:
+def _languages(tree: Tree, files: list[Element]) -> _Languages:
     stated = [tree.root.get("srcLang"), tree.root.get("trgLang")]
     for file in files:
         for side, key in enumerate(("source-language", "target-language")):
@@ -58,15 +61,15 @@ def _languages(tree: Tree, files: list[Element]) -> tuple[str | None, str | None
     return stated[0], stated[1]
 
 
-def _pairs(tree: Tree, unit: Element, language: str | None) -> Iterator[Pair]:
+def _pairs(tree: Tree, unit: Element, languages: _Languages) -> Iterator[Pair]:
     """Only a unit's own children count: `alt-trans` and `matches` hold other translations."""
     is_translatable = xliff_marks.is_translatable(unit)
-    for holder in unit.findall("{*}segment") if name(unit) == "unit" else [unit]:
+    for holder in xliff_marks.holders(unit):
         is_stale = xliff_marks.is_stale(holder.find("{*}target"))
-        for one, other in _segments(tree, holder):
-            source, target = inline.cleaned(one), inline.cleaned(_rejoined(other, language))
+        for written in _segments(tree, holder):
+            source, target = _read(*written, languages)
             skip = Skip.UNTRANSLATED if not target.text else Skip.STALE if is_stale else None
-            if is_translatable:
+            if is_translatable and name(holder) != "ignorable":
                 yield Pair(source, target, skip)
             elif target.text not in ("", source.text):  # Else it is code, or a name.
                 yield Pair(source, target, skip, is_aside=True)
@@ -78,7 +81,7 @@ def _segments(tree: Tree, holder: Element) -> Iterator[tuple[Passage, Passage]]:
     targets = xliff_marks.segment_marks(target)
     if sources and targets and targets.keys() <= sources.keys():
         rest = _text(tree, target, without=set(targets.values()))
-        has_rest = any(map(str.isalpha, rest.text))
+        has_rest = any(map(str.isalpha, inline.without_tags(rest).text))
         if not has_rest or len(targets) == len(sources):
             yield from ((_text(tree, sources[k]), _text(tree, targets.get(k))) for k in sources)
             yield from [(Passage(), rest)] * has_rest
@@ -86,45 +89,53 @@ def _segments(tree: Tree, holder: Element) -> Iterator[tuple[Passage, Passage]]:
     yield _text(tree, source), _text(tree, target)
 
 
-def _embedded(tree: Tree, unit: Element) -> Iterator[Pair]:
+def _embedded(tree: Tree, unit: Element, languages: _Languages) -> Iterator[Pair]:
     """The texts within XLIFF 1.2's tags, such as a picture's description or a footnote."""
-    sources, targets = (unit.findall(f"{{*}}{side}//{{*}}sub") for side in ("source", "target"))
+    sources, targets = (
+        [sub for sub in unit.iterfind(f"{{*}}{side}//{{*}}sub") if _is_in_code(sub)]
+        for side in ("source", "target")
+    )
     skip = Skip.STALE if xliff_marks.is_stale(unit.find("{*}target")) else None
     for n, target in enumerate(targets):
         source = sources[n] if len(sources) == len(targets) else None
-        yield Pair(inline.cleaned(_text(tree, source)), inline.cleaned(_text(tree, target)), skip)
+        yield Pair(*_read(_text(tree, source), _text(tree, target), languages), skip)
+
+
+def _is_in_code(element: Element) -> bool:
+    """HTML has a `sub` too."""
+    return name(next(element.iterancestors())) in _CODES | _STAND_ALONE
+
+
+def _read(source: Passage, target: Passage, languages: _Languages) -> tuple[Passage, Passage]:
+    source, target = (
+        inline.cleaned(inline.without_access_keys(inline.without_tags(text, code), code))
+        for text, code in ((source, languages[0] or "en"), (target, languages[1]))
+    )
+    return source, target
 
 
 def _text(tree: Tree, element: Element | None, without: Container[Element] = ()) -> Passage:
-    if element is None:
-        return Passage()
-    return inline.without_tags(passage.concatenate(_parts(tree, element, without)))
+    return Passage() if element is None else passage.concatenate(_parts(tree, element, without))
 
 
 def _parts(tree: Tree, element: Element, without: Container[Element]) -> Iterator[Passage]:
+    """Markup is given as a bare tag, so that it reads the same whether or not it is escaped."""
     done = tree.spans[element].content_start
     for child in element.iterchildren(etree.Element):
-        span = tree.spans[child]
+        span, kind = tree.spans[child], name(child)
         yield tree.text(done, span.start)
-        if name(child) in _STAND_ALONE:
-            is_break = child.get("ctype") == "lb" or child.get("subType") == "xlf:lb"
-            yield Passage.standing_for(span.start, span.end, inline.GAP + " " * is_break)
-        elif name(child) in _HOLD_TEXT and not (child in without or xliff_marks.is_deleted(child)):
+        if child.get("ctype") == "lb" or child.get("subType") == "xlf:lb":
+            yield Passage.standing_for(span.start, span.end, " ")
+        elif kind in _STAND_ALONE:
+            yield Passage.standing_for(span.start, span.end, inline.GAP)
+        elif kind in _CODES:
+            code = inline.TAG.fullmatch(child.text or "")
+            yield Passage.standing_for(span.start, span.end, code[0] if code else "<g>")
+        elif not (child in without or xliff_marks.is_deleted(child)):
+            is_empty = span.content_start == span.end and kind not in _MARKERS
+            tag = f"<{kind}/>" if is_empty else f"<{kind}>"
+            yield Passage.standing_for(span.start, span.content_start, tag)
             yield from _parts(tree, child, without)
+            yield Passage.standing_for(span.content_end, span.end, tag)
         done = span.end
     yield tree.text(done, tree.spans[element].content_end)
-
-
-def _rejoined(text: Passage, language: str | None) -> Passage:
-    """A tag may also stand within a word, as a bookmark does. The dictionary tells."""
-    code = base_language(language or "")
-    parts, done = [], 0
-    for found in _PARTED.finditer(text.text):
-        import simplemma
-
-        codes = (code,) if code in LANGUAGES else tuple(LANGUAGES)
-        word = found[0].replace(inline.GAP, "")
-        if (word[1:].islower() or word.isupper()) and simplemma.is_known(word.lower(), codes):
-            parts += [text[done : found.start()], text[slice(*found.span())].sub(_GAP, "")]
-            done = found.end()
-    return passage.concatenate([*parts, text[done:]]) if parts else text

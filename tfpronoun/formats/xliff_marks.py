@@ -13,18 +13,25 @@ _CLOSED = {
     "conf": ("ApprovedTranslation", "ApprovedSignOff"),
     "status": ("Proofread", "Reviewer1Confirmed"),
 }
-_STALE = ("needs-translation", "needs-l10n")
+_MACHINE = ("mt-suggestion", "leveraged-mt")
 
 
 def is_deleted(element: Element) -> bool:
     """Whether it is a tracked deletion."""
     own = attributes(element)
-    return own.get("mtype", "").endswith("-deleted") or own.get("tctype") == "del"
+    is_marked = own.get("mtype", "").endswith("-deleted") or own.get("tctype") == "del"
+    return is_marked or name(element) == "del"
 
 
 def is_stale(target: Element | None) -> bool:
-    """Whether the source has changed since this was its translation."""
-    return target is not None and target.get("state") in _STALE
+    """Whether the source has changed since this was its translation, and not a machine's draft."""
+    own = {} if target is None else attributes(target)
+    return own.get("state") == "needs-translation" and own.get("state-qualifier") not in _MACHINE
+
+
+def holders(unit: Element) -> list[Element]:
+    """The elements of a unit that have a source and a target."""
+    return list(unit.iterchildren("{*}segment", "{*}ignorable")) if name(unit) == "unit" else [unit]
 
 
 def is_translatable(unit: Element) -> bool:
@@ -64,10 +71,9 @@ def _is_closed(element: Element) -> bool:
 
 def _protected(tree: Tree, unit: Element) -> Iterator[tuple[int, int]]:
     """The innermost mark decides. One that `<sm>` opens may end in a later segment."""
-    holders = unit.iterchildren("{*}segment", "{*}ignorable") if name(unit) == "unit" else [unit]
     rules: dict[object, bool] = {unit: is_translatable(unit)}
     done = tree.spans[unit].start
-    for target in (target for holder in holders for target in holder.iterfind("{*}target")):
+    for target in (target for holder in holders(unit) for target in holder.iterfind("{*}target")):
         for side, mark in etree.iterwalk(target, ("start", "end"), ("{*}mrk", "{*}sm", "{*}em")):
             at = tree.spans[mark].start if side == "start" else tree.spans[mark].end
             if not next(reversed(rules.values())):
