@@ -36,6 +36,9 @@ class Event(NamedTuple):
     offset: int
     times: tuple[int, int] | None
     lines: list[Line]
+    style: str = ""
+    is_placed: bool = False
+    """Whether it has a place on the screen where dialogue does not usually stand."""
 
 
 Repeat = tuple[Passage, Passage]

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from tfpronoun.formats import events
+from tfpronoun.formats import events, inline
 from tfpronoun.formats.bitext import Mark
 from tfpronoun.formats.events import Event, Line
 from tfpronoun.formats.original import Original
@@ -18,8 +18,8 @@ _TIMING = re.compile(
     r"\d+ ?[:：] ?\d+ ?[:：.] ?\d"
 )
 _NUMBER = re.compile(r"\d{1,9}")
-_TAG = re.compile(r"</?\w[^<>\n]{,200}>|\{\\[^{}\n]{,200}\}")
-_RUBY = re.compile(r"<r[tp]\b[^<>]*>(?:(?!</r|<r[tp]\b).){,200}")
+_OWN_TAG = re.compile(r"<(?:v|lang)(?:\.[^\s<>]*)?\s[^<>\n]{,200}>|\{\\[^{}\n]{,200}\}|<\d[\d:.]*>")
+_RUBY = re.compile(r"<r[tp]\b[^<>]*>(?:(?!</r|<r[tp]\b).){,200}(?=</r|<r[tp]\b)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>\n]{,200})>")
 _BREAK = re.compile(rf"\n|\r|\\N|(?i:<br ?/?>)|(?={_VOICE.pattern})")
 _HARD_SPACE = re.compile(r"\\h")
@@ -126,5 +126,9 @@ def _lines(text: Passage) -> Iterator[Line]:
     for line in events.lines(text.sub(_RUBY, ""), _BREAK):
         if named := _VOICE.match(line.text):
             voice = named[1].strip()
-        if (read := line.sub(_TAG, "").sub(_HARD_SPACE, " ").unescaped().cleaned()).text:
+        if (read := _shown(line)).text:
             yield Line(read, voice)
+
+
+def _shown(line: Passage) -> Passage:
+    return inline.cleaned(inline.without_tags(line.sub(_OWN_TAG, "").sub(_HARD_SPACE, " ")))

@@ -1,9 +1,11 @@
 """Two subtitle files, each in any of the formats."""
 
 import bisect
+import dataclasses
 
-from tfpronoun.formats import cues, events, passage, subrip, substation
+from tfpronoun.formats import cues, events, passage, signs, subrip, substation
 from tfpronoun.formats.bitext import Bitext, Note, Pair, Skip
+from tfpronoun.formats.cues import Cue
 from tfpronoun.formats.events import Event
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
@@ -15,19 +17,35 @@ def matches(original: Original) -> bool:
 
 
 def read(source: Original, target: Original) -> Bitext:
-    """Pairs the two files' cues. They are one document. A cue that cannot be read is noted."""
+    """Pairs the two files' cues. The dialogue is one document, and the signs are another."""
     spoken, translated = _events(source), _events(target)
-    targets, repeats = events.cues(translated)
-    bitext = cues.bitext(source, target, events.cues(spoken)[0], targets)
+    (said, source_signs), (shown, target_signs) = signs.apart(spoken, translated)
+    targets, repeats = events.cues(shown)
+    bitext = cues.bitext(source, target, events.cues(said)[0], targets)
+    sign_cues, sign_repeats = events.cues(target_signs)
+    sign_pairs = _sign_pairs(source, target, events.cues(source_signs)[0], sign_cues)
     notes = [_note(source, event) for event in _lost(spoken)]
     notes += [_note(target, event) for event in _lost(translated)]
     return bitext._replace(
-        documents=_with_lost(bitext.documents, _lost(translated)),
+        documents=_with_lost(bitext.documents, _lost(translated)) + [sign_pairs] * bool(sign_pairs),
         marks=[(event.offset, event.mark) for event in translated],
         languages=(subrip.language(source), subrip.language(target)),
         notes=[*notes, *bitext.notes],
-        repeats=repeats,
+        repeats=repeats + sign_repeats,
     )
+
+
+def _sign_pairs(
+    source: Original, target: Original, sources: list[Cue], targets: list[Cue]
+) -> list[Pair]:
+    """Each sign stands alone: it neither runs on into another, nor is its context."""
+    if sources and targets:
+        own = ([cue._replace(voice=str(cue.offset)) for cue in side] for side in (sources, targets))
+        (pairs,) = cues.bitext(source, target, *own).documents
+    else:
+        pairs = [Pair(cue.text, Passage(), Skip.UNTRANSLATED) for cue in sources]
+        pairs += [Pair(Passage(), cue.text, Skip.NO_SOURCE) for cue in targets]
+    return [dataclasses.replace(pair, is_aside=True, is_unrelated=True) for pair in pairs]
 
 
 def _events(original: Original) -> list[Event]:
