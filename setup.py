@@ -34,7 +34,7 @@ setup(
     },
     install_requires=[
         "absl-py>=2.1",
-        "charset-normalizer>=3.4",
+        "chardet>=7.8,<8",
         "flask>=3.1",
         "huggingface-hub>=2.8",
         "jinja2>=3.1.2",
@@ -43,7 +43,6 @@ setup(
         "matplotlib>=3.8.4",
         "numpy>=2",
         "onnxruntime>=1.20",
-        "polib>=1.2",
         "protobuf>=7.36.1",  # sentencepiece's generated code needs it, and does not say so.
         "py3langid>=0.4",
         "pydantic>=2.9,<3",
@@ -77,6 +76,7 @@ setup(
             "mypy",
             "onnx",
             "playwright",
+            "polib",
             "pytest",
             "pytest-xdist",
             "ruff",

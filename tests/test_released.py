@@ -62,10 +62,9 @@ def test_additions_keep_the_promise_and_nothing_else_does(released, current, is_
 
 
 @pytest.mark.parametrize("entry", recorded("findings"), ids=lambda entry: [*entry["files"]][-1])
-def test_a_released_finding_keeps_its_id(entry, tmp_path, monkeypatch):
+def test_a_released_finding_stays_accepted(entry, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    found = answers.finding_ids(entry["files"])
-    assert {place: found.get(place) for place in entry["ids"]} == entry["ids"]
+    assert answers.left_after_accepting(entry["files"], entry["ids"]).isdisjoint(entry["ids"])
 
 
 @pytest.fixture(params=RELEASES)

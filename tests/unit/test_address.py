@@ -5,7 +5,6 @@ import pytest
 import tfpronoun
 from tests.checking import Sure, fixed, save, sides, srt
 from tests.helpers import ROOT
-from tfpronoun.checking import page
 from tfpronoun.languages import language_of
 
 CASES = ROOT / "tests/cases/judging"
@@ -39,7 +38,7 @@ def test_the_odd_one_out_is_reported_and_never_rewritten(tmp_path, case, odd, ne
     assert facts == [(3, odd, new, "address", "address", None)] * 2
     assert fixed(review, tmp_path) == paths[1].read_bytes()
     choices = [
-        c for s in page.describe(review)["sentences"] for p in s["pronouns"] for c in p["choices"]
+        c for s in review.describe()["sentences"] for p in s["pronouns"] for c in p["choices"]
     ]
     assert not any(choice["edits"] for choice in choices if choice["word"] in (odd, new))
 

@@ -52,7 +52,9 @@ def test_two_folders_have_one_model_one_summary_and_a_folder_of_outputs(run, cap
     assert run.loads == ["en-fr"] and "from English into French" in caplog.messages[0]
     assert caplog.messages[-1] == "2 files checked: 2 findings in 2 pronouns; 2 fixed"
     written = contents("out")
-    assert sorted(written) == ["out/e1.srt", "out/e1.srt.html", "out/e2.srt", "out/e2.srt.html"]
+    assert sorted(written) == [
+        f"out/{n}" for n in ("e1.srt", "e1.srt.html", "e2.srt", "e2.srt.html", "index.html")
+    ]
     assert written["out/e2.srt"] == contents("fr")["fr/e2.srt"].replace(b"Il ", b"Elle ")
     assert run("--source en --target out") == 0
 

@@ -9,7 +9,6 @@ import pytest
 
 import tfpronoun
 from tests.checking import Sure, save
-from tfpronoun.checking import page
 from tfpronoun.checking.rules import RULES
 from tfpronoun.checking.rules.verdict import Antecedent, Verdict
 from tfpronoun.web import check_routes
@@ -113,5 +112,5 @@ def test_a_finding_gives_its_antecedent_only_if_it_has_one(tmp_path, add_rule):
     assert "\n    stands for: vaches (feminine)" in str(known) and "stands" not in str(without)
     assert json.loads(known.to_json()).items() > {("antecedent", "vaches"), ("gender", "feminine")}
     assert not json.loads(without.to_json()).keys() & {"antecedent", "gender"}
-    shown = [one["antecedent"] for one in page.describe(review)["sentences"][0]["pronouns"]]
+    shown = [one["antecedent"] for one in review.describe()["sentences"][0]["pronouns"]]
     assert shown == [None, {"noun": "vaches", "gender": "feminine"}]

@@ -1,10 +1,10 @@
 """`check`: each sentence is aligned, judged by the rules, corrected and reported, in that order."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from tfpronoun.checking import THRESHOLD, report, rules, summary
+from tfpronoun.checking.accepted import Entry, mark, read_accepted
 from tfpronoun.checking.align import align
-from tfpronoun.checking.findings import read_accepted
 from tfpronoun.checking.fit import Survey, require_checked
 from tfpronoun.checking.fix import fix
 from tfpronoun.checking.review import Review
@@ -27,7 +27,7 @@ def check(
     *,
     doc_ids: Path | None = None,
     threshold: float = THRESHOLD,
-    accepted: Path | None = None,
+    accepted: Path | Sequence[Path] | None = None,
     encoding: str | None = None,
     rules: str | Iterable[str] | None = None,
     address: str | None = None,
@@ -42,11 +42,12 @@ def check(
     are not sure are corrected too.
     """
     selection = Selection.of(rules, address, unsafe_fixes)
-    storage.refuse_shared_pipe(inputs := [source, target, doc_ids, accepted])
+    accepted = storage.listed(accepted or ())
+    storage.refuse_shared_pipe(inputs := [source, target, doc_ids, *accepted])
     with decoding.text_encoding(encoding or decoding.ENCODING.get()):
         bitext = reading.read(source, target, doc_ids)
-        ids = set() if accepted is None else read_accepted(accepted)
-    return check_bitext(predictor, bitext, threshold, ids, inputs, selection)
+        entries = read_accepted(accepted)
+    return check_bitext(predictor, bitext, threshold, entries, inputs, selection)
 
 
 def check_originals(
@@ -54,10 +55,10 @@ def check_originals(
     source: Original,
     target: Original | None,
     threshold: float = THRESHOLD,
-    accepted: Container[str] = (),
+    accepted: Sequence[Entry] = (),
     selection: Selection = DEFAULT,
 ) -> Review:
-    """Checks what was pasted or uploaded. `accepted` holds ids."""
+    """Checks what was pasted or uploaded."""
     bitext = reading.pair(source, target)
     return check_bitext(predictor, bitext, threshold, accepted, selection=selection)
 
@@ -66,11 +67,11 @@ def check_bitext(
     predictor: Predictor | Callable[[Task | None], Predictor],
     bitext: Bitext,
     threshold: float,
-    accepted: Container[str] = (),
+    accepted: Sequence[Entry] = (),
     inputs: Sequence[Path | None] = (),
     selection: Selection = DEFAULT,
 ) -> Review:
-    """Checks what has been read. `accepted` holds ids, and `inputs` are never overwritten."""
+    """Checks what has been read. The `inputs` are never overwritten."""
     require_threshold(threshold)
     survey = Survey(bitext)
     if not isinstance(predictor, Predictor):
@@ -91,7 +92,7 @@ def check_survey(
     predictor: Predictor,
     survey: Survey,
     threshold: float,
-    accepted: Container[str],
+    accepted: Sequence[Entry],
     inputs: Sequence[Path | None],
     selection: Selection = DEFAULT,
 ) -> Review:
@@ -106,11 +107,10 @@ def check_survey(
     sentences = list(align(bitext, task))
     verdicts, omissions = rules.judge(predictor, sentences, names, selection.address)
     language = language_of(task.target_language)
-    fixes = list(fix(verdicts, language, threshold, accepted, selection.unsafe_fixes))
+    verdicts = mark(verdicts, sentences, language, accepted)
+    fixes = list(fix(verdicts, language, threshold, selection.unsafe_fixes))
     unchecked = list(report.unchecked(omissions, sentences))
     summary.log(notes, unchecked)
     require_checked(len(fixes), unchecked, task)
     is_chance = predictor.all_rules
-    return Review(
-        task, bitext.target, fixes, threshold, inputs, unchecked, notes, accepted, is_chance
-    )
+    return Review(task, bitext.target, fixes, threshold, inputs, unchecked, notes, is_chance)

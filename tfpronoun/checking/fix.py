@@ -2,9 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tfpronoun.checking.hidden import Hidden
 from tfpronoun.checking.rules.verdict import Verdict
 from tfpronoun.core.tasks import OTHER
 from tfpronoun.formats.original import Edit, apply
@@ -43,13 +44,13 @@ class _Writer(NamedTuple):
     """The kind that the whole translation prefers."""
     locked: Stretches
     repeats: Repeats
+    hidden: Hidden
 
 
 def fix(
     verdicts: list[Verdict],
     language: Language,
     threshold: float,
-    accepted: Container[str],
     unsafe: bool = False,
 ) -> Iterator[Fix]:
     """One for each verdict, in their order. With `unsafe`, unsure ones are written too."""
@@ -58,13 +59,19 @@ def fix(
     bitext = verdicts[0].sentence.bitext
     text = "".join(target.text for _, target in itertools.chain(*bitext.documents))
     apostrophe = max("'’", key=text.count)
-    writer = _Writer(language, apostrophe, Stretches(bitext.locked), Repeats(bitext.repeats))
+    writer = _Writer(
+        language,
+        apostrophe,
+        Stretches(bitext.locked),
+        Repeats(bitext.repeats),
+        Hidden(bitext, language),
+    )
     for _, group in itertools.groupby(verdicts, lambda verdict: verdict.sentence):
         own = list(group)
         likely = {
             v.word: _fix(v, writer)
             for v in own
-            if v.confidence >= min(0.5, threshold) and v.id not in accepted
+            if v.confidence >= min(0.5, threshold) and not v.is_accepted
         }
         staying = [f for f in likely.values() if f.obstacle or f.verdict.confidence < threshold]
         # Equal pronouns in one sentence mostly stand for one thing: all must be sure, or none is.
@@ -114,7 +121,9 @@ def _fix(verdict: Verdict, writer: _Writer) -> Fix:
         return left
     if any(form is None for _, form in changes):
         return left._replace(obstacle="agreement")
-    if _elides_over_markup(verdict, writer.language):
+    if _elides_over_markup(verdict, writer.language) or writer.hidden.may_agree(
+        sentence, verdict.word
+    ):
         return left._replace(obstacle="markup")
     edits: list[Edit] = []
     for edit in sorted(wanted):

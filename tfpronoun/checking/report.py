@@ -32,6 +32,7 @@ def finding(fix: Fix) -> Finding:
         previous_source=sentence.previous[0],
         previous_target=sentence.previous[1],
         id=verdict.id,
+        anchor=verdict.anchor,
         rule=verdict.rule,
         antecedent=noun,
         gender=gender,

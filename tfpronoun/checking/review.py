@@ -1,6 +1,7 @@
 """What `check` gives back."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 from tfpronoun.checking import page, report
 from tfpronoun.checking.findings import Finding
@@ -34,10 +35,9 @@ class Review:
         inputs: Sequence[Path | None],
         unchecked: Sequence[Unchecked] = (),
         notes: Sequence[Note] = (),
-        accepted: Container[str] = (),
         is_chance: bool = False,
     ) -> None:
-        self._accepted, self._is_chance = accepted, is_chance
+        self._is_chance = is_chance
         self.unchecked, self._notes = list(unchecked), notes
         self.notes = [_placed(note, translation) for note in notes]
         self.task, self._fixes = task, fixes
@@ -61,7 +61,13 @@ class Review:
         """One self-contained HTML file. It is passed on, so it names no folder."""
         storage.refuse_overwrite(path, self._inputs)
         with files.write_lines(path) as write:
-            write(page.render(self.task, self._threshold, self._is_chance, page.describe(self)))
+            write(page.render(self.task, self._threshold, self._is_chance, self.describe()))
+
+    def describe(self, is_private: bool = False) -> dict[str, Any]:
+        """What the page for review shows. Only a private page may hold the whole file."""
+        return page.describe(
+            self.task, self._translation, self._fixes, self.notes, self.unchecked, is_private
+        )
 
     def summary(self, is_fixed: bool = False) -> str:
         """The counts in one line; with `is_fixed`, also those of what `write_fixed` corrects."""

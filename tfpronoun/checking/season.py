@@ -3,14 +3,15 @@
 import collections
 import contextlib
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from absl import logging
 
+from tfpronoun.checking import page
+from tfpronoun.checking.accepted import read_accepted
 from tfpronoun.checking.check import check_survey, require_threshold
 from tfpronoun.checking.episodes import Episode, Plan
-from tfpronoun.checking.findings import read_accepted
 from tfpronoun.checking.fit import Survey
 from tfpronoun.checking.review import Review
 from tfpronoun.checking.selection import DEFAULT, Selection
@@ -73,12 +74,12 @@ def check_all(
     plan: Plan,
     doc_ids: Path | None,
     threshold: float,
-    accepted: Path | None,
+    accepted: Sequence[Path],
     selection: Selection = DEFAULT,
 ) -> Outcome:
     """Writes the plan's outputs too. They all appear together, at the end."""
     require_threshold(threshold)
-    ids = {} if accepted is None else read_accepted(accepted)
+    entries, rows = read_accepted(accepted), []
     outcome, surveys = Outcome(plan, errors=list(plan.unpaired)), {}
     for episode in plan.episodes:
         with outcome.trying(episode):
@@ -106,11 +107,14 @@ def check_all(
     with storage.together():
         for episode, survey in fitting.items():
             with outcome.trying(episode):
-                inputs = [episode.source, episode.target, doc_ids, accepted]
-                review = check_survey(predictor, survey, threshold, ids, inputs, selection)
+                inputs = [episode.source, episode.target, doc_ids, *accepted]
+                review = check_survey(predictor, survey, threshold, entries, inputs, selection)
                 if episode.fix is not None:
                     review.write_fixed(episode.fix)
                 if episode.html is not None:
                     review.write_page(episode.html)
+                    rows.append(page.Row(episode.html, len(review.findings), review.summary()))
                 outcome.reviews.append(review)
+        if plan.index:
+            page.write_index(plan.index, rows, outcome.errors)
     return outcome

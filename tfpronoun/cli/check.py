@@ -48,9 +48,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     about = "how the reader is to be addressed (vous, Sie or tu, du); adds the rule address"
     parser.add_argument("--address", choices=ADDRESSES, help=about)
-    parser.add_argument(
-        "--accepted", metavar="FILE", help="findings, from --format jsonl, to leave out"
-    )
+    about = "files of findings to leave out, from --format jsonl or the page"
+    parser.add_argument("--accepted", default=[], help=about, **common.MANY)
     about = "write a copy with the sure findings corrected; for many files, a folder"
     parser.add_argument("--fix", metavar="FILE", help=about)
     about = "also correct the findings that are not sure; this breaks some right pronouns"
@@ -77,10 +76,9 @@ def run(flags: argparse.Namespace) -> int:
         raise InputError("document ids go with one text; leave out --doc-ids", flags.doc_ids)
     is_taken = any(map(places.is_standard_output, plan.outputs.values()))
     places.refuse_shared_output({"standard output": None if is_taken else "-", **plan.outputs})
-    storage.refuse_shared_pipe(inputs := [*plan.inputs, flags.doc_ids, flags.accepted])
+    storage.refuse_shared_pipe(inputs := [*plan.inputs, flags.doc_ids, *flags.accepted])
     for output in plan.outputs.values():
         storage.refuse_overwrite(output, inputs)
-        model_flags.protect_model(flags, output)
     needs_task = flags.task is None and all(map(names.is_masked_lm, flags.model or ()))
     model = season.Model(
         lambda found: model_flags.load(flags, found if needs_task else None), task, needs_task

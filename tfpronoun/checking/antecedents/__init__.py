@@ -132,16 +132,34 @@ class Antecedents:
         sure = (place for place in places if not self._is_doubtful(place[0]))
         found = translate.likeness(self._encoder, self._sentences, sure, meaning=1.0)
         forms = {place: list(self._forms(place, scores)) for place, scores in found}
-        unsure = {f.singular for own in forms.values() for *_, f in own if len(f.genders) > 1}
-        guessed = translate.genders(self._encoder, self.nouns, sorted(unsure))
-        for place, own in forms.items():
-            nouns = []
+        lists = {
+            (place[0], word): self._listed(place[0], word, form)
+            for place, own in forms.items()
+            for _, word, form in own
+        }
+        genders = self._genders({form for own in lists.values() for form in own})
+        for (number, source), own in forms.items():
+            words, nouns = self._sentences[number].target, []
             for share, word, form in own:
-                weights = {g: guessed.get(form.singular, {}).get(g, 0) + 1e-6 for g in form.genders}
-                genders = {g: weight / sum(weights.values()) for g, weight in weights.items()}
-                written = self._sentences[place[0]].target.written(word)
-                nouns.append(Noun(share, written, genders, form.is_plural, place[0], word))
-            yield place, nouns
+                listed = [genders[one] for one in lists[number, word]]
+                alike = {g: math.prod(one.get(g, 0.0) for one in listed) for g in form.genders}
+                nouns.append(Noun(share, words.written(word), alike, form.is_plural, number, word))
+            yield (number, source), nouns
+
+    def _listed(self, number: int, word: int, form: Form) -> list[Form]:
+        """A plural with the rest of its list. If their genders differ, either pronoun may follow."""
+        words = self._sentences[number].target
+        others = self.nouns.coordinated(words, word) if form.is_plural else ()
+        return [form, *(self.nouns.form(words, k, False) for k in others)]
+
+    def _genders(self, forms: Collection[Form]) -> dict[Form, dict[str, float]]:
+        """The probability of each gender that a noun's determiner allows."""
+        unsure = sorted({form.singular for form in forms if len(form.genders) > 1})
+        guessed, found = translate.genders(self._encoder, self.nouns, unsure), {}
+        for form in forms:
+            weights = {g: guessed.get(form.singular, {}).get(g, 0) + 1e-6 for g in form.genders}
+            found[form] = {g: weight / sum(weights.values()) for g, weight in weights.items()}
+        return found
 
     def _forms(self, place: Place, scores: dict[int, float]) -> Iterator[tuple[float, int, Form]]:
         """The target's nouns that are most like a source noun, each with its share."""
