@@ -71,14 +71,22 @@ def visit(tab, tmp_path):
     assert not problems, problems
 
 
-class Chromium:
+class Driver:
+    """What both browsers do alike."""
+
+    def download(self, selector):
+        """The name and the bytes of the file that a click gives."""
+        return self.downloaded(lambda: self.click(selector))
+
+
+class Chromium(Driver):
     """Through Playwright."""
 
     def __init__(self, page):
         self.page, self.problems = page, []
         self.run, self.reload, self.click = page.evaluate, page.reload, page.click
         self.wait, self.upload = page.wait_for_selector, page.set_input_files
-        self.type = page.keyboard.type
+        self.type, self.double_click = page.keyboard.type, page.dblclick
         page.on("pageerror", self.problems.append)
 
     def open(self, url, width=1200):
@@ -89,13 +97,13 @@ class Chromium:
     def paste(self):
         self.page.keyboard.press("ControlOrMeta+v")
 
-    def download(self, selector):
+    def downloaded(self, act):
         with self.page.expect_download() as started:
-            self.click(selector)
+            act()
         return started.value.suggested_filename, started.value.path().read_bytes()
 
 
-class Firefox:
+class Firefox(Driver):
     """Through Marionette, which is built into it. Playwright drives only its own build."""
 
     def __init__(self, api, client, downloads):
@@ -138,8 +146,12 @@ class Firefox:
         keys = self.client.actions.sequence("key", "keys")
         keys.key_down(self.control).send_keys("v").key_up(self.control).perform()
 
-    def download(self, selector):
-        self.click(selector)
+    def double_click(self, selector):
+        mouse = self.client.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+        mouse.click(element=self._find(selector)).click().perform()
+
+    def downloaded(self, act):
+        act()
 
         def finished(_):
             paths = list(self.downloads.iterdir())  # An empty file, beside a .part, until then.

@@ -163,6 +163,14 @@ def finding_ids(files):
     return {f"{found.file}:{found.line}:{found.column}": found.id for found in review.findings}
 
 
+def left_after_accepting(files, ids):
+    """The places that are still reported when a release's ids alone are given as accepted."""
+    finding_ids(files)
+    pathlib.Path("accepted").write_text("".join(f'{{"id": "{one}"}}\n' for one in ids.values()))
+    review = tfpronoun.check(AlwaysElles(), *files, accepted="accepted")
+    return {f"{found.file}:{found.line}:{found.column}" for found in review.findings}
+
+
 if __name__ == "__main__":
     version = tfpronoun.__version__
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

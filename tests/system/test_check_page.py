@@ -2,9 +2,10 @@
 
 import base64
 import gzip
+import hashlib
 import json
+import pathlib
 import threading
-import types
 
 import flask
 import pytest
@@ -13,12 +14,14 @@ from werkzeug.serving import make_server
 import tfpronoun
 from tests.browser import browser, tab  # noqa: F401
 from tests.checking import FORMATS, Sure, fixed, save, sides
+from tfpronoun.checking import episodes, page
 from tfpronoun.checking.rules import RULES
 from tfpronoun.checking.rules.verdict import Antecedent, Verdict
 from tfpronoun.web import check_routes
 
 # ruff: noqa: F811
 
+CASES = pathlib.Path(__file__).parent.parent / "cases"
 MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}"
 PAIRS = [
     ("The cows were in the meadow.", "Les vaches étaient dans le pré."),
@@ -90,6 +93,31 @@ def url(app):
     server.shutdown()
 
 
+@pytest.fixture(autouse=True)
+def forget(request):
+    """The tests share one browser, and most of them one source."""
+    driver = "browser" in request.fixturenames and request.getfixturevalue("browser")
+    yield
+    if driver:
+        driver.run("localStorage.clear()")
+
+
+def judged(monkeypatch, *verdicts):
+    """The rule `subject` gives these, each with its sentence's number in the sentence's place."""
+
+    def judge(predictor, sentences, **options):
+        return [one._replace(sentence=sentences[one.sentence]) for one in verdicts]
+
+    monkeypatch.setattr(RULES["subject"], "judge", judge)
+
+
+def download_from(browser, original):
+    """From a page that asks for the file."""
+    browser.click("#download")
+    browser.wait("#asking")
+    return browser.downloaded(lambda: browser.upload("#original-file", original))
+
+
 def check(browser, **values):
     fill(browser, **values)
     browser.click("#check")
@@ -113,15 +141,16 @@ def test_a_review_by_keyboard_outlasts_a_reload_and_a_round(browser, tmp_path):
     assert texts(browser, ".badge") == ["changed to Elles", "rejected: Ils stays", "to decide"]
     assert browser.download("#download") == ("target.corrected.txt", wanted.encode())
 
-    (saved := tmp_path / "saved").write_bytes(b"# Why\n" + browser.download("#save")[1])
-    edited = TARGET.replace("beaucoup", "bien")  # Another text: nothing is carried over unasked.
-    review(browser, tmp_path, SOURCE, edited, accepted=saved)
-    assert text(browser, "#progress") == "2 left to decide"
+    name, content = browser.download("#save")
+    assert name == "target.txt.decisions.jsonl"
+    (saved := tmp_path / "saved").write_bytes(content)
+    browser.run("localStorage.clear()")  # As for another reviewer.
+    review(browser, tmp_path, SOURCE, wanted, accepted=saved)
+    assert text(browser, "#progress") == "1 left to decide"
     browser.type("jr")
     saved.write_bytes(browser.download("#save")[1])
-    assert saved.read_text().startswith("# Why\n")
-    last = tfpronoun.check(Sure("elles"), *save(tmp_path, SOURCE, edited), accepted=saved)
-    assert [finding.line for finding in last.findings] == [4]
+    last = tfpronoun.check(Sure("elles"), *save(tmp_path, SOURCE, TARGET), accepted=saved)
+    assert [finding.line for finding in last.findings] == [2]
 
 
 def test_only_what_is_chosen_changes(browser, tmp_path):
@@ -177,13 +206,188 @@ def test_notes_name_no_folder(tmp_path):
 
 def test_the_download_is_the_file_that_fix_writes(browser, tmp_path):
     encodings = ["cp1252", "utf-16", "utf-8-sig"]
-    for number, write in enumerate(FORMATS.values()):
+    for number, (kind, write) in enumerate(FORMATS.items()):
         encoding = encodings[number % len(encodings)]
         pairs = PAIRS if encoding == "cp1252" else [("Oh 😀.", "Oh 😀."), *PAIRS]
         contents = [content.replace("\n", "\r\n").encode(encoding) for content in write(pairs)]
+        browser.run("location.protocol === 'file:' && localStorage.clear()")
         result = review(browser, tmp_path, *contents)
         browser.click("#rest")
-        assert browser.download("#download")[1] == fixed(result, tmp_path) != contents[-1]
+        if kind in ("text", "srt"):
+            _, content = browser.download("#download")
+        else:
+            _, content = download_from(browser, save(tmp_path, *contents)[-1])
+        assert content == fixed(result, tmp_path) != contents[-1]
+
+
+@pytest.mark.parametrize("name", ["doc.xlf", "table.csv"])
+def test_a_page_holds_no_column_or_note(tmp_path, name):
+    result = tfpronoun.check(Sure("elles"), CASES / "safety" / "notes-in-page" / name)
+    result.write_page(path := tmp_path / "page.html")
+    assert "Ils sont descendus" in path.read_text()
+    assert not any(secret in path.read_text() for secret in ("rehire", "example.org", "0.04 EUR"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new"),
+    [
+        ("vtt", "NOTE Ils sont partis.", "NOTE 73519"),
+        ("ass", "Ils sont partis.\n", "73519\n"),
+        ("srt", "Elles dorment", "<font face='x73519'>Elles</font> dorment"),
+        ("po", "#: a.c:1", "# 73519"),
+        ("csv", "beaucoup.", "beaucoup.,73519"),
+    ],
+)
+def test_a_page_holds_no_comment_of_the_file_or_of_accepted(tmp_path, kind, old, new):
+    *source, target = FORMATS[kind](PAIRS)
+    paths = save(tmp_path, *source, target.replace(old, new))
+    assert "73519" in paths[-1].read_text()
+    entry = json.loads(tfpronoun.check(Sure("elles"), *paths).findings[0].to_json())
+    lines = [entry | {"why": "73519 EUR"}, entry | {"source": "Of episode 73519."}]
+    (saved := tmp_path / "saved").write_text("\n".join(["# 73519", *map(json.dumps, lines)]))
+    result = tfpronoun.check(Sure("elles"), *paths, accepted=saved)
+    result.write_page(path := tmp_path / "page.html")
+    assert len(result.findings) == 2 and "73519" not in path.read_text()
+
+
+def test_only_the_file_that_was_checked_is_corrected(browser, tmp_path):
+    [table] = FORMATS["csv"](PAIRS)
+    review(browser, tmp_path, table)
+    browser.type("ja")
+    browser.click("#download")
+    (other := tmp_path / "other.csv").write_text(table.replace("midi", "Midi"))
+    browser.upload("#original-file", other)
+    browser.wait("#wrong")
+    assert text(browser, "#wrong").startswith("other.csv is not the file that was checked")
+    other.write_bytes(gzip.compress(table.encode()))
+    wanted = table.replace("Ils sont partis", "Elles sont parties").encode()
+    assert browser.downloaded(lambda: browser.upload("#original-file", other))[1] == wanted
+    assert browser.download("#download")[1] == wanted  # It does not ask again.
+
+
+def test_the_menu_and_a_double_click_decide_nothing_more(browser, tmp_path):
+    review(browser, tmp_path, SOURCE, TARGET)
+    browser.type("j")
+    browser.run("document.getElementById('filter').focus()")
+    browser.type("ar")
+    assert text(browser, "#progress") == "3 left to decide"
+    browser.double_click(".apply")
+    browser.click(".apply")
+    assert text(browser, "#progress") == "2 left to decide · 1 applied"
+    browser.click("#undo")
+    assert text(browser, "#progress") == "3 left to decide"
+
+
+def test_apply_all_leaves_what_is_not_sure(browser, tmp_path, monkeypatch):
+    swap = "ils", "elles", 0.95
+    judged(
+        monkeypatch,
+        Verdict(1, 0, *swap, obstacle="verb", is_sure=True),
+        Verdict(2, 0, *swap),
+        Verdict(3, 4, *swap, is_sure=True),
+    )
+    review(browser, tmp_path, SOURCE, TARGET)
+    assert text(browser, "#leaves") == "“Apply all” leaves 2 findings for you to read."
+    browser.click("#rest")
+    assert text(browser, "#progress") == "2 left to decide · 1 applied"
+    assert corrected(browser) == (wanted := TARGET.replace("s'ils", "si elles"))
+    assert text(browser, ".caution").startswith("The evidence is not strong enough")
+    browser.click("li:nth-child(2) .apply")
+    assert corrected(browser) == wanted.replace("Ils ont", "Elles ont")
+
+
+def test_the_bars_have_a_title_and_never_contradict_a_suggestion(browser, tmp_path, monkeypatch):
+    judged(
+        monkeypatch,
+        Verdict(1, 0, "ils", "elles", 0.8, {"ils": 0.2, "elles": 0.8}),
+        Verdict(2, 0, "ils", "elles", 0.3, {"ils": 0.7, "elles": 0.3}),
+    )
+    review(browser, tmp_path, SOURCE, TARGET, threshold=0.2)
+    assert len(texts(browser, ".apply")) == 2
+    assert text(browser, ".shares") == "Evidence for each pronounelles80%ils20%"
+
+
+def test_editing_a_line_keeps_the_other_decisions(browser, url):
+    browser.open(url)
+    check(browser, source=SOURCE, target=TARGET)
+    browser.type("jara")
+    browser.click("#target")
+    browser.type(" ")
+    assert browser.run("document.getElementById('download').disabled")
+    source = f"Hello.\n{SOURCE}".replace("a lot", "well")
+    target = f"Bonjour.\n{TARGET}".replace("beaucoup", "bien").replace("le pré", "le champ")
+    check(browser, source=source, target=target)
+    assert texts(browser, ".badge") == [
+        "changed to Elles",
+        "rejected: Ils stays",
+        "changed to elles",
+    ]
+    assert "bien" in (result := corrected(browser))
+    check(browser, target=result)
+    assert texts(browser, ".badge") == ["rejected: Ils stays"]
+    check(browser, target=target.replace("vaches", "génisses"))
+    assert texts(browser, ".badge")[0] == "to decide"
+
+
+def test_opening_another_file_takes_the_results_away(browser, url, tmp_path):
+    browser.open(url)
+    check(browser, source=SOURCE, target=TARGET)
+    browser.upload("#target-file", save(tmp_path, SOURCE, TARGET.replace("midi", "minuit"))[1])
+    browser.wait("#target-close")
+    assert not browser.run("document.getElementById('download').checkVisibility()")
+    check(browser)
+    assert "minuit" in corrected(browser)
+    browser.click("#target-close")
+    browser.reload()
+    assert browser.run("document.getElementById('results').hidden")
+
+
+def test_decisions_that_a_release_stored_in_the_browser_return(browser, tmp_path):
+    review(browser, tmp_path, SOURCE, TARGET)
+    parts = ["en-fr", TARGET, *SOURCE.splitlines()[1:]]
+    key = f"tfpronoun decisions 1 {hashlib.sha256(json.dumps(parts).encode()).hexdigest()}"
+    made = json.dumps([[TARGET.index("Ils sont"), "Elles"], [TARGET.index("Ils ont"), False]])
+    browser.run(f"localStorage.setItem({key!r}, {made!r})")
+    for _ in range(2):
+        browser.reload()
+        assert text(browser, "#progress") == "1 left to decide · 1 applied · 1 rejected"
+
+
+def test_the_index_leads_to_each_page_and_names_what_was_refused(browser, tmp_path):
+    result = tfpronoun.check(Sure("elles"), *save(tmp_path, SOURCE, TARGET))
+    result.write_page(path := tmp_path / "a:<b> #1.txt.html")
+    refused = tfpronoun.InputError(f"it does not fit {tmp_path}/e2.txt", f"{tmp_path}/f2.txt", 3)
+    index = tmp_path / "index.html"
+    page.write_index(str(index), [page.Row(str(path), 3, result.summary())], [refused])
+    assert str(tmp_path) not in index.read_text()
+    browser.open(index.as_uri())
+    assert text(browser, ".notice") == "f2.txt, line 3: It does not fit e2.txt."
+    assert text(browser, "a") == "a:<b> #1.txt"
+    browser.click("a")
+    browser.wait("#results")
+    assert text(browser, "#summary") == "3 findings in 4 checked pronouns"
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "target", "wanted"),
+    [
+        ("srt", "e1.en.srt", "e1.fr.srt", "e1.fr.corrected.srt"),
+        ("srt", "e1.en.srt", "e1.fr.corrected (1).srt", "e1.fr.corrected.srt"),
+        ("vtt", "e1.vtt", "e1", "e1.corrected.vtt"),
+        ("text", "book.en", "book.fr.gz", "book.corrected.fr"),
+    ],
+)
+def test_a_download_pairs_in_the_next_check(tmp_path, kind, source, target, wanted):
+    for folder in ("en", "fr"):
+        (tmp_path / folder).mkdir()
+    names = tmp_path / "en" / source, tmp_path / target
+    paths = list(map(pathlib.Path.rename, save(tmp_path, *FORMATS[kind](PAIRS)), names))
+    stem, suffix = tfpronoun.check(Sure("elles"), *paths).describe()["download"]
+    assert f"{stem}.corrected{suffix}" == wanted
+    for name in (wanted, f"{stem}.corrected (2){suffix}"):
+        (tmp_path / "fr" / name).touch()
+    plan = episodes.plan([str(tmp_path / "en")], [str(tmp_path / "fr")])
+    assert [one.source for one in plan.episodes] == [str(paths[0])] * 2 and not plan.unpaired
 
 
 def test_a_thousand_findings_on_a_phone_and_text_stays_text(browser, tmp_path):
@@ -230,7 +434,7 @@ def test_the_form_takes_text_and_says_what_is_wrong(browser, url):
         target.replace("Ils ont", "Elles ont")
     )
     check(browser)
-    assert text(browser, "#progress") == "2 left to decide"
+    assert text(browser, "#progress") == "1 left to decide · 1 rejected"
 
 
 def test_the_form_takes_files(browser, url, tmp_path):
@@ -299,15 +503,10 @@ def test_only_an_object_in_json_is_taken(app):
 def test_a_finding_shows_its_noun_and_an_address_is_left_to_the_hand(
     browser, tmp_path, monkeypatch
 ):
-    def judge(predictor, sentences):
-        yield Verdict(
-            sentences[1], 0, "ils", "elles", 0.95, antecedent=Antecedent("vaches", "feminine")
-        )
-
-    rule = types.SimpleNamespace(judge=judge, IS_DEFAULT=False, LANGUAGES=None)
-    monkeypatch.setitem(RULES, "noun", rule)
+    noun = Antecedent("vaches", "feminine")
+    judged(monkeypatch, Verdict(1, 0, "ils", "elles", 0.95, antecedent=noun, is_sure=True))
     source, target = FORMATS["text"]([*PAIRS[:2], ("You can see that.", "Tu peux le voir.")])
-    review(browser, tmp_path, source, target, rules="noun", address="formal")
+    review(browser, tmp_path, source, target, address="formal")
     assert text(browser, ".reason") == "Stands for: vaches (feminine)"
     assert text(browser, ".noun") == "vaches"
     assert texts(browser, ".apply") == ["Apply: Elles", "Fix by hand: Vous"]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from absl import logging
 
+from tfpronoun.checking.identity import uncopied
 from tfpronoun.checking.summary import counted
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
@@ -37,11 +38,14 @@ class Plan(NamedTuple):
     """Every file that was named or is in a named folder, even if it is not checked."""
     is_season: bool = False
     unpaired: Sequence[InputError] = ()
+    index: str | None = None
+    """The page that lists the others."""
 
     @property
     def outputs(self) -> dict[str, str]:
         """Each path, by what a message calls it."""
-        return {
+        index = {"--html for the index": self.index} if self.index else {}
+        return index | {
             f"{flag} for {one.target or one.source}" if self.is_season else flag: path
             for one in self.episodes
             for flag, path in (("--fix", one.fix), ("--html", one.html))
@@ -84,7 +88,7 @@ def plan(
         for pair, name in zip(pairs, names, strict=True)
     ]
     inputs = [path for taken, others in found.values() for path in (*taken, *others)]
-    return Plan(episodes, inputs, True, unpaired)
+    return Plan(episodes, inputs, True, unpaired, html and storage.join(html, "index.html"))
 
 
 class _Tags:
@@ -110,7 +114,7 @@ class _Tags:
 
     def is_document(self, name: str) -> bool:
         """Whether it ends as a format's files do, or with a language, as `book.fr` does."""
-        suffix = os.path.splitext(name.lower().removesuffix(".gz"))[1]
+        suffix = os.path.splitext(uncopied(name).lower().removesuffix(".gz"))[1]
         return suffix in self._suffixes or bool(self._tag.fullmatch(suffix[1:]))
 
     def keys(self, name: str) -> tuple[str, str, str]:
@@ -168,7 +172,10 @@ _Paired = tuple[list[tuple[str, str | None]], list[InputError]]
 
 
 def _pair(sources: Sequence[str], targets: Sequence[str], tags: _Tags) -> _Paired:
-    """Each translation takes the one source whose name is most like its own."""
+    """Each translation takes the one source whose name is most like its own.
+
+    A download from the page goes with the source of the file that it was made from.
+    """
     by_key = collections.defaultdict(list)
     for source, name in _relative(sources).items():
         for key in enumerate(tags.keys(name)):
@@ -176,7 +183,8 @@ def _pair(sources: Sequence[str], targets: Sequence[str], tags: _Tags) -> _Paire
     pairs: list[tuple[str, str | None]] = []
     errors, used = [], set()
     for target, name in _relative(targets).items():
-        own = next((by_key[key] for key in enumerate(tags.keys(name)) if key in by_key), [])
+        keys = (key for one in (name, uncopied(name)) for key in enumerate(tags.keys(one)))
+        own = next((by_key[key] for key in keys if key in by_key), [])
         used.update(own)
         if len(own) == 1:
             pairs.append((own[0], target))

@@ -1,20 +1,12 @@
-"""Findings, their ids, and the file of those that a reader has accepted."""
+"""A finding, as a person and as a program read it."""
 
 import dataclasses
-import hashlib
 import json
-import os
-from collections.abc import Iterable
 
 from tfpronoun.core import printable
-from tfpronoun.core.errors import InputError
-from tfpronoun.core.markup import straightened
 from tfpronoun.formats.bitext import Mark
-from tfpronoun.io import files
-from tfpronoun.io.manifests import check_version, parse_json
-from tfpronoun.io.storage import Path
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 OBSTACLES = {
     "verb": "the verb or the word order may have to change too",
     "agreement": "words beside it may have to change too",
@@ -24,7 +16,7 @@ OBSTACLES = {
     "locked": "the file marks this text as locked",
     "unsure": "the evidence is not strong enough to change it unread",
 }
-_OPTIONAL = (*Mark._fields, "antecedent", "gender")
+_OPTIONAL = (*Mark._fields, "antecedent", "gender", "anchor")
 """The keys that a line of JSON has only with a value."""
 
 
@@ -58,6 +50,8 @@ class Finding:
     """The noun that the pronoun is taken to stand for, as the translation has it."""
     gender: str | None = None
     """That noun's: `masculine`, `feminine` or `neuter`."""
+    anchor: str | None = None
+    """Lets `--accepted` find the pronoun again, in this text alone."""
 
     def to_json(self) -> str:
         """One line, which is also an entry of a file of accepted findings."""
@@ -89,43 +83,3 @@ class Finding:
 def _printable(text: str) -> str:
     """A file's name may hold anything. The escapes are valid in JSON too."""
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
-
-
-def identify(previous_source: str, source: str, found: str, occurrence: int) -> str:
-    """It outlasts changes to the lines around the pronoun, and to the rest of its translation."""
-    parts = [" ".join(straightened(text).split()) for text in (previous_source, source, found)]
-    return hashlib.sha256(json.dumps([*parts, occurrence]).encode()).hexdigest()[:16]
-
-
-def read_accepted(path: Path) -> dict[str, str]:
-    """The findings in a file, as `parse_accepted` gives them."""
-    return parse_accepted(files.read_lines(path), path)
-
-
-def parse_accepted(lines: Iterable[str], path: Path) -> dict[str, str]:
-    """For each id its entry, with the comments above it, for a page that saves them again.
-
-    A page is passed on, so an entry's `file` loses its folder.
-    """
-    entries: dict[str, str] = {}
-    comments, last = "", None
-    for number, line in enumerate(lines, 1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            comments += f"{line}\n" if line.strip() else ""
-            continue
-        try:
-            entry = parse_json(line)
-        except ValueError:
-            entry = None
-        if not isinstance(entry, dict) or not isinstance(last := entry.get("id"), str):
-            cause = "this is not a finding; copy whole lines from `check --format jsonl`"
-            raise InputError(cause, path, number)
-        if isinstance(version := entry.get("format_version"), int):
-            check_version(version, FORMAT_VERSION, path, number)
-        if isinstance(entry.get("file"), str):
-            entry["file"] = os.path.basename(entry["file"])
-        written = _printable(json.dumps(entry, ensure_ascii=False))
-        entries[last], comments = f"{entries.get(last, '')}{comments}{written}\n", ""
-    if last is not None:
-        entries[last] += comments
-    return entries

@@ -3,23 +3,41 @@
 import dataclasses
 import hashlib
 import itertools
-import json
 import os
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+import re
+import urllib.parse
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from tfpronoun import pages
-from tfpronoun.checking import report
-from tfpronoun.checking.findings import FORMAT_VERSION, OBSTACLES
+from tfpronoun.checking import identity, refusal, report
+from tfpronoun.checking.findings import OBSTACLES
 from tfpronoun.checking.fix import Fix, choices
 from tfpronoun.checking.rules import RULES
 from tfpronoun.checking.unchecked import ORDINARY, REASONS, Unchecked
-from tfpronoun.core.limits import MAX_REQUEST_BYTES
+from tfpronoun.core.errors import InputError
+from tfpronoun.core.limits import MAX_DOCUMENT_BYTES, MAX_REQUEST_BYTES
 from tfpronoun.core.tasks import Task
-from tfpronoun.formats.bitext import Mark
+from tfpronoun.formats import reading, subrip, substation
+from tfpronoun.formats.bitext import Bitext, Mark
+from tfpronoun.formats.original import Edit, Original
+from tfpronoun.io import files
 
-if TYPE_CHECKING:
-    from tfpronoun.checking.review import Review
+_LAYOUT = re.compile(
+    r"""</?(?:[ibu]|font(?: color="?#?\w{3,8}"?)?)>|\{\\an\d\}|&(?:amp|lt|gt|nbsp);|^WEBVTT"""
+    r"|\b(?:align:(?:start|center|end|left|right)|(?:line|position|size):-?\d+)"
+)
+"""What subtitles hold besides their text, their numbers and their times, and that says nothing."""
+_FOLDER = re.compile(r"(?<!\S)\S*/(?=[^\s/]+\.\w)")
+
+
+class Row(NamedTuple):
+    """A translation in the index of a folder."""
+
+    page: str
+    """The path of its page."""
+    findings: int
+    summary: str
 
 
 def render(
@@ -38,8 +56,8 @@ def render(
         "languages": [task.source_language, task.target_language],
         "obstacles": OBSTACLES,
         "rules": {name: (rule.__doc__ or name).partition("\n")[0] for name, rule in RULES.items()},
-        "formatVersion": FORMAT_VERSION,
         "maxBytes": MAX_REQUEST_BYTES,
+        "maxFileBytes": MAX_DOCUMENT_BYTES,
         "review": review,
     }
     file = review["name"] if review else ""
@@ -55,24 +73,94 @@ def render(
     )
 
 
-def describe(review: "Review") -> dict[str, Any]:
-    """All that the script needs to show a review and to write the corrected file by itself."""
-    original, accepted = review._translation, review._accepted
-    groups = itertools.groupby(review._fixes, lambda fix: fix.verdict.sentence)
+def write_index(path: str, rows: Sequence[Row], refused: Sequence[InputError]) -> None:
+    """A page that links to each translation's, and says which files were not checked, and why."""
+    names = [os.path.relpath(row.page, os.path.dirname(path)) for row in rows]
+    checked = [
+        (name.removesuffix(".html"), urllib.parse.quote(os.fsencode(name)), row)
+        for name, row in zip(names, rows, strict=True)
+    ]
+    left = [
+        (os.path.basename(error.path or ""), error.line, _FOLDER.sub("", refusal.plain(error)))
+        for error in refused
+    ]
+    with files.write_lines(path) as write:
+        write(pages.render("index", data=None, checked=checked, refused=left))
+
+
+def describe(
+    task: Task,
+    translation: Original,
+    fixes: Sequence[Fix],
+    notes: Sequence[str],
+    unchecked: Iterable[Unchecked],
+    is_private: bool = False,
+) -> dict[str, Any]:
+    """All that the script needs to show a review and to write the corrected file.
+
+    A page that is passed on gets the file's text only if all of it was read as the translation.
+    Otherwise it asks for the file. One that `is_private` is shown to the sender of the file alone.
+    """
+    groups = itertools.groupby(fixes, lambda fix: fix.verdict.sentence)
     sentences = [_sentence(list(own)) for _, own in groups]
     offered = (c for s in sentences for pronoun in s["pronouns"] for c in pronoun["choices"])
-    letters = "".join(edit.text for choice in offered for edit in choice["edits"])
-    texts = [review.task.name, original.text, *(sentence["source"] for sentence in sentences)]
-    return {
-        "key": hashlib.sha256(json.dumps(texts).encode()).hexdigest(),  # Of the decisions.
-        "name": "standard input" if original.name == "-" else os.path.basename(original.name),
-        "text": original.text,
-        "bytes": original.byte_table(letters),
+    edits = [edit for choice in offered for edit in choice["edits"]]
+    described: dict[str, Any] = {
+        "name": "standard input" if translation.name == "-" else os.path.basename(translation.name),
+        "download": _download_name(translation),
         "sentences": sentences,
-        "notes": review.notes,
-        "unchecked": _unchecked(review.unchecked),
-        "earlier": list(accepted.items()) if isinstance(accepted, Mapping) else [],
+        "notes": notes,
+        "unchecked": _unchecked(unchecked),
+        "source": None,
     }
+    if fixes:  # By these the browser finds the decisions that it has stored.
+        anchor = identity.Anchor.parse(fixes[0].verdict.anchor)
+        texts = [translation.text, *(sentence["source"] for sentence in sentences)]
+        described["source"] = {"name": anchor.name, "sample": anchor.sample}
+        described["firstVersionKey"] = identity.digest(task.name, *texts)
+    if is_private or (fixes and _hides_nothing(fixes[0].verdict.sentence.bitext)):
+        letters = "".join(edit.text for edit in edits)
+        return described | {"text": translation.text, "bytes": translation.byte_table(letters)}
+    return described | {"text": None, "patch": _patch(translation, edits)}
+
+
+def _hides_nothing(bitext: Bitext) -> bool:
+    """Whether the translation's file has no note, comment or column besides what was read."""
+    if bitext.source_name == bitext.target.name:
+        return False
+    rest = list(bitext.target.text)
+    read = (pair.target for document in bitext.documents for pair in document)
+    for passage in itertools.chain(read, *bitext.repeats):
+        for start, end in zip(passage.starts, passage.ends, strict=True):
+            if not any(map(str.isalpha, rest[start + 1 : end])):  # Else it stands for a tag.
+                rest[start:end] = " " * (end - start)
+    return not any(map(str.isalpha, _LAYOUT.sub("", "".join(rest).lstrip("\ufeff"))))
+
+
+def _patch(translation: Original, edits: Sequence[Edit]) -> dict[str, Any]:
+    """Lets the script know the file when it is given it, and make the edits in its bytes."""
+    text, encoding = translation.text, translation.encoding
+    places = sorted({0, *(at for edit in edits for at in (edit.start, edit.end))})
+    lengths = (len(text[a:b].encode(encoding)) for a, b in itertools.pairwise(places))
+    return {
+        "sha256": hashlib.sha256(text.encode(encoding)).hexdigest(),
+        "offsets": dict(zip(places, itertools.accumulate(lengths, initial=0), strict=True)),
+        "bytes": {edit.text: list(edit.text.encode(encoding)) for edit in edits},
+    }
+
+
+def _download_name(translation: Original) -> tuple[str, str]:
+    """The stem and the suffix. A file without a suffix gets its format's, to be known in a folder."""
+    name = "translation" if translation.name == "-" else os.path.basename(translation.name)
+    stem, suffix = os.path.splitext(identity.uncopied(re.sub(r"(?i)\.gz$", "", name)))
+    if suffix:
+        return stem, suffix
+    if substation.matches(translation):
+        return stem, ".ass"
+    if subrip.matches(translation):
+        return stem, ".vtt" if translation.head.startswith("WEBVTT") else ".srt"
+    kind = next(row for row in reading.FORMATS if row.matches(translation))
+    return stem, kind.suffixes[0]
 
 
 def _sentence(fixes: list[Fix]) -> dict[str, Any]:
@@ -90,23 +178,29 @@ def _sentence(fixes: list[Fix]) -> dict[str, Any]:
 
 
 def _pronoun(fix: Fix) -> dict[str, Any]:
-    verdict = fix.verdict
+    verdict, offered = fix.verdict, choices(fix)
     ranked = sorted(verdict.probabilities.items(), key=lambda entry: -entry[1])
+    is_reported = bool(fix.changes) or fix.is_accepted
+    if is_reported and ranked and ranked[0][0] != verdict.candidate:
+        ranked = []  # As under a low threshold. The confidence says how weak the finding is.
+    noun = None if fix.is_accepted else verdict.antecedent  # That one speaks for the rival.
     described: dict[str, Any] = {
         "id": verdict.id,
-        "offset": verdict.sentence.offset(verdict.word),  # Unlike the id, it is never shared.
+        "offset": verdict.sentence.offset(verdict.word),
         "word": verdict.sentence.target.written(verdict.word),
         "label": verdict.label,
         "probabilities": [(name, round(share, 4)) for name, share in ranked],
-        "antecedent": verdict.antecedent and verdict.antecedent._asdict(),
+        "antecedent": noun and noun._asdict(),
         "accepted": fix.is_accepted,
-        "choices": [_choice(choice) for choice in choices(fix)],
+        "choices": [_choice(choice) for choice in offered],
     }
+    if is_reported:
+        finding = report.finding(fix if fix.changes else offered[0])
+        name = os.path.basename(finding.file)
+        described["entry"] = dataclasses.replace(finding, file=name).to_json()
     if fix.changes:
-        finding = report.finding(fix)
-        keys = ("id", "rule", "found", "suggested", "confidence", "agreement", "obstacle", "mended")
-        entry = dataclasses.replace(finding, file=os.path.basename(finding.file)).to_json()
-        described["finding"] = {key: getattr(finding, key) for key in keys} | {"entry": entry}
+        keys = ("rule", "found", "suggested", "confidence", "agreement", "obstacle")
+        described["finding"] = {key: getattr(finding, key) for key in keys}
     return described
 
 

@@ -37,9 +37,9 @@ def render(name: str, *, data: object, is_served: bool = False, **values: Any) -
 
 
 def _joined(name: str, suffix: str) -> str:
-    parts = sorted(path.name for path in _FOLDER.glob(f"{name}.*.{suffix}"))
-    names = [f"base.{suffix}", *parts, f"{name}.{suffix}"]
-    return "\n".join((_FOLDER / one).read_text("utf-8") for one in names)
+    patterns = f"base.{suffix}", f"{name}.*.{suffix}", f"{name}.{suffix}"
+    paths = (path for pattern in patterns for path in sorted(_FOLDER.glob(pattern)))
+    return "\n".join(path.read_text("utf-8") for path in paths)
 
 
 def _hash(text: str) -> str:

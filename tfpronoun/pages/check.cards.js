@@ -8,15 +8,21 @@ const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const quoted = (word) => element("b", word, { lang: targetLanguage });
 const inserted = (letters) => letters && element("ins", letters);
 
+/** Ignores the second click of a double click, which may land on another button as the page moves. */
+const once = (act) => (event) => {
+  if (event.detail < 2) act();
+};
+
 function shares({ probabilities, label }) {
-  if (!probabilities.length) return false; // Its rule asks no model.
+  if (!probabilities.length) return false; // Its rule asks no model, or the finding is a weak one.
   const worth = probabilities.filter(([name, share], rank) => name === label || (rank < 3 && share >= 0.005));
   const row = ([name, share]) => [
     element(name === label ? "span.own" : "span", name === "OTHER" ? "other" : name),
     withShare(element("span.bar"), share),
     element("span", percent(share)),
   ];
-  return element("div.shares", worth.flatMap(row), { role: "group", ariaLabel: "The model’s probabilities" });
+  const title = "Evidence for each pronoun";
+  return element("div.shares", [element("span.title.soft", title), ...worth.flatMap(row)], { role: "group", ariaLabel: title });
 }
 
 function heading({ word, label, probabilities, finding }) {
@@ -59,6 +65,7 @@ function outcome(decisions, pronoun, state) {
     element("span.text", parts, { lang: targetLanguage }),
     choice === pronoun.choices[0] && pronoun.finding?.obstacle === "twin" &&
       element("span.caution", `${capital(data.obstacles.twin)}: ${changes(pronoun.finding.agreement)}.`),
+    state === "left" && pronoun.finding.obstacle === "unsure" && element("span.caution", `${capital(data.obstacles.unsure)}.`),
   ];
 }
 
@@ -67,7 +74,7 @@ function pronounRow(decisions, pronoun, decide) {
   const buttons = [];
   const button = (name, decision, children) => {
     const made = element(`button.control.${name}`, children);
-    made.onclick = () => decide(pronoun, made.ariaPressed === "true" ? undefined : decision);
+    made.onclick = once(() => decide(pronoun, name === "pick" && made.ariaPressed === "true" ? undefined : decision));
     buttons.push([made, decision]);
     return made;
   };
@@ -78,11 +85,11 @@ function pronounRow(decisions, pronoun, decide) {
   ]);
   const more = element("div.others", others.map(offer), { hidden: true });
   const opener = element("button.control.opener", "Pick another", { ariaExpanded: "false", hidden: !others.length });
-  opener.onclick = () => {
+  opener.onclick = once(() => {
     more.hidden = !more.hidden;
     opener.ariaExpanded = String(!more.hidden);
     more.scrollIntoView({ block: "nearest" });
-  };
+  });
   const [badge, result] = [element("span.badge"), element("p.outcome")];
   const row = element("div.pronoun", [
     element("div", [

@@ -6,6 +6,7 @@ let listed = []; // The sentences that the filter let through when it was set.
 let page = 0;
 let rows = new Map(); // For each pronoun that is drawn.
 let current;
+let original; // The bytes of the file, once a page without its text has been given them.
 
 const inState = (state) => (pronoun) => decisions.state(pronoun) === state;
 const FILTERS = {
@@ -14,6 +15,7 @@ const FILTERS = {
   hand: inState("hand"),
   all: () => true,
 };
+const isSure = ({ finding }) => !finding.obstacle; // As for `--fix`.
 
 // Drawing
 
@@ -32,8 +34,15 @@ function show(review) {
     ...review.notes.map((note) => element("p.notice", `${capital(note)}.`)),
     ...review.unchecked.map(uncheckedList),
   );
+  $("#reading").hidden = $("#copy").hidden = review.text === null;
   $("#results").hidden = false;
   filter(findings.length ? "findings" : "all");
+}
+
+/** While the form holds another text than the results, nothing gives the old one away. */
+function outdate(isOutdated) {
+  $("#outdated").hidden = !isOutdated;
+  $("#download").disabled = $("#copy").disabled = isOutdated;
 }
 
 function filter(name) {
@@ -79,7 +88,9 @@ function update() {
   const made = Object.keys(names).filter((state) => counts[state]).map((state) => ` · ${number(counts[state])} ${names[state]}`);
   $("#progress").replaceChildren(element("b", counts.left ? `${number(counts.left)} left to decide` : "Nothing left to decide"), ...made);
   withShare($("#done"), 1 - counts.left / (decisions.findings.length || 1));
-  $("#next").hidden = $("#rest").disabled = !counts.left;
+  const sure = decisions.findings.filter(FILTERS.left).filter(isSure).length;
+  [$("#next").hidden, $("#rest").disabled] = [!counts.left, !sure];
+  $("#leaves").textContent = counts.left > sure ? `“Apply all” leaves ${counted(counts.left - sure, "finding")} for you to read.` : "";
   $("#undo").disabled = !decisions.canUndo;
   $("#save").disabled = !decisions.rejections().length;
   $("#forgetful").hidden = decisions.isRemembered;
@@ -162,7 +173,7 @@ function isInView(pronoun) {
 
 addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
-  const isElsewhere = event.target.closest?.("form") || event.ctrlKey || event.metaKey || event.altKey;
+  const isElsewhere = event.target.closest?.("form, select, dialog") || event.ctrlKey || event.metaKey || event.altKey;
   if (isElsewhere || $("#results").hidden || !$("#keys").checked || !Object.hasOwn(KEYS, key)) return;
   event.preventDefault();
   if (event.repeat && !"jkn".includes(key)) return;
@@ -177,6 +188,20 @@ function download(name, parts) {
   const href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
   element("a", [], { href, download: name }).click();
   $("#said").textContent = `Downloading ${name}`;
+}
+
+function downloadCorrected() {
+  download(decisions.review.download.join(".corrected"), decisions.file(original));
+}
+
+/** Keeps the file's bytes if it is the one that was checked, and else says what is wrong. */
+async function takeOriginal(file) {
+  if (!crypto.subtle) return "The browser cannot compare files at this address. Save this page, and open it from your disk.";
+  const bytes = await unpacked(file, data.maxFileBytes).catch(() => undefined);
+  const hash = bytes && new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  const isSame = hash && Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("") === decisions.review.patch.sha256;
+  if (!isSame) return `${file.name} is not the file that was checked, or it has changed since. Open that file, or check this one again.`;
+  original = bytes;
 }
 
 function copy() {
@@ -194,10 +219,17 @@ function copy() {
 }
 
 $("#copy").onclick = copy;
-$("#save").onclick = () => download("decisions.jsonl", decisions.rejections());
-$("#download").onclick = () => {
-  const [, stem, suffix = ".txt"] = decisions.review.name.replace(/\.gz$/i, "").match(/^(.*?)(\.[^.]+)?$/s);
-  download(`${stem}.corrected${suffix}`, [decisions.file()]);
+$("#save").onclick = once(() => download(`${decisions.review.download.join("")}.decisions.jsonl`, decisions.rejections()));
+$("#download").onclick = once(() => (decisions.review.patch && !original ? $("#asking").showModal() : downloadCorrected()));
+$("#cancel").onclick = () => $("#asking").close();
+$("#original-file").onchange = async ({ target }) => {
+  const [file] = target.files;
+  const problem = file && (await takeOriginal(file));
+  target.value = "";
+  Object.assign($("#wrong"), { hidden: !problem, textContent: problem });
+  if (!original) return;
+  $("#asking").close();
+  downloadCorrected();
 };
 
 $("#filter").onchange = ({ target }) => filter(target.value);
@@ -205,12 +237,10 @@ $("#reading").ontoggle = drawText;
 $("#next").onclick = nextLeft;
 $("#undo").onclick = undo;
 $("#rest").onclick = () => {
-  // One whose twin may have to change too needs a reader: `--fix` leaves it as well.
-  const left = decisions.findings.filter(FILTERS.left).filter(({ finding }) => finding.obstacle !== "twin");
-  decisions.decide(left.map((pronoun) => [pronoun, pronoun.choices[0].word]));
+  const sure = decisions.findings.filter(FILTERS.left).filter(isSure);
+  decisions.decide(sure.map((pronoun) => [pronoun, pronoun.choices[0].word]));
   update();
   $("#undo").focus();
-  nextLeft();
 };
 for (const [button, by] of [[$("#back"), -1], [$("#on"), 1]]) {
   button.onclick = () => {
@@ -225,4 +255,4 @@ addEventListener("storage", ({ key }) => {
 });
 
 if (data.review) show(data.review);
-else startForm(show);
+else startForm(show, outdate);

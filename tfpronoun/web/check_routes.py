@@ -8,8 +8,8 @@ import flask
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
 from tfpronoun.checking import page, refusal
+from tfpronoun.checking.accepted import parse_accepted
 from tfpronoun.checking.check import check_originals
-from tfpronoun.checking.findings import parse_accepted
 from tfpronoun.checking.selection import DEFAULT, Selection, usable
 from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
@@ -45,15 +45,16 @@ def create(predictor: Predictor) -> flask.Blueprint:
             with decoding.text_encoding(encoding or None):
                 source, target, saved = (_original(body, key) for key in _NAMES)
             lines = [saved.text[start:end].lstrip("\ufeff") for start, end in saved.lines]
-            accepted = parse_accepted(lines, saved.name)
+            accepted = list(parse_accepted(lines, saved.name))
             is_alone = not target.text.strip()
             review = check_originals(
                 predictor, source, None if is_alone else target, threshold, accepted, selection
             )
         except InputError as error:
             raise BadRequest(_in_words(error)) from None
-        fixed = apply(review._edits, review._translation.text)
-        return flask.jsonify(page.describe(review) | {"fixed": fixed})
+        described = review.describe(is_private=True)
+        fixed = apply(review._edits, described["text"])
+        return flask.jsonify(described | {"earlier": lines, "fixed": fixed})
 
     return routes
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from tfpronoun.checking import findings
 from tfpronoun.checking.align import Sentence
 
 
@@ -52,14 +51,7 @@ class Verdict(NamedTuple):
     antecedent: Antecedent | None = None
     is_sure: bool = False
     """Whether the evidence is strong enough to write the candidate unread."""
-
-    @property
-    def id(self) -> str:
-        """The id that it has as a finding."""
-        sentence, form = self.sentence, self.sentence.target.at(self.word)
-        # Stored ids do not count the words that touch markup, so those are numbered below zero.
-        touches = sentence.touches_markup(self.word)
-        same = (k for k in range(self.word) if sentence.target.at(k) == form)
-        count = sum(sentence.touches_markup(k) == touches for k in same)
-        occurrence = -1 - count if touches else count
-        return findings.identify(sentence.previous[0], sentence.source.text, form, occurrence)
+    id: str = ""
+    anchor: str = ""
+    is_accepted: bool = False
+    """These three are filled in by `accepted.mark`."""
