@@ -34,6 +34,10 @@ class RunError(RuntimeError):
         return printable.line(super().__str__())
 
 
+class TemporaryError(RunError):
+    """The same command may succeed if it is run again: a worker or a service went away."""
+
+
 def suggest(wrong: str, known: Iterable[str]) -> str:
     """The `what to do` for a misspelt name: the nearest right one, or else all of them."""
     names = list(known)
