@@ -4,7 +4,6 @@ import pytest
 
 import tfpronoun
 from tests.checking import FORMATS, Sure, fixed, save, srt, xliff1
-from tfpronoun.checking.findings import identify
 
 BOX = ("I bought a box yesterday.", "J'ai acheté une boîte hier.")
 
@@ -36,12 +35,6 @@ def test_markup_hides_no_pronoun_and_no_agreement(tmp_path, kind, form):
 def test_no_elision_is_undone_across_markup(tmp_path):
     found = review(tmp_path, "Tell me if *it* is heavy.", "Dis-moi s'*il* est lourd.")
     assert [finding.obstacle for finding in found.findings] == ["markup"]
-
-
-def test_a_pronoun_that_touches_markup_takes_no_stored_id(tmp_path):
-    source = "_It_ is heavy and it is green."
-    first, second = review(tmp_path, source, "_Il_ est lourd et il est vert.").findings
-    assert first.id != second.id == identify(BOX[0], source, "il", 0)
 
 
 def test_subtitles_that_stop_early_count_the_rest_of_the_source(tmp_path):

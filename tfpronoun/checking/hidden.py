@@ -30,13 +30,17 @@ class Hidden:
 
     def __init__(self, bitext: Bitext, language: Language) -> None:
         self._file, self._language = bitext.target.text, language
-        cuts = [
-            (text.ends[-1], following.starts[0])
-            for document in bitext.documents
-            for text, following in itertools.pairwise(p.target for p in document if p.target.text)
-            if _runs_on(text.text, following.text)
-        ]
-        self._cut_ends, self._cut_starts = ({cut[side] for cut in cuts} for side in (0, 1))
+        self._following: dict[int, str] = {}
+        """By the place where a cue or a unit stops without ending its sentence: the next one."""
+        self._taken_up: set[int] = set()
+        for document in bitext.documents:
+            for before, pair in itertools.pairwise(p for p in document if p.target.text):
+                text, more = before.target.text, pair.target.text
+                is_open = text.endswith(_DOTS) or not sentences.is_complete(text, more)
+                if is_open and not pair.is_unrelated:
+                    self._following[before.target.ends[-1]] = more
+                    if _runs_on(text, more):
+                        self._taken_up.add(pair.target.starts[0])
 
     def may_agree(self, sentence: Sentence, word: int) -> bool:
         """Whether a correction of this pronoun could be only half of one."""
@@ -48,12 +52,15 @@ class Hidden:
             not re.search(r"\w", plain[:start]),
             not _SENTENCE_END.search(plain, end),
         )
-        return (
-            _UNKNOWN_MARKUP.search(clause) is not None
-            or (is_first and sentence.passage.starts[0] in self._cut_starts)
-            or (is_last and sentence.passage.ends[-1] in self._cut_ends)
-            or any(self._agrees_at(sentence, word, plain, at) for at in self._gaps(sentence, end))
-        )
+        more = self._following.get(sentence.passage.ends[-1]) if is_last else None
+        if _UNKNOWN_MARKUP.search(clause) or (more and _runs_on(text, more)):
+            return True
+        if is_first and sentence.passage.starts[0] in self._taken_up:
+            return True
+        # Captions and verse may start every line with a capital.
+        if more and self._agreeing(sentence, word, f"{plain} {more.lower()}", len(plain)):
+            return True
+        return any(self._agrees_at(sentence, word, plain, at) for at in self._gaps(sentence, end))
 
     def _gaps(self, sentence: Sentence, start: int) -> Iterator[int]:
         """Where a variable stands as a word, and where the sentence breaks off."""
@@ -71,20 +78,21 @@ class Hidden:
         participle = _PARTICIPLES.get(sentence.target.at(word))
         if participle is None:
             return False
-        language, source = self._language, sentence.source
-        index = len(language.split(plain[:at]).forms)
-        if any(
-            one.word == index for one in language.dependents(language.split(plain), word, source)
-        ):
-            return False  # The predicate follows, so the gap is not its place.
-        filled = language.split(f"{plain[:at]} {participle} {plain[at:]}")
-        return any(d.word == index and d.forms for d in language.dependents(filled, word, source))
+        index = len(self._language.split(plain[:at]).forms)
+        filled = f"{plain[:at]} {participle} {plain[at:]}"
+        # If a word that agrees follows the gap, the gap is not the predicate's place.
+        with_it, without = (self._agreeing(sentence, word, text, at) for text in (filled, plain))
+        return index in with_it - without
+
+    def _agreeing(self, sentence: Sentence, word: int, text: str, start: int) -> set[int]:
+        """The words of this text, from a character on, that surely agree with the pronoun."""
+        words = self._language.split(text)
+        found = self._language.dependents(words, word, sentence.source)
+        return {one.word for one in found if one.forms and words.spans[one.word][0] >= start}
 
 
 def _runs_on(text: str, following: str) -> bool:
-    """Whether a cue or a unit stops in a sentence that the next one takes up."""
-    is_open = text.endswith(_DOTS) or not sentences.is_complete(text, following)
+    """Whether a cue or a unit takes up the sentence that the one before left open."""
     words = following.lstrip(" .…\"«“„'([♪")
     is_shouted = text.isupper() and following.isupper() and not text.endswith(_DOTS)
-    takes_up = words[:1].islower() or following.startswith(_DOTS) or text.endswith(",")
-    return is_open and (takes_up or is_shouted)
+    return words[:1].islower() or following.startswith(_DOTS) or text.endswith(",") or is_shouted

@@ -14,6 +14,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\u202a-\u202e\u206
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]{2,}|[^\S ]|[\x00-\x1f\x7f-\x9f]")
 _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
 _REMOVABLE = re.compile(r"[\w'’\u0300-\u036f \t\u00a0\u202f-]*|&(amp;)?#?\w+;")
+_ACCESS_KEYS = ("_", "&", "~", "&amp;")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 
 
@@ -63,7 +64,8 @@ class Passage:
     def edits_in(self, original: Original, edit: Edit) -> list[Edit] | None:
         """An edit of this text as edits of the file, one character at a time, so that tags stay.
 
-        None if it would take away a line break or a tag, or the encoding lacks a letter.
+        None if it would take away a line break, a tag or the letter of an access key, or if the
+        encoding lacks a letter.
         """
         start, end, text = narrowed(edit, self.text)
         if start == end:  # An insertion goes with the letters that were kept.
@@ -72,7 +74,9 @@ class Passage:
         else:
             spans = sorted(set(zip(self.starts[start:end], self.ends[start:end], strict=True)))
         is_safe = all(_REMOVABLE.fullmatch(original.text[a:b]) for a, b in spans)
-        if not is_safe or not original.can_hold(text):
+        emptied = (a for a, _ in spans[bool(text) :])
+        loses_key = any(original.text.endswith(_ACCESS_KEYS, 0, at) for at in emptied)
+        if loses_key or not is_safe or not original.can_hold(text):
             return None
         texts = itertools.chain([text], itertools.repeat(""))
         return [Edit(*span, new) for span, new in zip(spans, texts, strict=False)]

@@ -1,0 +1,291 @@
+"""Markup hides no word in any format, and a correction near it is whole or not made."""
+
+import csv
+import shutil
+import subprocess
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tfpronoun
+from tests.checking import FORMATS, Sure, ass, fixed, save, srt, table, texts, xliff1, xliff2
+from tfpronoun.checking.align import align
+from tfpronoun.formats import reading
+from tfpronoun.formats.bitext import Skip
+
+CASES = Path(__file__).parents[1] / "cases"
+COWS = ("The cows escaped.", "Les vaches se sont échappées.")
+WRITERS = FORMATS | {
+    "xliff1-cdata": lambda pairs: [xliff1(pairs, markup="<![CDATA[{}]]>".format)],
+    "xliff2-raw": lambda pairs: [
+        xliff2(pairs, markup=lambda text: f"<p><a>{escape(text)}</a></p>")
+    ],
+    "csv-quoted": lambda pairs: [table([("en", "fr"), *pairs], ";", quoting=csv.QUOTE_ALL)],
+}
+
+
+def check(*paths, model=None):
+    return tfpronoun.check(model or Sure("elles"), *paths, unsafe_fixes=True)
+
+
+def files(name):
+    """A case's bilingual file, or its source and its translation."""
+    return sorted((CASES / name).iterdir()) if (CASES / name).is_dir() else [CASES / name]
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("reading/xliff-raw-paragraph", {"Ils sont descendus": "Elles sont descendues"}),
+        ("reading/phrase-tags", {"ils sont descendus": "elles sont descendues"}),
+        ("reading/po-less-than", {"ils descendent": "elles descendent"}),
+        ("reading/po-comment-no-space", {"Ils sont descendus": "Elles sont descendues"}),
+        ("reading/po-new-flags", {"Ils sont descendus": "Elles sont descendues"}),
+        ("reading/all-fuzzy/fr.po", {"Ils sont descendus": "Elles sont descendues"}),
+        ("reading/all-fuzzy/doc.xlf", {"Ils sont descendus": "Elles sont descendues"}),
+        ("reading/ass-sign-hides-noun", {"Ils sont descendus": "Elles sont descendues"}),
+        ("fixing/xliff-raw-bold", {"Ils sont <b>descendus": "Elles sont <b>descendues"}),
+        (
+            "fixing/phrase-tag-on-pronoun",
+            {"Ils&lt;b} sont descendus": "Elles&lt;b} sont descendues"},
+        ),
+        ("fixing/po-tilde-key", {"Ils sont des~cendus": "Elles sont des~cendues"}),
+        ("fixing/ass-sign-in-sentence", {"Ils sont": "Elles sont", "descendus": "descendues"}),
+    ],
+)
+def test_the_case_is_corrected_whole(tmp_path, name, changes):
+    review = check(*(paths := files(name)))
+    (finding,) = review.findings
+    assert finding.previous_target.startswith("Les vaches") and not review.unchecked
+    expected = paths[-1].read_text("utf-8")
+    for old, new in changes.items():
+        expected = expected.replace(old, new)
+    assert fixed(review, tmp_path).decode() == expected
+
+
+def test_an_entry_of_another_file_and_context_is_no_context():
+    model = Sure(lambda example: ["elle" if "connection" in example.context else "il"])
+    review = check(*files("judging/po-unrelated-entry"), model=model)
+    assert review.pronouns == 1 and not review.findings
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_unrelated"),
+    [
+        ("#: a.page:10", "#: b.page:3\n#: a.page:14", False),
+        ("#: a.page", "#: a.page", False),
+        ("", "#: a.c:12", False),
+        ('msgctxt "line 9"', 'msgctxt "line 10"', False),
+        ("#: a.page:10", "#: b.page:14", True),
+        ("#: a.c:10", "#: a.c:900", True),
+        ("#: a.c:10", '#: a.c:11\nmsgctxt "file"', True),
+    ],
+)
+def test_which_entry_is_context(tmp_path, first, second, is_unrelated):
+    text = f'{first}\nmsgid "A."\nmsgstr "Un."\n\n{second}\nmsgid "B."\nmsgstr "Deux."\n'
+    (pairs,) = reading.read(*save(tmp_path, text)).documents
+    assert [pair.is_unrelated for pair in pairs] == [False, is_unrelated]
+
+
+@pytest.mark.parametrize(
+    ("comments", "skip"),
+    [
+        ("#, fuzzy", None),
+        ('#, fuzzy\n#| msgctxt "old"\n#| msgid ""\n#| "They "\n#| "left."', None),
+        ('#| msgid "They ran."', None),
+        ('#, fuzzy\n#~| msgid "A"\n#~ msgid "B"\n#~ msgstr "C"\n#| msgid "They ran."', None),
+        ('#,c-format,fuzzy\n#|msgid "They ran."', Skip.STALE),
+        ('#= fuzzy\n#| msgid "They ran."', Skip.STALE),
+    ],
+)
+def test_only_a_changed_source_is_out_of_date(tmp_path, comments, skip):
+    text = f'{comments}\nmsgid "They left."\nmsgstr "Ils partent."\n'
+    assert reading.read(*save(tmp_path, text)).documents[0][0].skip == skip
+
+
+@pytest.mark.parametrize(
+    ("state", "skip"),
+    [
+        ('state="new"', None),
+        ('state="needs-l10n"', None),
+        ('state="needs-translation" state-qualifier="mt-suggestion"', None),
+        ('state="needs-translation"', Skip.STALE),
+    ],
+)
+def test_a_machines_draft_is_not_out_of_date(tmp_path, state, skip):
+    text = xliff1([COWS]).replace("<target>", f"<target {state}>", 1)
+    assert reading.read(*save(tmp_path, text)).documents[0][0].skip == skip
+
+
+HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
+SPELLINGS = [
+    'msgid "They left." msgstr "Ils sont allés."',
+    'msgid"They " "left."msgstr"Ils sont ""allés." # A note.\n',
+    'msgid\n"They left."\n\n\tmsgstr\n\n  "Ils sont allés."\n#\n#~\n#.\n#:\n#,\n',
+    'msgid "They left."\nmsgstr "Ils so\\\nnt \\\nallés."\n',
+    'msgid "They left."\nmsgstr "\\111ls\\40sont\\x20" "all\\303\\xa9s."\n',
+    'domain "messages"\nmsgid "They left."\nmsgstr "Ils sont allés."\n',
+    '#msgid "A"\n#!x\n#= y\n# a\\\nb\nmsgid "They left."\nmsgstr "Ils sont allés."\n',
+    'msgid "They left." msgid_plural "They left."\nmsgstr [ 0 ] "Ils sont allés."\n',
+    '#~msgid "A"\n#~msgstr "B"\nmsgctxt ""\nmsgid "They left."\fmsgstr "Ils sont allés."\r\n',
+]
+
+
+@pytest.mark.parametrize("entry", SPELLINGS)
+def test_every_spelling_that_msgfmt_accepts_is_read(tmp_path, entry):
+    assert texts(tmp_path, HEADER + entry) == [("They left.", "Ils sont allés.")]
+    if msgfmt := shutil.which("msgfmt"):
+        subprocess.run([msgfmt, "-o", tmp_path / "mo", tmp_path / "source"], check=True)
+        assert "Ils sont allés.".encode() in (tmp_path / "mo").read_bytes()
+
+
+@pytest.mark.parametrize("entry", ['msgid "A"\nmsgid "B"\nmsgstr "C"', 'msgctxt "A"\nmsgstr "B"'])
+def test_a_keyword_out_of_place_is_refused(tmp_path, entry):
+    with pytest.raises(tfpronoun.InputError, match=r"source:4: msg\w+ is out of place"):
+        texts(tmp_path, HEADER + entry)
+
+
+REAL_TAGS = ["<b>", "</b>", "<br/>", "<x-y>", "</1>", '<a href="/a">', "<font color=#fff>"]
+PHRASE_CODES = ["{1>", "<1}", "{b>", "<b}", "{2}"]
+NOT_TAGS = ["<", ">", "<{} ", " {}>", "<{}, ", "<3 ", "[{}]", "{{{} {} ", "&", "~", "_", "*", "% "]
+NOT_TAGS += ["<{} {}>", "<!", "/", "|", "#", "= ", "$", "`", "<rt ", "-", "'", '"', " ", " ", ", "]
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(marks=st.lists(st.sampled_from(REAL_TAGS + PHRASE_CODES + NOT_TAGS), max_size=8))
+def test_every_letter_outside_a_tag_reaches_the_checker(tmp_path_factory, kind, marks):
+    """The words have letters that no tag has."""
+    if kind == "ass":  # It shows nothing of what stands in braces.
+        marks = [mark for mark in marks if mark not in PHRASE_CODES and "{{" not in mark]
+    written = [mark.format("éà", "ùç") if mark in NOT_TAGS else mark for mark in marks]
+    unit = "Ils ont " + "".join(f"{mark}ôî ê " for mark in written) + "vu."
+    paths = save(tmp_path_factory.mktemp("unit"), *WRITERS[kind]([COWS, (unit, unit), COWS]))
+    sentences = align(reading.read(*paths), tfpronoun.load_task("en-fr"))
+    seen = "".join(form for sentence in sentences for form in sentence.target.forms)
+    expected = COWS[1] + unit + COWS[1]
+    assert [c for c in seen if not c.isascii()] == [c for c in expected if not c.isascii()]
+
+
+@pytest.mark.parametrize("kind", [kind for kind in WRITERS if kind != "ass"])
+@pytest.mark.parametrize(
+    "form", ["{{1>{}<1}} {} {{b>{}<b}}.", "{{2}}{} {} {}{{3}}.", "<i>{} {}</i> <b>{}</b>."]
+)
+def test_codes_and_tags_hide_no_agreement(tmp_path, kind, form):
+    def written(*words):
+        return WRITERS[kind]([COWS, (form.format("They", "have", "left"), form.format(*words))])
+
+    review = check(*save(tmp_path, *written("Ils", "sont", "partis")))
+    assert fixed(review, tmp_path).decode() == written("Elles", "sont", "parties")[-1]
+
+
+@pytest.mark.parametrize(
+    ("raw", "read"),
+    [
+        ("<ul><li>Un</li><li>ils vont</li></ul>", "Un ils vont"),
+        ("Oui<br/>ils <em>vont</em> H<sub>2</sub>O", "Oui ils vont H2 O"),
+        ("<span>Oui.</span><span>Ils</span> <del>ne </del>v<u>on</u>t", "Oui. Ils vont"),
+        ("Oui<bpt>&lt;p&gt;</bpt>ils vont<ept>&lt;/p&gt;</ept>", "Oui ils vont"),
+    ],
+)
+def test_raw_html_in_xliff(tmp_path, raw, read):
+    assert texts(tmp_path, xliff1([("They go", raw)], markup=str)) == [("They go", read)]
+
+
+def test_text_between_segments_and_in_branches_is_read(tmp_path):
+    text = xliff2([COWS]).replace("</ignorable>", "<target>Ils vont.</target></ignorable>")
+    assert texts(tmp_path, text) == [COWS, ("", "Ils vont.")]
+    ((_, target),) = texts(tmp_path, *FORMATS["po"]([("A", "{n, plural, one {Il} other {Ils}}")]))
+    assert target == "{n, plural, one { Il} other { Ils}}"
+
+
+@pytest.mark.parametrize("kind", ["po", "xliff1"])
+@pytest.mark.parametrize("key", "_&~")
+@pytest.mark.parametrize("form", ["{1}{0} sont {2}cendu{3}.", "{0} sont {2}{1}cendu{3}."])
+def test_an_access_key_hides_no_agreement(tmp_path, kind, key, form):
+    def written(pronoun, ending):
+        return FORMATS[kind]([COWS, ("They went down.", form.format(pronoun, key, "des", ending))])
+
+    review = check(*save(tmp_path, *written("Ils", "s")))
+    assert fixed(review, tmp_path).decode() == written("Elles", "es")[-1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "targets"),
+    [
+        ("po", ["Ils sont %s."]),
+        ("po", ["Ils ne sont pas {state}, hélas."]),
+        ("po", ["I~ls sont descendus."]),
+        ("po", ["Ils sont des^cendus."]),
+        ("text", ["Ils sont [b]descendus[/b]."]),
+        ("text", ["Ils sont [1]descendus[/1]."]),
+        ("text", ["Ils sont {0}."]),
+        ("csv", [r"Ils sont \c[2]descendus."]),
+        ("raw", ['Ils sont <ph id="1">descendus</ph>.']),
+        ("xliff1", ["Ils sont :", "Descendus à la rivière."]),
+        ("xliff2", ["Ils sont partis ce matin", "et sont restés à la rivière."]),
+        ("xliff1", ["Ils ont fui hier", "Et sont restés à la rivière."]),
+        ("srt", ["Ils sont...", "Descendus à la rivière."]),
+    ],
+)
+def test_what_is_not_all_seen_is_not_corrected(tmp_path, kind, targets):
+    sources = ["They went down this morning", "And stayed at the river."]
+    pairs = [COWS, *zip(sources, targets, strict=False)]
+    written = [xliff1(pairs, markup=str)] if kind == "raw" else FORMATS[kind](pairs)
+    if kind == "srt":
+        written[0] = srt([COWS[0], "They went...", "Down to the river."])
+    review = check(*save(tmp_path, *written))
+    assert [finding.obstacle for finding in review.findings] in (["markup"], ["agreement"])
+    assert fixed(review, tmp_path).decode() == written[-1]
+
+
+@pytest.mark.parametrize("target", ["Ils sont dans %s.", "Ils sont %d.", "Ils vont à {2}"])
+def test_a_variable_that_cannot_agree_is_no_obstacle(tmp_path, target):
+    review = check(*save(tmp_path, *FORMATS["po"]([COWS, ("They are in %s.", target)])))
+    assert [finding.obstacle for finding in review.findings] == [None]
+
+
+def with_sign(lines, style, text, times="0:00:05.00,0:00:09.00"):
+    return ass(lines) + f"Dialogue: 0,{times},{style},,0,0,0,,{text}\n"
+
+
+@pytest.mark.parametrize(
+    ("style", "tags"),
+    [("Signs", ""), ("EpTitle", ""), ("B", r"{\pos(9,9)}"), ("B", ""), ("Default", r"{\an7}")],
+)
+def test_a_sign_is_apart_from_the_dialogue_and_is_checked(tmp_path, style, tags):
+    source = with_sign([COWS[0], "They went", "down."], style, f"{tags}They are open")
+    target = with_sign([COWS[1], "Ils sont", "descendus."], style, f"{tags}Ils sont ouverts")
+    assert texts(tmp_path, source, target) == [
+        COWS,
+        ("They went down.", "Ils sont descendus."),
+        ("They are open", "Ils sont ouverts"),
+    ]
+    review = check(*save(tmp_path, source, target), model=(model := Sure("elles")))
+    assert review.pronouns == 2 and [one.context for one in model.seen][-1] == ""
+
+
+def test_a_sign_that_the_source_lacks_is_counted(tmp_path):
+    target = with_sign([COWS[1], "Ils sont partis."], "Sign", "Ils ouvrent")
+    review = check(*save(tmp_path, srt([COWS[0], "They left."]), target))
+    assert review.pronouns == 1 and [one.cue for one in review.unchecked] == [4]
+
+
+def test_a_sign_is_known_by_the_other_files_style(tmp_path):
+    times = [(0, 3), (4, 7), (5, 9), (8, 11)]
+    source = srt([COWS[0], "They went", "Shop", "down."], times)
+    target = with_sign([COWS[1], "Ils sont", "descendus."], "Sign", "Magasin")
+    expected = [COWS, ("They went down.", "Ils sont descendus."), ("Shop", "Magasin")]
+    assert texts(tmp_path, source, target) == expected
+
+
+@pytest.mark.parametrize(("style", "tags"), [("Italics", ""), ("Default", r"{\pos(9,9)}")])
+def test_dialogue_in_another_style_or_place_is_dialogue(tmp_path, style, tags):
+    source, target = (
+        with_sign([first], style, tags + second, "0:00:04.00,0:00:07.00")
+        for first, second in zip(COWS, ("They left.", "Ils sont partis."), strict=True)
+    )
+    assert len(reading.read(*save(tmp_path, source, target)).documents) == 1
