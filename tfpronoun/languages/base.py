@@ -141,8 +141,11 @@ class Language:
         return usual
 
     def can_replace(self, words: Words, index: int, new: str, source: SourceWord) -> bool:
-        """Whether the verb and the sentence's build can stay if `new` takes the pronoun's place."""
-        return True
+        """Whether the verb and the sentence's build can stay if `new` takes the pronoun's place.
+
+        Never in a language whose agreement is not known.
+        """
+        return False
 
     def other_sources(self, source: "Language", pronoun: str) -> set[str]:
         """`he` for `il`: the source words that take the pronoun out of the task."""

@@ -1,17 +1,19 @@
 """German."""
 
+import re
 from collections.abc import Sequence
 from typing import ClassVar
 
 from tfpronoun.languages.base import DECIMAL_COMMA, Language
-from tfpronoun.languages.de import address
-from tfpronoun.languages.de.nouns import POSSESSIVE, GermanNouns
+from tfpronoun.languages.de import address, doubts
+from tfpronoun.languages.de import words as de
+from tfpronoun.languages.de.nouns import GermanNouns
 from tfpronoun.languages.de.verbs import has_plural_verb
 from tfpronoun.languages.words import Address, Dependent, SourceWord, Words, word_at, word_set
-from tfpronoun.languages.writing import starts_sentence
 
 _PREPOSITIONS = word_set("an auf durch für gegen in ohne über um unter")
 _NOMINATIVES = word_set("du er ich man wir")
+_OWNERS = word_set("his her")
 _CLAUSE = 60
 """The most words that are looked back over."""
 
@@ -57,11 +59,8 @@ class German(Language):
 
     def is_choice(self, words: Words, index: int) -> bool:
         """Not polite `Sie`, nor the `es` of `es gibt`."""
-        is_polite = words.written(index) == "Sie" and not (
-            starts_sentence(words.text, words.spans[index][0]) or words.at(index - 1) == ":"
-        )
         is_fixed = words.at(index) == "es" and "gibt" in (words.at(index - 1), words.at(index + 1))
-        return not (is_polite or is_fixed) and super().is_choice(words, index)
+        return not (de.is_polite(words, index) or is_fixed) and super().is_choice(words, index)
 
     def may_translate(self, words: Words, index: int, source_word: str) -> bool:
         """`Sie sehen` is `you see` or `they see`."""
@@ -69,17 +68,24 @@ class German(Language):
         return not (is_plural and source_word == "it")
 
     def dependents(self, words: Words, index: int, source: Words) -> list[Dependent]:
-        """The possessives for `its` and `their`. If there are more than those, none is sure."""
+        """The possessives for `its` and `their`. Any other must be someone else's in the source."""
         its, their = source.forms.count("its"), source.forms.count("their")
         wanted = its + their * ("it" not in source.forms or "they" in source.forms)
         is_sure = not (their and "it" in source.forms)  # The `their` may be another noun's.
-        found = [
-            (k, match[1] or "")
-            for k, form in enumerate(words.forms if wanted else ())
-            if (match := POSSESSIVE.fullmatch(form)) and _has_noun(words, k)
-        ]
-        stems = ("sein", "ihr") if is_sure and len(found) <= wanted else ()
-        return [Dependent(k, {stem: stem + ending for stem in stems}) for k, ending in found]
+        found = doubts.possessives(words, "") if wanted else []
+        if found and is_sure and len(found) <= wanted and _OWNERS.isdisjoint(source.forms):
+            endings = ((k, re.sub("^(sein|ihr)", "", words.at(k))) for k in found)
+            return [Dependent(k, {"sein": f"sein{end}", "ihr": f"ihr{end}"}) for k, end in endings]
+        stem = self.genders.get(words.at(index), "sein")
+        own = doubts.possessives(words, stem)
+        others = sum(map(source.forms.count, ("his",) if stem == "sein" else ("her", "your")))
+        others += their * (stem == "ihr" and not wanted)
+        return [Dependent(k, {stem: words.at(k)}) for k in own if its or len(own) > others]
+
+    def doubts(self, words: Words, index: int, source: Words) -> list[int]:
+        """Personal, relative and demonstrative pronouns, and `einer` or `der erste`."""
+        old = words.at(index)
+        return list(doubts.doubts(words, index, old)) if self.family(old) else []
 
     def addresses(self, words: Words, source: Words) -> list[Address]:
         """`du`, `ihr` and `Sie`."""
@@ -90,10 +96,3 @@ class German(Language):
         if not source.is_subject:
             return new in ("sie", "es")
         return has_plural_verb(words, index) == (new == "sie" and source.word == "they")
-
-
-def _has_noun(words: Words, possessive: int) -> bool:
-    for k in range(possessive + 1, possessive + 5):
-        if not words.at(k).isalpha() or words.written(k).istitle():
-            return words.at(k).isalpha()
-    return False

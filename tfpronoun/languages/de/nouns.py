@@ -6,13 +6,12 @@ from typing import ClassVar
 
 import simplemma
 
-from tfpronoun.languages.de.address import WITH_IHR
+from tfpronoun.languages.de import words as de
+from tfpronoun.languages.de.doubts import doubts, possessives
 from tfpronoun.languages.de.verbs import has_plural_verb
 from tfpronoun.languages.nouns import FEMININE, MASCULINE, NEUTER, Form, Frame, Nouns
 from tfpronoun.languages.words import Words, word_set
-from tfpronoun.languages.writing import starts_sentence
 
-POSSESSIVE = re.compile(r"(?:sein|ihr)(e[mnrs]?)?")
 _NO_NOUNS = word_set("""aber als das dem den der die dies diese dieser dieses ein eine einem einen
     einer er es ich ihnen ihr ihre im in sie und wenn wir""")
 _GENITIVES = word_set("des dieses eines")
@@ -31,9 +30,8 @@ _EITHER_NUMBER = {
 """With the genders that they allow in the singular."""
 _UNINFLECTED, _STRONG = word_set("dein ein kein mein unser"), {"er": MASCULINE, "es": NEUTER}
 """After these the adjective shows the gender: `ein großer Berg`."""
-_ADJECTIVE = re.compile(r"\w{3,}e[nrs]?")
 _BEFORE_OBJECT = word_set("du durch er für gegen ich man ohne um wir")
-_BEFORE_DATIVE = word_set("aus bei gegenüber mit nach seit von zu")
+_SUBJECT_FORMS = {"ihn": "er", "ihm": "er es", "sein": "er es", "ihr": "sie"}
 _ACCUSATIVE = {MASCULINE: ("ihn",), FEMININE: ("sie",), NEUTER: ("es",)}
 _DATIVE = {MASCULINE: ("ihm",), FEMININE: ("ihr", "ihnen"), NEUTER: ("ihm",)}
 
@@ -89,54 +87,32 @@ class GermanNouns(Nouns):
         return words.at(index) == "er" and has_plural_verb(words, index)
 
     def obstacle(self, words: Words, index: int, new: str) -> str | None:
-        """`es` and `sie` may be subjects, which `ihn` cannot replace."""
+        """`es` and `sie` may be subjects, which `ihn` cannot replace. Other words may agree."""
         is_object = words.at(index - 1) in _BEFORE_OBJECT or words.at(index + 1) == "zu"
-        return "verb" if new == "ihn" and not is_object else None
+        if new == "ihn" and not is_object:
+            return "verb"
+        old = re.sub(r"^(sein|ihr)e.?", r"\1", words.at(index))
+        genders = _SUBJECT_FORMS.get(old, old).split()
+        others = {k for gender in genders for k in doubts(words, index, gender)}
+        if (genders == ["sie"]) != (new == "sie" or new.startswith(("ihr", "ihnen"))):
+            others.update(possessives(words, "ihr" if genders == ["sie"] else "sein"))
+        return "agreement" if others - {index} else None
 
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """The accusative, the dative, and the possessives of `its`."""
         word = words.at(index)
-        if is_polite(words, index):
+        if de.is_polite(words, index):
             return {}
         if source == "its":
-            if not (match := POSSESSIVE.fullmatch(word)) or not has_noun(words, index):
+            if not (match := de.POSSESSIVE.fullmatch(word)) or not de.has_noun(words, index):
                 return {}
             own, hers = ((stem + (match[1] or ""),) for stem in ("sein", "ihr"))
             return {MASCULINE: own, FEMININE: hers, NEUTER: own}
-        if word == "ihr" and not _is_dative(words, index):
+        if word == "ihr" and not de.is_dative(words, index):
             return {}
         if word in ("ihm", "ihr"):
             return _DATIVE if source == "it" else {**_DATIVE, FEMININE: ("ihnen", "ihr")}
         return _ACCUSATIVE if word in ("ihn", "sie", "es") else {}
-
-
-def is_polite(words: Words, index: int) -> bool:
-    """`Sie`, `Ihnen` or `Ihr` with a capital that its place does not explain."""
-    is_first = starts_sentence(words.text, words.spans[index][0]) or words.at(index - 1) == ":"
-    is_formal = words.at(index) in ("sie", "ihnen") or words.at(index).startswith("ihr")
-    return is_formal and words.written(index).istitle() and not is_first
-
-
-def has_noun(words: Words, index: int) -> bool:
-    """Whether a noun follows a word that may be a determiner, at once or after its adjectives."""
-    for k in range(index + 1, min(index + 7, len(words.forms))):
-        word = words.at(k)
-        if word in _NO_NOUNS or word in _SINGULAR or word in _EITHER_NUMBER:
-            return False
-        if words.written(k)[0].isupper():
-            before = words.at(k - 1)
-            return k == index + 1 or not before.isalpha() or bool(_ADJECTIVE.fullmatch(before))
-        if not word.isalnum() and word not in '-"„“»«':
-            return False
-    return False
-
-
-def _is_dative(words: Words, index: int) -> bool:
-    """Of `ihr`, which is also a possessive, as in `ihr Konto`, and the subject of `ihr habt`."""
-    if words.at(index - 1) in _BEFORE_DATIVE:  # A possessive would have an ending here.
-        return True
-    is_subject = not WITH_IHR.isdisjoint(words.forms)
-    return words.written(index).islower() and not is_subject and not has_noun(words, index)
 
 
 def _may_stand_between(words: Words, index: int) -> bool:
@@ -144,4 +120,4 @@ def _may_stand_between(words: Words, index: int) -> bool:
     word = words.at(index)
     is_determiner = word in _SINGULAR or word in _EITHER_NUMBER
     is_joined = "-" in (word, words.at(index + 1))
-    return is_joined or (not is_determiner and _ADJECTIVE.fullmatch(word) is not None)
+    return is_joined or (not is_determiner and de.ADJECTIVE.fullmatch(word) is not None)

@@ -28,6 +28,12 @@ _LEMMA_FIXES |= {f"{v}e": v for v in word_set("craft develop fix grow guard mix 
 
 _REFLEXIVES = {"he": "himself", "she": "herself", "it": "itself", "they": "themselves"}
 _POSSESSIVES = {"he": "his", "she": "her", "it": "its", "they": "their"}
+_FORMS = {
+    "he": word_set("he him his himself"),
+    "she": word_set("she her hers herself"),
+    "it": word_set("it its itself"),
+    "they": word_set("they them their theirs themselves"),
+}
 _PLURAL = word_set("they you these those")
 _SINGULAR_VERBS = word_set("is isn was wasn has hasn does doesn 's")
 _PLURAL_VERBS = word_set("are aren were weren have haven do don 're 've")
@@ -119,11 +125,29 @@ class English(Language):
                 found.append(Dependent(later, {}))
         return found
 
+    def doubts(self, words: Words, index: int, source: Words) -> list[int]:
+        """Any other form of the same pronoun, but the object of its own verb."""
+        known = {index, *(dependent.word for dependent in self.dependents(words, index, source))}
+        if words.at(index + 2) in ("him", "it", "them") and words.at(index + 1).isalpha():
+            known.add(index + 2)
+        forms = _FORMS.get(words.at(index), frozenset())
+        return [k for k, word in enumerate(words.forms) if word in forms and k not in known]
+
     def can_replace(self, words: Words, index: int, new: str, source: SourceWord) -> bool:
         """The verb must have the new pronoun's number, or show none."""
         verb = words.at(index + 1)
+        same_number = (new in _PLURAL) == (words.at(index) in _PLURAL)
+        if not same_number and _has_second_verb(words, index):
+            return False
         if verb in _SINGULAR_VERBS | _PLURAL_VERBS and new != "there":
             is_joinable = not (verb.startswith("'") and new in ("this", "these"))
             return is_joinable and (new in _PLURAL) == (verb in _PLURAL_VERBS)
-        same_number = (new in _PLURAL) == (words.at(index) in _PLURAL)
         return same_number or verb in _EITHER or verb.endswith("ed")
+
+
+def _has_second_verb(words: Words, index: int) -> bool:
+    """Whether a later verb may show the subject's number, as in `it fell and is broken`."""
+    is_plural = words.at(index) in _PLURAL
+    joiners = (k for k in range(index, len(words.forms)) if words.at(k) in ("and", "but", "or"))
+    later = (words.at(skip(words.forms, k, 1, _ADVERBS)) for k in joiners)
+    return any(verb in _PLURAL_VERBS if is_plural else verb.endswith("s") for verb in later)

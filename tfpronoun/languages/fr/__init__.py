@@ -21,13 +21,6 @@ _PLURAL = word_set("ils elles")
 _NEUTER = word_set("ce c' cela ça ç' ca")
 _AFTER_CE = fr.ETRE | fr.AVOIR | fr.REFLEXIVES | word_set("doit peut va me m' nous vous")
 _AFTER_CE_ONLY = word_set("moi toi lui elle nous vous eux elles ça ce pourquoi parce que qu' comme")
-_FALLOIR = r"fa(ut|llait|udra|udrait|ille)"
-_FIXED = re.compile(
-    rf"il (n' |ne )?(((va|peut|doit) )?y (en )?(a|av[ao]i[rt]|aura|aurait|ait|eut)"
-    r"|(va |a )?(pleut|pleuv\w+|neig[eé]\w*)"
-    rf"|(\w+ )?{_FALLOIR}|s' agi\w+|(te|vous) pla[iî]t)\b|c' est - à - dire"
-)
-_FIXED_INVERTED = re.compile(rf"(\by (en )?a\w*( - t)?|\b{_FALLOIR}|s' agi\w+( - t)?) -$")
 
 
 class French(Language):
@@ -82,16 +75,16 @@ class French(Language):
         word = words.at(index)
         if word == "ce":
             return _is_pronoun_ce(words, index)
-        before, on = words.forms[max(0, index - 6) : index], words.forms[index : index + 6]
-        is_fixed = _FIXED.match(" ".join(on)) or (
-            word == "il" and _FIXED_INVERTED.search(" ".join(before))
-        )
         is_stressed = word.startswith("elle") and words.at(index + 1) in ("aussi", "non")
-        return not (is_fixed or is_stressed) and super().is_choice(words, index)
+        return not (fr.is_fixed(words, index) or is_stressed) and super().is_choice(words, index)
 
     def dependents(self, words: Words, index: int, source: Words) -> list[Dependent]:
         """Participles, adjectives and stressed pronouns."""
         return agreement.dependents(words, index)
+
+    def doubts(self, words: Words, index: int, source: Words) -> list[int]:
+        """Other pronouns, and adjectives and participles that belong to nothing else."""
+        return agreement.doubts(words, index)
 
     def synonym(self, words: Words, index: int, usual: str) -> str:
         """`ça est` is not written."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from tfpronoun.languages.fr import words as fr
 from tfpronoun.languages.fr.chain import Chain
+from tfpronoun.languages.fr.doubts import Doubts
 from tfpronoun.languages.fr.inflection import genders, is_surely_adjective
 from tfpronoun.languages.words import Dependent, Words
 
@@ -33,6 +34,14 @@ def dependents(words: Words, index: int) -> list[Dependent]:
         elif words.at(k) in _STRESSED[plural].values() and _points_back(words, k):
             found.append(Dependent(k, _STRESSED[plural]))
     return sorted({dependent.word: dependent for dependent in found}.values())
+
+
+def doubts(words: Words, index: int) -> list[int]:
+    """The words that could agree with the pronoun and that are none of its `dependents`."""
+    gender = "f" if words.at(index).startswith("elle") else "m"
+    known = {dependent.word for dependent in dependents(words, index)}
+    search = Doubts(words, index, gender, fr.has_plural_verb(words, index))
+    return [k for k in search.find() if k not in known]
 
 
 def _is_subject(words: Words, index: int) -> bool:

@@ -51,7 +51,7 @@ class Chain:
             return len(phrase[0].split())
         if word in ("tous", "toutes") and self._plural:
             is_pair = after == "les" and words.at(at + 2) in ("deux", "trois")
-            if is_pair or after not in fr.DETERMINERS:
+            if is_pair or after not in fr.DETERMINERS or words.at(at + 2) == "air":
                 # `toutes petites` is `all small` or `quite small`: either reading stays French.
                 self._found.append(Dependent(at, {"m": "tous", "f": "toutes"}))
                 return 3 if is_pair else 1
@@ -68,6 +68,9 @@ class Chain:
         word, state = self._words.at(at), self._next
         if state is _Next.PREDICATE and word not in ("être", "avoir"):
             return self._read_predicate(at)
+        if state is _Next.PARTICIPLE and (word, self._words.at(at + 1)) == ("l'", "air"):
+            self._next = None if self._words.at(at + 2) == "conditionné" else _Next.PREDICATE
+            return 2
         if word in (fr.CLITICS if state is _Next.VERB else fr.REFLEXIVES):
             self._is_reflexive |= word in fr.REFLEXIVES
             self._has_object |= word not in fr.REFLEXIVES | {"y", "en"}

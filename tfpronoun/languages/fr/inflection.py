@@ -22,6 +22,13 @@ _FALSE_FRIENDS = word_set("""bidon canon enceint enfant environ fac fan fer impo
     médecin mer nickel question raid sal top vid""")
 """With a feminine ending these make a word, but another one."""
 _ALSO_VERBS = word_set("court cours part pars sort sors sens tiens lève mène pèse est sommes")
+_ALSO_FEMININES = word_set("""absente active aimante apparente bavarde bossue bouffonne bougonne
+    captive contente continue copine câline diffuse discontinue dure déserte espionne exempte
+    fainéante fausse feinte floue fréquente féconde gardienne gourmande grise impatiente importune
+    infecte innocente inégale jalouse lasse lourde marchande mate mise mécontente objective patiente
+    patronne plaisante prise précise présente prête radine remise remplie reprise réactive saoule
+    sauve seconde soûle suspecte taquine teinte vagabonde violente voisine égale""")
+"""Adjectives whose feminine is a verb too."""
 _PLURAL_IN_ALS = ("banal", "bancal", "fatal", "natal", "naval")
 
 
@@ -74,6 +81,14 @@ def is_surely_finite(word: str) -> bool:
     is_verb = bool(word) and is_infinitive(simplemma.lemmatize(word, lang="fr"))
     is_participle = re.search(r"(?:é|[iu]|[imr]s|[ir]t)es?$|és?$|us?$|ant$", word)
     return is_verb and not is_infinitive(word) and not is_participle
+
+
+def may_be_adjective(word: str, plural: bool) -> bool:
+    """False where the two `genders` are a noun and a verb, as `port` and `porte` are."""
+    feminine = (genders(word, plural) or {}).get("f", "").removesuffix("s")
+    if feminine.endswith("ée"):  # Not `qualité`.
+        return is_known(feminine) or is_infinitive(feminine[:-2] + "er") or not is_known(word)
+    return not is_infinitive(feminine + "r") or feminine in _ALSO_FEMININES
 
 
 def may_be_verb(word: str) -> bool:

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from tfpronoun.languages.fr import lists
+from tfpronoun.languages.fr import clitics, lists
 from tfpronoun.languages.fr import words as fr
+from tfpronoun.languages.fr.doubts import Doubts
 from tfpronoun.languages.fr.inflection import (
     genders,
     is_infinitive,
     is_known,
-    is_surely_finite,
-    may_be_verb,
 )
 from tfpronoun.languages.nouns import FEMININE, MASCULINE, PLURAL, Form, Frame, Nouns
 from tfpronoun.languages.words import Words, skip, word_set
@@ -22,7 +21,6 @@ _SINGULAR = {
     **dict.fromkeys(word_set("la une cette ma ta sa"), (FEMININE,)),
     **dict.fromkeys(word_set("l' mon ton son notre votre leur chaque"), (MASCULINE, FEMININE)),
 }
-_BEFORE_CLITIC = word_set("je tu il elle on nous vous ils elles ne me te se")
 _MODAL = re.compile(
     r"peu[tx]|peuvent|pou(v|rr)(ons|ez|a|ai[st]?)|doi[st]|doivent|dev(ons|ez)|vais|vas?|faut"
 )
@@ -58,7 +56,7 @@ class FrenchNouns(Nouns):
         if before in ("de", "d'", "à", "en"):
             return self.may_be_noun(words, index - 2)
         if not self.may_be_noun(words, index - 1) or fr.BEFORE_NOUN.fullmatch(before):
-            return before in _BEFORE_CLITIC  # A verb.
+            return before in clitics.BEFORE_CLITIC  # A verb.
         return is_known(before) and (index == 1 or words.written(index - 1).islower())
 
     def coordinated(self, words: Words, index: int) -> Iterator[int]:
@@ -89,16 +87,16 @@ class FrenchNouns(Nouns):
         """`l'` shows no gender, and a possessive agrees with what is owned."""
         if source not in ("it", "them") or words.at(index) not in ("le", "la", "les"):
             return {}
-        return {} if _is_article(words, index) else _OBJECTS
+        return {} if clitics.is_article(words, index) else _OBJECTS
 
     def is_surely_pronoun(self, words: Words, index: int) -> bool:
         """As in `mets-le`, `je le`, `ne la` and `peux le prendre`."""
         if _MODAL.fullmatch(words.at(index - 1)):
             return is_infinitive(words.at(index + 1))
-        return fr.is_inverted(words, index) or _follows_clitic(words, index)
+        return fr.is_inverted(words, index) or clitics.follows_clitic(words, index)
 
     def obstacle(self, words: Words, index: int, new: str) -> str | None:
-        """It may have to be elided, or have an adjective, as in `gardez-le ouvert`."""
+        """It may have to be elided, or another word may agree, as in `gardez-le ouvert`."""
         is_after = fr.is_inverted(words, index)
         verb = index if is_after else fr.verb_of(words, index)
         after = words.at(skip(words.forms, verb, 1, fr.ADVERBS))
@@ -106,31 +104,10 @@ class FrenchNouns(Nouns):
             return "agreement"
         is_infinitive = after.endswith(("er", "ir", "re")) and not genders(after, plural=False)
         may_agree = after.isalpha() and after not in fr.NOT_ADJECTIVES and not is_infinitive
-        return "agreement" if may_agree else None
-
-
-def _follows_clitic(words: Words, index: int) -> bool:
-    """`vous le`, but not `avez-vous la clé` or `pour nous le choix`."""
-    is_apart = fr.is_inverted(words, index - 1) or words.at(index - 2) in fr.PREPOSITIONS - {"de"}
-    is_stressed = is_apart and words.at(index - 1) not in ("ne", "me", "te", "se")
-    return words.at(index - 1) in _BEFORE_CLITIC and not is_stressed
-
-
-def _is_article(words: Words, index: int) -> bool:
-    """A pronoun is joined to an imperative, or comes before its verb."""
-    after = words.at(index + 1)
-    if fr.is_inverted(words, index):  # `sur-le-champ`, but `donne-le-moi`.
-        return after == "-" and words.at(index + 2) not in fr.CLITICS | {"moi", "toi"}
-    if _follows_clitic(words, index) or after in ("lui", "leur", "y", "en", "voici", "voilà"):
-        return False
-    # A finite verb that is spelt like a noun needs a subject: `Luc la porte`, not `ouvre la porte`.
-    before = words.at(index - 1)
-    has_subject = before in ("qui", "ça", "cela") or (
-        index > 1 and words.written(index - 1).istitle()
-    )
-    return not (
-        is_infinitive(after) or is_surely_finite(after) or (has_subject and may_be_verb(after))
-    )
+        is_plural = words.at(index) == "les"
+        old = "mf" if is_plural else "m" if words.at(index) == "le" else "f"
+        doubts = [k for gender in old for k in Doubts(words, index, gender, is_plural).find()]
+        return "agreement" if may_agree or doubts else None
 
 
 def _may_take_ils(words: Words, index: int) -> bool:

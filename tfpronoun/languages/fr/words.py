@@ -42,12 +42,40 @@ _OTHERS = word_set("""car quand parce debout dehors dedans dessus dessous partou
     ok peut doit va""")
 NOT_ADJECTIVES = DETERMINERS | SUBJECTS | PREPOSITIONS | COORDINATORS | ETRE | AVOIR | _OTHERS
 
+_ADVERB = re.compile(r"\w+([ae]m|[éiu]|(l|qu|iv|us|r|t|d|m|n|s|c|g)e)ment")
 _SINGULAR_IN_NT = re.compile(r".*[vt]ient|(res|con|pres)?sent|(dé)?ment|.*[aeo]int")
+_FALLOIR = r"fa(ut|llait|udra|udrait|ille)"
+_FIXED = re.compile(
+    rf"il (n' |ne )?(((va|peut|doit) )?y (en )?(a|av[ao]i[rt]|aura|aurait|ait|eut)"
+    r"|(va |a )?(pleut|pleuv\w+|neig[eé]\w*)"
+    rf"|(\w+'? )?{_FALLOIR}|(\w+'? ){{1,4}}fallu|s' agi\w+|(te|vous) pla[iî]t)\b|c' est - à - dire"
+)
+_FIXED_INVERTED = re.compile(rf"(\by (en )?a\w*( - t)?|\b{_FALLOIR}|s' agi\w+( - t)?) -$")
+
+
+def adverbs(words: Words) -> set[int]:
+    """The indices of the words that are adverbs, or parts of an adverbial phrase."""
+    found = set()
+    for k, word in enumerate(words.forms):
+        if phrase := ADVERB_PHRASES.match(" ".join(words.forms[k : k + 7])):
+            found.update(range(k, k + len(phrase[0].split())))
+        elif words.at(k - 1) in DETERMINERS and word not in ("plus", "moins", "très", "«", '"'):
+            continue  # `le bien`, `un gouvernement`
+        elif word in ADVERBS - {"ni"} or _ADVERB.fullmatch(word):
+            found.add(k)
+    return found
+
+
+def is_fixed(words: Words, index: int) -> bool:
+    """Whether the pronoun opens a fixed phrase such as `il faut`, or ends one: `y a-t-il`."""
+    before, on = words.forms[max(0, index - 6) : index], words.forms[index : index + 6]
+    is_last = words.at(index) == "il" and _FIXED_INVERTED.search(" ".join(before))
+    return bool(is_last or _FIXED.match(" ".join(on)))
 
 
 def is_inverted(words: Words, index: int) -> bool:
     """`sont-ils`, `a-t-elle`; not a dash that opens a line of dialogue."""
-    start = words.spans[index][0]
+    start = words.spans[index][0] if 0 <= index < len(words.spans) else 0
     return re.fullmatch(r"\w[-\u2010\u2011]", words.text[max(0, start - 2) : start]) is not None
 
 
