@@ -7,17 +7,13 @@ import pytest
 import tfpronoun
 from tests.checking import Sure, save
 from tests.helpers import ROOT
-from tfpronoun.core.errors import RunError
 
 CASES = ROOT / "tests" / "cases"
 
 
 @functools.cache
 def model(language):
-    try:
-        return tfpronoun.load(f"masked-lm-{language}")
-    except RunError as error:
-        pytest.skip(str(error))
+    return tfpronoun.load(f"masked-lm-{language}")
 
 
 def found(review):
@@ -37,6 +33,7 @@ def check(folder, language, source, target, **options):
             [(n, "subject", "Il", "Elle", "aiguille", "feminine") for n in (2, 3, 4)],
         ),
         ("same-sentence-antecedent-fr", "fr", []),
+        ("mixed-gender-list", "fr", []),
         ("object-fr", "fr", [(2, "object", "le", "la", "lampe", "feminine")]),
         ("object-de", "de", [(2, "object", "ihn", "sie", "Lampe", "feminine")]),
     ],
@@ -96,8 +93,41 @@ def test_the_wrong_il_is_found_in_every_format(files):
 )
 def test_a_right_text_passes_and_a_wrong_one_becomes_it(tmp_path, language, source, right, wrong):
     assert check(tmp_path, language, source, right).findings == []
+    check(tmp_path, language, source, wrong, unsafe_fixes=True).write_fixed(tmp_path / "fixed")
+    assert (tmp_path / "fixed").read_text(encoding="utf-8") == right
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "wrong", "right"),
+    [
+        (
+            "fr",
+            "The cows got out of the field.\nThey went down to the river.",
+            "Les vaches se sont échappées du pré.\nIls sont descendus à la rivière.",
+            "Les vaches se sont échappées du pré.\nElles sont descendues à la rivière.",
+        ),
+        (
+            "de",
+            "The machine stands in the cellar.\nIt is very loud.",
+            "Die Maschine steht im Keller.\nEr ist sehr laut.",
+            "Die Maschine steht im Keller.\nSie ist sehr laut.",
+        ),
+    ],
+)
+def test_a_plain_error_is_fixed_by_default(tmp_path, language, source, wrong, right):
     check(tmp_path, language, source, wrong).write_fixed(tmp_path / "fixed")
     assert (tmp_path / "fixed").read_text(encoding="utf-8") == right
+
+
+def test_a_pronoun_after_a_new_subject_is_never_rewritten(tmp_path):
+    source, target = (CASES / "judging/new-subject" / name for name in ("en.txt", "fr.txt"))
+    tfpronoun.check(model("fr"), source, target).write_fixed(tmp_path / "fixed")
+    assert (tmp_path / "fixed").read_bytes() == target.read_bytes()
+
+
+def test_a_possessive_is_not_taken_for_an_object():
+    folder = CASES / "judging/ihr-possessive"
+    assert tfpronoun.check(model("de"), folder / "en.txt", folder / "de.txt").findings == []
 
 
 def test_a_pronoun_that_stands_for_no_noun_passes(tmp_path):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tfpronoun.checking.hidden import Hidden
+from tfpronoun.checking.rules.evidence import is_sure
 from tfpronoun.checking.rules.verdict import Verdict
 from tfpronoun.core.tasks import OTHER
 from tfpronoun.formats.original import Edit, apply
@@ -75,7 +76,7 @@ def fix(
         }
         staying = [f for f in likely.values() if f.obstacle or f.verdict.confidence < threshold]
         # Equal pronouns in one sentence mostly stand for one thing: all must be sure, or none is.
-        unsure = {v.label for v in own if not (unsafe or v.is_sure)}
+        unsure = {v.label for v in own if not (unsafe or is_sure(v.support))}
         made: list[Edit] = []
         for verdict in own:
             if verdict.confidence >= threshold and verdict.word in likely:

@@ -40,7 +40,7 @@ class Review:
         self._is_chance = is_chance
         self.unchecked, self._notes = list(unchecked), notes
         self.notes = [_placed(note, translation) for note in notes]
-        self.task, self._fixes = task, fixes
+        self.task, self.fixes = task, fixes
         self._translation, self._threshold = translation, threshold
         # Resolved now: the working folder may be another by the time that a file is written.
         self._inputs = [storage.canonical(path) for path in inputs if path is not None]
@@ -50,7 +50,7 @@ class Review:
     @property
     def pronouns(self) -> int:
         """How many were checked."""
-        return len(self._fixes)
+        return len(self.fixes)
 
     def write_fixed(self, path: Path) -> None:
         """A copy of the translation's file that differs only in the corrected words."""
@@ -66,7 +66,7 @@ class Review:
     def describe(self, is_private: bool = False) -> dict[str, Any]:
         """What the page for review shows. Only a private page may hold the whole file."""
         return page.describe(
-            self.task, self._translation, self._fixes, self.notes, self.unchecked, is_private
+            self.task, self._translation, self.fixes, self.notes, self.unchecked, is_private
         )
 
     def summary(self, is_fixed: bool = False) -> str:
@@ -77,7 +77,7 @@ class Review:
     def _counts(self) -> Counts:
         obstacles = [finding.obstacle for finding in self.findings if finding.obstacle]
         unsure = obstacles.count("unsure")
-        accepted = sum(fix.is_accepted for fix in self._fixes)
+        accepted = sum(fix.is_accepted for fix in self.fixes)
         counts = self.pronouns, len(self.findings), len(obstacles) - unsure, unsure, accepted
         return Counts(*counts, self.unchecked, self._notes)
 

@@ -49,6 +49,15 @@ class Belief(NamedTuple):
     nouns: Sequence[Noun]
     no_noun: float
 
+    @property
+    def sentence(self) -> int | None:
+        """The number of the likeliest noun's sentence."""
+        return max(self.nouns, key=lambda noun: noun.share).sentence if self.nouns else None
+
+    def is_near(self, number: int) -> bool:
+        """Whether that noun, if there is one, is in this sentence or the one before."""
+        return self.sentence is None or self.sentence >= number - 1
+
     def support(self, genders: Collection[str], default: Mapping[str, float]) -> float:
         """The probability that the pronoun should have one of these genders."""
         own = sum(noun.share * noun.genders.get(g, 0.0) for noun in self.nouns for g in genders)

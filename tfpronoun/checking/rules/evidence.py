@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tfpronoun.checking.antecedents import Antecedents, Belief
 from tfpronoun.checking.rules.cloze import Cloze
-from tfpronoun.checking.rules.verdict import Antecedent
+from tfpronoun.checking.rules.verdict import Antecedent, Support
 from tfpronoun.languages import language_of
 from tfpronoun.languages.base import Language
 from tfpronoun.languages.en import nouns as english
@@ -28,6 +28,18 @@ _ALONE, _ALONE_BIAS = 0.6, -1.8
 _SUREST_GUESS = 6.0
 
 
+class Least(NamedTuple):
+    """The log-odds from which a finding is sure."""
+
+    antecedent: float
+    guess: float
+    guess_alone: float
+
+
+SURE = Least(antecedent=2.0, guess=0.0, guess_alone=7.0)
+"""From `python -m benchmarks.checking.sure`."""
+
+
 class Evidence(NamedTuple):
     """What a pronoun's antecedent says of the others of its family."""
 
@@ -42,11 +54,6 @@ class Evidence(NamedTuple):
     def is_settled(self) -> bool:
         """Whether the pronoun plainly agrees with its noun, so that no guess is asked."""
         return not self.is_odd and max(self.odds.values(), default=_SETTLED) <= _SETTLED
-
-    @property
-    def sentence(self) -> int | None:
-        """The number of the likeliest noun's sentence."""
-        return max(self.belief.nouns, key=lambda n: n.share).sentence if self.belief.nouns else None
 
     def probabilities(self, label: str) -> dict[str, float]:
         """Of the family, by the antecedent alone."""
@@ -108,9 +115,19 @@ def shares(label: str, chances: Mapping[str, float]) -> dict[str, float]:
     return {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
 
-def is_sure(found: Evidence | None, candidate: str, guess: float) -> bool:
-    """Whether the evidence is strong enough to write the candidate unread."""
-    return guess >= 7 or bool(found and found.odds.get(candidate, 0) > 2 and guess > 0)
+def is_sure(support: Support, least: Least = SURE) -> bool:
+    """Whether a candidate may be written unread: its noun and the guess each call for it.
+
+    A noun further back than the sentence before may have given way to a nearer one, and the guess
+    was made beside that same noun, so it is no second witness.
+    """
+    if support.antecedent is None:
+        return support.guess >= least.guess_alone
+    return (
+        support.is_noun_near
+        and support.antecedent >= least.antecedent
+        and support.guess >= least.guess
+    )
 
 
 def _is_it(language: Language, source: Words, index: int) -> bool:

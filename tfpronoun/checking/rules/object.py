@@ -12,7 +12,7 @@ from tfpronoun.checking import antecedents
 from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.antecedents import Antecedents, Belief
 from tfpronoun.checking.rules import evidence
-from tfpronoun.checking.rules.verdict import Antecedent, Omission, Verdict
+from tfpronoun.checking.rules.verdict import Antecedent, Omission, Support, Verdict
 from tfpronoun.checking.unchecked import SKIPS
 from tfpronoun.languages import language_of
 from tfpronoun.languages.base import Language
@@ -60,9 +60,8 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
         if sentence.source.at(source_word) == "them" and sentence.target.at(word) in _PLURALS:
             belief = belief.of_number(is_plural=True)  # `them` for a team may stay plural.
         guess = functools.partial(finder.guess, number, word)
-        yield _verdict(
-            finder.nouns, sentence, word, options[number, source_word][word], belief, guess
-        )
+        forms = options[number, source_word][word]
+        yield _verdict(finder.nouns, sentence, word, forms, belief, guess, belief.is_near(number))
     linked = {(number, word) for (number, _), word in links.items()}
     kinds = {(n, sentences[n].source.at(word)): words for (n, word), words in options.items()}
     for (number, _), words in kinds.items():
@@ -111,6 +110,7 @@ def _verdict(
     forms: Forms,
     belief: Belief,
     guess: Callable[[Sequence[str]], dict[str, float]],
+    is_near: bool,
 ) -> Verdict:
     found = sentence.target.at(word)
     if PLURAL in forms:
@@ -142,4 +142,5 @@ def _verdict(
             antecedent=reason and Antecedent(reason[0], None if PLURAL in reason else reason[1]),
         )
 
-    return instead(best)._replace(instead=instead)
+    support = Support(odds[best], guesses[best], is_near)
+    return instead(best)._replace(instead=instead, support=support)

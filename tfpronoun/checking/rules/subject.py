@@ -21,7 +21,7 @@ from tfpronoun.checking.rules import evidence
 from tfpronoun.checking.rules.cloze import Cloze, Pronoun, ask
 from tfpronoun.checking.rules.evidence import Evidence
 from tfpronoun.checking.rules.linking import link
-from tfpronoun.checking.rules.verdict import Omission, Verdict
+from tfpronoun.checking.rules.verdict import Omission, Support, Verdict
 from tfpronoun.checking.unchecked import SKIPS
 from tfpronoun.core.example import MAX_CONTEXT_SENTENCES, Example
 from tfpronoun.core.limits import MAX_PLACEHOLDERS
@@ -66,7 +66,7 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
     asked = [n for n, c in enumerate(clozes) if any((n, p.word) not in settled for p in c.pronouns)]
     contexts = {n: range(n - min(sentences[n].earlier, MAX_CONTEXT_SENTENCES), n) for n in asked}
     for (n, _), one in found.items():
-        if not one.is_settled and (far := one.sentence) is not None and far < n - 1:
+        if not one.is_settled and (far := one.belief.sentence) is not None and far < n - 1:
             contexts[n] = range(far, far + 1)  # These models read one sentence: the noun's.
     guesses = _guess(predictor, language, clozes, contexts)
     counts = collections.Counter(form for s in sentences for form in s.target.forms)
@@ -88,8 +88,9 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
             instead = functools.partial(
                 _verdict, language, cloze, pronoun, usual, claims.get(best, 0.0), shares, own
             )
-            is_sure = best in guess and evidence.is_sure(own, best, guess[best])
-            yield instead(best)._replace(instead=instead, is_sure=is_sure)
+            is_near = not own or own.belief.is_near(n)
+            support = Support(own and own.odds.get(best), guess.get(best, 0.0), is_near)
+            yield instead(best)._replace(instead=instead, support=support)
 
 
 def _guess(

@@ -26,6 +26,16 @@ class Antecedent(NamedTuple):
     """`masculine`, `feminine` or `neuter`, if it is known."""
 
 
+class Support(NamedTuple):
+    """The log-odds that each kind of evidence gives a candidate, against the pronoun that stands."""
+
+    antecedent: float | None
+    """None if no antecedent bears on it."""
+    guess: float
+    is_noun_near: bool = True
+    """Whether that noun is in the pronoun's sentence or the one before."""
+
+
 class Verdict(NamedTuple):
     """On one pronoun, right or wrong. From the threshold's confidence on, it is a finding."""
 
@@ -49,8 +59,7 @@ class Verdict(NamedTuple):
     instead: "Callable[[str], Verdict] | None" = None
     """Gives the verdict with another class as its candidate."""
     antecedent: Antecedent | None = None
-    is_sure: bool = False
-    """Whether the evidence is strong enough to write the candidate unread."""
+    support: Support = Support(None, 0.0)
     id: str = ""
     anchor: str = ""
     is_accepted: bool = False
