@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tfpronoun.core.example import Example as Example
     from tfpronoun.core.explanation import Explanation as Explanation
     from tfpronoun.core.tasks import Task as Task
+    from tfpronoun.core.translation import CutOff as CutOff
     from tfpronoun.data.preparation.prepare import prepare as prepare
     from tfpronoun.data.split import split as split
     from tfpronoun.data.tasks import load_task as load_task
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Choice": "tfpronoun.predictors.predictor",
     "Comparison": "tfpronoun.evaluation.comparison",
+    "CutOff": "tfpronoun.core.translation",
     "Ensemble": "tfpronoun.predictors.ensemble",
     "Example": "tfpronoun.core.example",
     "Explanation": "tfpronoun.core.explanation",
