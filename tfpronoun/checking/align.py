@@ -25,9 +25,9 @@ class Sentence:
     passage: Passage
     """Where the target stands in the translation's file."""
     earlier: int
-    """How many sentences of its document come before it."""
+    """How many of the sentences before it are its context."""
     previous: tuple[str, str]
-    """The source and the target of the last of those."""
+    """The source and the target of the sentence before it in its document, context or not."""
     skip: Skip | None = None
     """Why it is only context."""
     confidence: float = 1.0
@@ -54,6 +54,7 @@ def align(bitext: Bitext, task: Task) -> Iterator[Sentence]:
         earlier, previous = 0, ("", "")
         for pair in sentence_pairs(document):
             source, target = pair
+            earlier = 0 if pair.is_unrelated else earlier
             is_long = max(len(side.text.encode(errors="replace")) for side in pair) > MAX_BYTES
             skip = Skip.TOO_LONG if is_long else pair.skip
             words = _words(sources, source.text), _words(targets, target.text)
@@ -78,7 +79,8 @@ def sentence_pairs(passages: Iterable[Pair]) -> Iterator[Pair]:
         sources, targets = split_cautiously(source), split_cautiously(target)
         if len(sources) > 1 and _match(sources, targets):
             for one, other in zip(sources, targets, strict=True):
-                yield dataclasses.replace(pair, source=one, target=other)
+                is_unrelated = pair.is_unrelated and one is sources[0]
+                yield dataclasses.replace(pair, source=one, target=other, is_unrelated=is_unrelated)
         elif source.text:
             yield pair
         elif target.text:
