@@ -43,6 +43,48 @@ class Checkpoints:
         except (KeyError, TypeError):
             raise InputError("its header is damaged; copy it again", path) from None
 
+    def recover_best(self, progress: Progress) -> None:
+        """After `restore`, sees to it that the best checkpoint is whole, or is chosen anew."""
+        path = self._job.checkpoint("best")
+        if progress.best_score is None or self._holds_best(path, progress):
+            return
+        if progress.best_step == progress.step:
+            self.save("best", progress)
+            logging.warning("%s was damaged or missing, and is restored from last.npz", path)
+            return
+        lost = f"the best weights, of step {progress.best_step}"
+        if storage.exists(path):
+            raise InputError(
+                f"this is damaged, or does not hold {lost}; copy it again, or delete it to have "
+                f"the best chosen from step {progress.step} on",
+                path,
+            )
+        logging.warning("%s is missing: %s, are lost, and the best is chosen anew", path, lost)
+        progress.forget_scores()
+        self.save("last", progress)
+
+    def _holds_best(self, path: str, progress: Progress) -> bool:
+        """A run that was killed in a validation has a best that is ahead of its `progress`."""
+        shapes = {name: _Shape(tuple(v.shape)) for name, v in self._variables["best"].items()}
+        try:
+            stored = read_checkpoint(path, shapes)
+        except InputError:
+            return False
+        if stored["step"] == progress.best_step:
+            return bool(stored["best_score"] == progress.best_score)
+        return bool(stored["step"] > progress.best_step)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Shape:
+    """Takes a variable's place, to check a stored array without keeping it."""
+
+    shape: tuple[int, ...]
+
+    def assign(self, array: np.ndarray) -> None:
+        if array.shape != self.shape:
+            raise ValueError(f"an array has the shape {array.shape}")
+
 
 def diverged(step: int) -> RunError:
     """The error for a run whose numbers are no longer finite."""

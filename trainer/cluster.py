@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import tensorflow as tf
 from absl import logging
 
-from tfpronoun.core.errors import RunError
+from tfpronoun.core.errors import RunError, TemporaryError
 from tfpronoun.process import devices
 from trainer.roles import is_chief, read_cluster
 
@@ -36,18 +36,17 @@ class Cluster:
     @contextlib.contextmanager
     def join(cls) -> Iterator["Cluster"]:
         """Must precede every TensorFlow op. A lost worker or a full device is a `RunError`."""
-        cluster = cls(_choose_strategy())
         try:
-            yield cluster
+            yield cls(_choose_strategy())
         except tf.errors.ResourceExhaustedError as error:
             cause = "the device is out of memory; raise train.accumulate and start again"
             raise RunError(cause) from error
         except _LOST_PEER as error:
-            if not cluster.has_peers:
+            if not read_cluster():
                 raise
             detail = " ".join(error.message.split())[-300:]
             cause = f"another worker seems lost; start all workers again to go on ({detail})"
-            raise RunError(cause) from error
+            raise TemporaryError(cause) from error
 
     def maximum(self, *values: float) -> list[float]:
         """Each value's maximum over the workers, all of which must call this.
@@ -76,11 +75,12 @@ class Cluster:
         """No worker leaves the block before the chief has, and all fail if the chief does."""
         try:
             yield
-        except Exception:
-            self.maximum(True)
+        except Exception as error:
+            self.maximum(True, isinstance(error, (TemporaryError, *_LOST_PEER)))
             raise
-        if self.maximum(False)[0]:
-            raise RunError("the chief failed; its log says why")
+        has_failed, may_pass = self.maximum(False, False)
+        if has_failed:
+            raise (TemporaryError if may_pass else RunError)("the chief failed; its log says why")
 
 
 def _choose_strategy() -> tf.distribute.Strategy:

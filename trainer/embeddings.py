@@ -73,7 +73,7 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
     logging.info("counting the words' neighbours")
     sample = itertools.islice((line for _, line, _ in corpus), 0, None, lines // _MOST_LINES + 1)
     tables = count_embeddings(sample, family_of(job.config).reader(job), _width(job))
-    with storage.open_output(_path(job)) as stream:
+    with storage.open_output(_path(job), own="job") as stream:
         stream.write(np.concatenate(tables).astype("<f4").tobytes())
 
 

@@ -8,14 +8,15 @@ from typing import Any
 
 from absl import logging
 
-from tfpronoun.artifacts.job import Job, checkpoint_path
+from tfpronoun.artifacts.job import MANIFEST, Job, checkpoint_path
 from tfpronoun.core.config import RECURRENT, AnyConfig
 from tfpronoun.core.errors import InputError, suggest
 from tfpronoun.core.tasks import Task
-from tfpronoun.io import schema, storage
+from tfpronoun.io import schema, staging, storage
 from tfpronoun.io.storage import Path
 from tfpronoun.models.families import family_of
 from tfpronoun.predictors.loading import find_checkpoint
+from trainer import overlap, ownership
 from trainer.corpus import Corpus
 
 # Limits, cadences and hardware. Any other change would make it another run.
@@ -26,6 +27,7 @@ _MAY_CHANGE = (
     "train.validate_every",
     "train.save_every",
     "train.log_every",
+    "train.allow_overlap",
     "train.accumulate",
     "train.lanes",
     "train.precision",
@@ -57,7 +59,6 @@ def plan(
         changes += schema.changes(old.config, config, _MAY_CHANGE)
         _refuse_changes(changes, folder)
     data = {name: c.survey(old.data.get(name, ()) if old else ()) for name, c in corpora.items()}
-    _notice_mixed_forms([*data["train"], *data["dev"]])
     data |= family_of(config).sources(config)
     if scores := corpora["train"].teacher:
         data["teacher"] = [{"name": "a teacher's file", "content": scores.digest()}]
@@ -69,17 +70,23 @@ def plan(
         if init_from:
             logging.info("--init-from is not read: %s has a checkpoint of its own", folder)
         return Job(folder, task, config, old.vocabularies, data)
-    vocabularies = _open_parent(init_from, task, config).vocabularies if init_from else {}
-    return Job(folder, task, config, vocabularies, data)
+    _check_forms(data["train"], data["dev"])
+    parent = _open_parent(init_from, task, config) if init_from else None
+    if not config.train.allow_overlap:
+        overlap.refuse_overlap(corpora["train"], corpora["dev"], "dev")
+        if parent:
+            overlap.refuse_learnt_files(parent, corpora["dev"], data["dev"])
+    return Job(folder, task, config, parent.vocabularies if parent else {}, data)
 
 
-def _notice_mixed_forms(entries: list[dict[str, Any]]) -> None:
-    names = {entry["lemmatized"]: entry["name"] for entry in entries}
+def _check_forms(train: list[dict[str, Any]], dev: list[dict[str, Any]]) -> None:
+    """Refuses a dev set in a form that the model would never see in training."""
+    names = {entry["lemmatized"]: entry["name"] for entry in (*train, *dev)}
     if True in names and False in names:
-        logging.warning(
-            "%s is lemmatised, but %s is inflected; a model should learn and be judged on one kind",
-            *(names[True], names[False]),
-        )
+        cause = f"{names[True]} is lemmatised, but {names[False]} is inflected"
+        if {entry["lemmatized"] for entry in train} in ({True}, {False}):
+            raise InputError(f"{cause}; prepare both with --lemmatize, or both without")
+        logging.warning("%s; a model should learn and be judged on one kind", cause)
 
 
 def _earlier_run(folder: str) -> Job | None:
@@ -131,7 +138,7 @@ def _refuse_changes(changes: list[str], folder: str) -> None:
 
 @contextlib.contextmanager
 def claim(folder: str) -> Iterator[None]:
-    """Keeps other trainers out of a local folder. The lock ends with the process."""
+    """Takes a folder that is ours to write in, and locks a local one against other trainers."""
     if not folder or os.path.isfile(folder):
         raise InputError("this is not a folder; give one as the job directory", folder)
     is_new = not storage.exists(folder)
@@ -149,7 +156,11 @@ def claim(folder: str) -> Iterator[None]:
                 logging.warning("%s cannot be locked (%s): run one trainer only", folder, error)
             if is_new:
                 stack.callback(_remove_if_empty, folder)  # Refused input leaves nothing behind.
-        for part in ("", "checkpoints", "shards", "vocabulary"):
+        ownership.check_job_dir(folder)
+        for name in storage.list_folder(folder):
+            if name.startswith(f".{MANIFEST}.") and staging.PARTIAL.fullmatch(name):
+                storage.remove(storage.join(folder, name))
+        for part in ownership.PARTS:
             storage.remove_partial_files(storage.join(folder, part))
         yield
 

@@ -53,6 +53,9 @@ class Trainer:
         elif self._config.embeddings == "counts":
             embeddings.assign(self._job, self._model)
         progress, chief = self._progress, self._cluster.is_chief
+        with self._cluster.chief_first():
+            if chief:
+                self._checkpoints.recover_best(progress)
         logging.info(
             "%s with %s weights, in %s",
             self._job.config.model.variant,

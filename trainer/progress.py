@@ -61,6 +61,11 @@ class Progress:
             self.best_score, self.best_step = score, self.step
         return score >= best
 
+    def forget_scores(self) -> None:
+        """The next validation is as the run's first."""
+        self.best_score = None
+        self.best_step = self.validated_step = self.validations_since_best = 0
+
     def reason_to_end(self, config: TrainConfig) -> str | None:
         """The limit that has been reached, if any."""
         if config.max_steps and self.step >= config.max_steps:

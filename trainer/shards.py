@@ -83,7 +83,7 @@ def are_current(job: Job) -> bool:
 def write(job: Job, corpus: Corpus, lines: int) -> None:
     """Encodes the corpus, and deals its lines to the shards at random."""
     logging.info("encoding %d lines", lines)
-    storage.remove(_path(job, "index.json"))
+    _write_index(job, None, [])  # It matches no job, and marks the folder as ours.
     shards = -(-lines // _LINES_PER_SHARD)
     sums, kept, scored, groups = [0] * shards, 0, 0, set()
     translates = not job.task.classes
@@ -93,7 +93,8 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
         random = np.random.default_rng(job.config.train.seed)
         dealt = ((int(random.integers(shards)), line, example) for _, line, example in corpus)
         with contextlib.ExitStack() as stack:
-            streams = {n: stack.enter_context(storage.open_output(_path(job, n))) for n in group}
+            outputs = {n: storage.open_output(_path(job, n), own="job") for n in group}
+            streams = {n: stack.enter_context(output) for n, output in outputs.items()}
             for shard, record in _encode(job, (r for r in dealt if r[0] in group), corpus.teacher):
                 header = [*map(len, record[:5]), record.placeholders, *record.group]
                 data = np.concatenate([header, *record[:5]]).astype("<i4").tobytes()
@@ -114,8 +115,12 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
             raise InputError("the teacher's file has none of these lines", corpus.paths[0])
         logging.info("%d lines have the teacher's probabilities", scored)
     logging.info("%d lines kept; %d are empty or longer than %s", kept, lines - kept, limit)
-    index = {"format_version": _FORMAT_VERSION, "key": _key(job), "checksums": sums}
-    storage.write_bytes(_path(job, "index.json"), json.dumps(index).encode())
+    _write_index(job, _key(job), sums)
+
+
+def _write_index(job: Job, key: str | None, sums: list[int]) -> None:
+    index = {"format_version": _FORMAT_VERSION, "key": key, "checksums": sums}
+    storage.write_bytes(_path(job, "index.json"), json.dumps(index).encode(), own="job")
 
 
 def _encode(

@@ -40,14 +40,14 @@ def test_a_required_gpu_is_looked_for_before_the_data(monkeypatch, tmp_path, cou
 
 def test_a_run_may_go_on_with_another_require_gpu(corpus, tmp_path):
     task, folder = tfpronoun.load_task("en-fr"), str(tmp_path)
-    corpora = dict.fromkeys(("train", "dev"), Corpus(task, [corpus.dev]))
+    corpora = {"train": Corpus(task, [corpus.test]), "dev": Corpus(task, [corpus.dev])}
 
     def plan(*settings):
         return jobdir.plan(folder, task, load_config("tiny", settings), corpora, None)
 
     stored = dict.fromkeys(("source", "target"), b"words")
     dataclasses.replace(plan("train.require_gpu=true"), vocabularies=stored).write()
-    storage.write_bytes(plan().checkpoint("last"), b"")
+    storage.write_bytes(plan().checkpoint("last"), b"", own="job")
     assert plan("train.require_gpu=false").vocabularies == stored
     with pytest.raises(tfpronoun.InputError, match="holds another run"):
         plan("train.seed=2")

@@ -35,7 +35,8 @@ class Knows(tfpronoun.Predictor):
         self.known = KNOWN[folder.rpartition("/")[2]]
 
     def log_probabilities(self, examples):
-        chosen = (e.source if e.source in self.known else "es" for e in examples)
+        told = (CLASSES[int(e.source)] for e in examples)
+        chosen = (name if name in self.known else "es" for name in told)
         return [np.log([[0.6 if c == name else 0.1 for c in self.task.classes]]) for name in chosen]
 
 
@@ -44,7 +45,9 @@ def experiment(tmp_path, monkeypatch):
     """Runs a plan with stand-ins for training, and gives the names of the runs that it trained."""
     (tmp_path / "en-de").mkdir()
     for part in ("train", "dev", "test"):
-        rows = (f"{c}\t\t{c}\tREPLACE\t\t{part}{n}\n" for n in range(8) for c in CLASSES)
+        rows = (
+            f"{c}\t\t{CLASSES.index(c)}\tREPLACE\t\t{part}{n}\n" for n in range(8) for c in CLASSES
+        )
         (tmp_path / "en-de" / f"{part}.tsv").write_text("".join(rows))
     trained = []
 
@@ -153,7 +156,7 @@ def test_the_committed_plans():
 
 @pytest.mark.slow
 def test_the_command_trains_predicts_and_tabulates(corpus, tmp_path):
-    files = f"train: [{corpus.dev}]\ndev: {corpus.dev}\ntest: {corpus.test}\n"
+    files = f"train: [{corpus.train}]\ndev: {corpus.dev}\ntest: {corpus.test}\n"
     plan = "config: tiny\nsettings: [train.max_steps=2]\ntasks: [en-fr]\nvariants: [baseline]\n"
     (tmp_path / "plan.yaml").write_text(plan + files)
     (tmp_path / "trainer.py").write_text("raise SystemExit('a stranger')")
@@ -163,3 +166,20 @@ def test_the_command_trains_predicts_and_tabulates(corpus, tmp_path):
     predictions = tmp_path / "out" / "en-fr" / "baseline-1" / "test.predictions.tsv"
     score = tfpronoun.evaluate("en-fr", corpus.test, predictions).official
     assert f"| {score:.1f} [" in result.stdout.partition("### Test")[2]
+
+
+@pytest.mark.parametrize("name", ["tables.md", "tables.json", "en-de/dgcm-1/dev.predictions.tsv"])
+def test_a_users_file_in_the_output_is_not_replaced(experiment, tmp_path, name):
+    (path := tmp_path / "out" / name).parent.mkdir(parents=True)
+    path.write_text("mine")
+    with pytest.raises(tfpronoun.InputError, match=f"{name}: .*use a new --output"):
+        experiment()
+    assert path.read_text() == "mine"
+
+
+def test_a_test_set_from_the_training_data_is_refused(experiment, tmp_path):
+    rows = "".join(f"es\t\tIt is number {n} .\tREPLACE\t\td{n}\n" for n in range(8))
+    for part in ("train", "test"):
+        (tmp_path / "en-de" / f"{part}.tsv").write_text(rows)
+    with pytest.raises(tfpronoun.InputError, match=r"test.tsv:1: 8 of the 8 lines .* test set"):
+        experiment()

@@ -12,9 +12,11 @@ import pytest
 import tfpronoun
 from tests import runs
 from tests.helpers import cli, loaded
+from tfpronoun.artifacts.checkpoint_file import write_checkpoint
 from tfpronoun.artifacts.job import Job
 from tfpronoun.data.taskfile import read_task_file, with_context
 from tfpronoun.graph import ids
+from tfpronoun.io import storage
 from trainer import batches, roles, shards
 from trainer.corpus import Corpus
 
@@ -146,6 +148,72 @@ def test_a_model_that_cannot_be_resumed_is_not_trained_over(trained, corpus, tmp
     with pytest.raises(tfpronoun.InputError, match=r"no last.npz to resume from"):
         runs.train(corpus, job)
     runs.assert_same_weights(job, trained("dgcm"), which="best")
+
+
+SHORT = {"variant": "baseline", "max_steps": 2}
+
+
+@pytest.fixture(scope="module")
+def small(once, corpus):
+    def cut(folder):
+        for name, path in (("train.tsv", corpus.train), ("dev.tsv", corpus.dev)):
+            lines = pathlib.Path(path).read_bytes().splitlines(keepends=True)
+            (folder / name).write_bytes(b"".join(lines[:40]))
+
+    folder = once("forty-lines", cut)
+    return dataclasses.replace(corpus, train=folder / "train.tsv", dev=folder / "dev.tsv")
+
+
+@pytest.fixture(scope="module")
+def finished(once, small):
+    return once("two-steps", lambda job: runs.train(small, job, **SHORT))
+
+
+def flip_a_byte(path):
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 1
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize("damage", [flip_a_byte, os.remove])
+def test_a_best_checkpoint_is_restored_from_the_same_last(finished, small, tmp_path, damage):
+    job = shutil.copytree(finished, tmp_path / "job")
+    damage(job / "checkpoints" / "best.npz")
+    runs.train(small, job, **SHORT)
+    runs.assert_same_weights(job, finished, which="best")
+    assert runs.progress(job, "best") == runs.progress(finished, "best")
+
+
+def test_an_earlier_best_is_refused_if_damaged_and_chosen_anew_if_gone(finished, small, tmp_path):
+    job = shutil.copytree(finished, tmp_path / "job")
+    best, last = (job / "checkpoints" / f"{which}.npz" for which in ("best", "last"))
+    earlier = runs.progress(job) | {"best_step": 1, "best_score": 99.0}
+    write_checkpoint(str(last), runs.arrays(job), earlier)
+    best.write_bytes(best.read_bytes()[:5000])
+    with pytest.raises(tfpronoun.InputError, match=r"best.npz: this is damaged.* of step 1; copy"):
+        runs.train(small, job, **SHORT | {"max_steps": 3})
+    best.unlink()
+    assert runs.train(small, job, **SHORT).best_score == runs.progress(finished)["best_score"]
+    runs.assert_same_weights(job, finished, which="best")
+
+
+def test_a_run_that_is_stopped_before_each_file_of_its_start_goes_on(
+    finished, small, tmp_path, monkeypatch
+):
+    open_output, seen = storage.open_output, set()
+
+    def stop_once(path, **options):
+        if path not in seen and not path.endswith(".npz"):
+            seen.add(path)
+            raise KeyboardInterrupt
+        return open_output(path, **options)
+
+    monkeypatch.setattr(storage, "open_output", stop_once)
+    for _ in ("index.json", "00000.ids", "source", "target", "job.json"):
+        with pytest.raises(KeyboardInterrupt):
+            runs.train(small, tmp_path, **SHORT)
+    runs.train(small, tmp_path, **SHORT)
+    runs.assert_same_weights(tmp_path, finished)
 
 
 def test_a_damaged_shard_is_named(trained, tmp_path):

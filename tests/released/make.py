@@ -84,7 +84,8 @@ def fill_translation():
     rows = (f"\t\t{x[2]}\t{x[3]}\t\t{x[5]}\n" for x in lines)
     pathlib.Path(pairs[0]).write_text("".join(rows), encoding="utf-8")
     data = {"task": task, "train": pairs, "dev": pairs}
-    tfpronoun.train(config="config.yaml", settings=WHOLE_TEXT, job_dir="translation", **data)
+    settings = [*WHOLE_TEXT, "train.allow_overlap=true"]
+    tfpronoun.train(config="config.yaml", settings=settings, job_dir="translation", **data)
     return scores(tfpronoun.load("translation"))
 
 

@@ -12,6 +12,7 @@ from tfpronoun.workflows.demo.corpus import CorpusPaths
 RUN = {"batch_size": 16, "max_steps": 12, "dropout": 0, "optimizer": "adadelta"}
 RUN |= {"learning_rate": 1, "warmup_steps": 0, "clip_norm": 0.5, "variant": "baseline"}
 RUN |= {"final_weights": "{'*': 1}", "final_share": 0.25, "save_every": 3}
+RUN |= {"allow_overlap": True}
 TOLERANCE = 2e-5
 
 TWO_DEVICES = """
@@ -95,15 +96,15 @@ def test_replicas_and_steps_draw_their_own_dropout_masks():
 
 
 @pytest.mark.slow
-def test_a_killed_worker_and_a_preempted_one(small, tmp_path):
-    flags = runs.flags(
-        small, tmp_path, max_steps=10**6, save_every=5, log_every=1, variant="baseline"
-    )
+def test_a_killed_worker_and_a_preempted_one(small, tmp_path, monkeypatch):
+    keys = {"max_steps": 10**6, "save_every": 5, "log_every": 1, "allow_overlap": True}
+    flags = runs.flags(small, tmp_path, **keys, variant="baseline")
+    monkeypatch.setenv("CLOUD_ML_JOB_ID", "1")  # As on Vertex AI, which retries 6 and 134.
     with runs.two_workers(flags) as (chief, worker):
         runs.wait_for(chief, "step 12: loss")
         worker.kill()
         status, log = runs.finish(chief)
-    assert status != 0, log
+    assert status in (6, -signal.SIGABRT), log
     saved = runs.progress(tmp_path)["step"]
     assert saved >= 10
 
@@ -112,5 +113,5 @@ def test_a_killed_worker_and_a_preempted_one(small, tmp_path):
         runs.wait_for(chief, f"step {saved + 1}: loss")
         worker.terminate()  # The chief gets no signal, and must save all the same.
         results = [runs.finish(process) for process in (worker, chief)]
-    assert [status for status, _ in results] == [128 + signal.SIGTERM] * 2, results
+    assert [status for status, _ in results] == [6, 6], results
     assert f"stopped at step {runs.progress(tmp_path)['step']};" in results[1][1]

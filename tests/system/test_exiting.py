@@ -12,6 +12,7 @@ import time
 import pytest
 
 from tests import runs
+from tfpronoun.core.errors import InputError, RunError, TemporaryError
 from tfpronoun.process.exiting import ending_cleanly
 from trainer.signals import stop_requests
 
@@ -162,3 +163,25 @@ def test_ctrl_c_in_a_finaliser_is_not_lost(foreground, capsys):
 def test_a_fault_of_ours_keeps_its_traceback():
     with pytest.raises(ZeroDivisionError), ending_cleanly():
         print(1 / 0)
+
+
+@pytest.mark.parametrize("variable", ["CLOUD_ML_JOB_ID", "AIP_CHECKPOINT_DIR", "AIP_MODEL_DIR"])
+@pytest.mark.parametrize(
+    ("error", "elsewhere", "on_vertex"),
+    [
+        (TemporaryError("a worker is lost"), 3, 6),
+        (SystemExit(128 + signal.SIGTERM), 143, 6),
+        (RunError("the loss is not finite"), 3, 3),
+        (InputError("a bad line"), 2, 2),
+        (KeyboardInterrupt(), 130, 130),
+        (SystemExit(0), 0, 0),
+    ],
+)
+def test_vertex_is_told_to_retry_only_where_that_can_help(
+    monkeypatch, variable, error, elsewhere, on_vertex
+):
+    for value, status in (("", elsewhere), ("job", on_vertex)):
+        monkeypatch.setenv(variable, value)
+        with pytest.raises(SystemExit) as ended, ending_cleanly():
+            raise error
+        assert ended.value.code == status

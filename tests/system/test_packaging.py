@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 
 from tests import runs
 from tests.helpers import ROOT, cli
-from tfpronoun.artifacts.config_file import load_config
+from tfpronoun.artifacts.config_file import built_in_configs, load_config
 from tfpronoun.cli.main import COMMANDS
 from tfpronoun.process import command
 from trainer import task
@@ -53,13 +53,18 @@ def test_the_source_distribution_trains_under_vertex_variables_a_time_limit_and_
     assert list((site / "tfpronoun" / "pages").glob("*.html"))
 
 
-def test_the_vertex_job_has_flags_that_the_trainer_takes():
+@pytest.mark.parametrize("name", built_in_configs())
+def test_the_vertex_job_has_flags_that_the_trainer_takes_with_every_config(name):
     spec = yaml.safe_load((ROOT / "configs" / "vertex-job.yaml").read_text())
     arguments, seen = spec["workerPoolSpecs"][0]["containerSpec"]["args"], []
+    arguments[arguments.index("--config=paper")] = f"--config={name}"
     with pytest.raises(SystemExit, match="0"):  # Only parsed: no path is opened.
         command.run("trainer", "", task.add_flags, seen.append, arguments)
     train = load_config(seen[0].config, seen[0].set).train
-    assert (train.precision, train.require_gpu) == ("auto", True)
+    assert (train.precision, train.require_gpu) == (
+        "float32" if name == "masked-lm" else "auto",
+        True,
+    )
     assert int(spec["scheduling"]["timeout"].removesuffix("s")) > 0
 
 

@@ -21,7 +21,7 @@ WEIGHTS = "model/"
 def write_checkpoint(path: str, arrays: Mapping[str, Any], progress: Mapping[str, Any]) -> None:
     """One file, so that it appears whole or not at all, in a bucket too."""
     header = json.dumps({"format_version": FORMAT_VERSION, "progress": progress})
-    with storage.open_output(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+    with storage.open_output(path, own="job") as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.writestr("header.json", header)
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:

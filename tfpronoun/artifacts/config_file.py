@@ -1,11 +1,12 @@
 """Reads a config from its YAML file and from `--set`, and checks it."""
 
+import dataclasses
 import os
 import pathlib
 import typing
 from collections.abc import Collection, Iterable
 
-from tfpronoun.core.config import RECURRENT, AnyConfig
+from tfpronoun.core.config import MASKED_LM, RECURRENT, AnyConfig
 from tfpronoun.core.errors import InputError, suggest
 from tfpronoun.io import schema, storage
 
@@ -21,7 +22,18 @@ def build_config(document: schema.Document) -> AnyConfig:
     family = variant if variant in _CONFIGS else RECURRENT
     if family != RECURRENT and "text" in document.values:
         raise document.error("model.variant", f"for this variant, use the config {family}")
-    return schema.build(_CONFIGS[family], document)
+    config = schema.build(_CONFIGS[family], document)
+    if family == MASKED_LM and config.train.precision == "auto":  # It has only one.
+        train = dataclasses.replace(config.train, precision="float32")
+        return dataclasses.replace(config, train=train)
+    return config
+
+
+def stored_config(config: AnyConfig) -> dict[str, typing.Any]:
+    """The keys that a job or a result keeps: all but one that only a run's start reads."""
+    values = dataclasses.asdict(config)
+    del values["train"]["allow_overlap"]
+    return values
 
 
 def built_in_configs() -> list[str]:

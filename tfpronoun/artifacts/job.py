@@ -10,7 +10,7 @@ import dataclasses
 import hashlib
 from typing import Any
 
-from tfpronoun.artifacts.config_file import build_config
+from tfpronoun.artifacts.config_file import build_config, stored_config
 from tfpronoun.core.config import MASKED_LM, AnyConfig, Config
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
@@ -98,11 +98,11 @@ class Job:
     def write(self) -> None:
         """The manifest comes last: a folder that has one is complete."""
         for side, stored in self.vocabularies.items():
-            storage.write_bytes(_vocabulary_path(self.folder, side), stored)
+            storage.write_bytes(_vocabulary_path(self.folder, side), stored, own="job")
         digests = {side: _digest(stored) for side, stored in self.vocabularies.items()}
         if self.borrowed_vocabulary:
             digests = dict.fromkeys(SIDES, self.borrowed_vocabulary)
-        config = dataclasses.asdict(self.config)
+        config = stored_config(self.config)
         if not (rank := config["model"].get("rank")):
             config["model"].pop("rank", None)  # Version 1 has no such key.
         manifest = {
@@ -112,7 +112,7 @@ class Job:
             "vocabulary": digests,
             "data": self.data,
         }
-        write_json(storage.join(self.folder, MANIFEST), manifest)
+        write_json(storage.join(self.folder, MANIFEST), manifest, own="job")
 
     def checkpoint(self, which: str) -> str:
         """The path of its `best` or its `last` checkpoint."""

@@ -82,6 +82,7 @@ class TrainConfig:
     teacher_weight: float = _field(1.0, ge=0, le=100)
     plain_share: float = _field(ge=0, lt=1)
     class_weight: float = _field(1.0, ge=0)
+    allow_overlap: bool = False
     batch_size: int = _field(ge=1)
     seed: int = _field(1, ge=0, lt=2**31)
     # How.

@@ -8,10 +8,13 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 from tfpronoun.core import printable
-from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.core.errors import InputError, RunError, TemporaryError
 from tfpronoun.process import stopping
 
-_INTERRUPTED = 128 + signal.SIGINT
+TRY_AGAIN = 6
+"""Vertex AI starts a job again after this status, and takes 3 and 143 for permanent failures."""
+_VERTEX_VARIABLES = ("CLOUD_ML_JOB_ID", "AIP_CHECKPOINT_DIR", "AIP_MODEL_DIR")
+_INTERRUPTED, _TERMINATED = 128 + signal.SIGINT, 128 + signal.SIGTERM
 
 
 @contextlib.contextmanager
@@ -19,6 +22,7 @@ def ending_cleanly() -> Iterator[None]:
     """Turns the errors that a user can act on into a message and an exit status."""
     if sys.stdout is None:  # It was closed, as by `>&-`.
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115
+    on_vertex = any(map(os.getenv, _VERTEX_VARIABLES))
     try:
         with stopping.as_exceptions():
             try:
@@ -28,7 +32,11 @@ def ending_cleanly() -> Iterator[None]:
     except InputError as error:
         _leave(2, str(error))
     except RunError as error:
-        _leave(3, str(error))
+        _leave(TRY_AGAIN if on_vertex and isinstance(error, TemporaryError) else 3, str(error))
+    except SystemExit as error:
+        if on_vertex and error.code == _TERMINATED:  # This machine or a peer was preempted.
+            _leave(TRY_AGAIN)
+        raise
     except KeyboardInterrupt:
         _leave(_INTERRUPTED)
     except BrokenPipeError:  # The reader left, as `head` does.

@@ -26,6 +26,12 @@ TASK = "en-fr"
 CONTEXT_CLASSES = ("il", "elle", "ils", "elles")
 """In this corpus these classes, and no others, depend on the previous sentence."""
 
+FILES = {
+    "synthetic-README.txt": "generated from templates by tfpronoun",
+    **{f"synthetic-{part}.tsv": f"\tsynthetic-{part}-1-" for part in ("train", "dev", "test")},
+}
+"""What `write_corpus` writes, each with words that it always holds."""
+
 _GENDERS = {False: ("il", "elle"), True: ("ils", "elles")}  # By whether the noun is plural.
 _SELF_CONTAINED_SHARE = 0.2
 _README = """\

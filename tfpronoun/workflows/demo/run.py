@@ -12,10 +12,12 @@ from tfpronoun.evaluation.scores import Scores
 from tfpronoun.io import storage
 from tfpronoun.languages import writing
 from tfpronoun.predictors.loading import load
-from tfpronoun.workflows.demo.corpus import TASK, CorpusPaths, needs_context, write_corpus
+from tfpronoun.workflows.demo.corpus import FILES, TASK, CorpusPaths, needs_context, write_corpus
 from tfpronoun.workflows.predict import predict_file
+from trainer import ownership
 from trainer.run import train
 
+_VARIANTS = ("baseline", "dgcm")
 _YOUR_DATA = """\
 With your own parallel documents:
   tfpronoun prepare --task en-fr-2015 --source text.en --target text.fr \\
@@ -39,8 +41,9 @@ class Trial:
 
 def demo(output: storage.Path = "tfpronoun-demo") -> str:
     """Runs the demo in a folder, which it leaves behind, and gives the report."""
+    _check_folder(output)
     corpus = write_corpus(storage.join(output, "data"))
-    trials = {variant: try_variant(variant, corpus, output) for variant in ("baseline", "dgcm")}
+    trials = {variant: try_variant(variant, corpus, output) for variant in _VARIANTS}
     table = [f"{'':<10}{'pronouns that need context':>28}{'all pronouns':>15}{'macro recall':>15}"]
     table += [
         f"{name:<10}{t.context_accuracy:>27.1f}%{t.scores.accuracy:>14.1f}%"
@@ -59,6 +62,15 @@ def demo(output: storage.Path = "tfpronoun-demo") -> str:
         _YOUR_DATA,
     ]
     return "\n\n".join(sections)
+
+
+def _check_folder(output: storage.Path) -> None:
+    """Only the files of an earlier demo may be replaced."""
+    for name, mark in FILES.items():
+        ownership.check_output(storage.join(output, "data", name), mark)
+    for job in (storage.join(output, variant) for variant in _VARIANTS):
+        ownership.check_job_dir(job)
+        ownership.check_output(f"{job}-predictions.tsv", FILES["synthetic-test.tsv"])
 
 
 def try_variant(variant: str, corpus: CorpusPaths, folder: storage.Path, *settings: str) -> Trial:

@@ -17,6 +17,7 @@ FORMAT_VERSION = 1
 HELD_OUT = ("dev", "test")
 # Cadences, and the machine. How it divides a batch changes nothing but the dropout masks.
 _MAY_DIFFER = (
+    "train.allow_overlap",
     "train.log_every",
     "train.save_every",
     "train.lanes",

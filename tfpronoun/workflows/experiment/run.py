@@ -11,15 +11,17 @@ from absl import logging
 
 from tfpronoun.artifacts.job import MANIFEST, Job
 from tfpronoun.core.config import MASKED_LM
-from tfpronoun.core.errors import InputError, RunError, suggest
+from tfpronoun.core.errors import InputError, RunError, TemporaryError, suggest
 from tfpronoun.io import decoding, schema, storage
 from tfpronoun.io.storage import Path
 from tfpronoun.predictors.loading import load
-from tfpronoun.process import runtime, stopping
+from tfpronoun.process import exiting, runtime, stopping
 from tfpronoun.workflows.experiment import results, tables
 from tfpronoun.workflows.experiment.plan import Data, Run, read_plan
 from tfpronoun.workflows.predict import predict_file
+from trainer import ownership
 from trainer.corpus import Corpus
+from trainer.overlap import refuse_overlap
 from trainer.signals import stop_requests
 
 # Of a job on Vertex AI, which would send every run's export and curves to the same place.
@@ -33,14 +35,17 @@ def run_experiment(*, plan: Path, data: Path, output: Path, tasks: Sequence[str]
     and are written again after each.
     """
     everything, wanted = read_plan(plan, data, output), read_plan(plan, data, output, tasks)
-    for name in tables.FILES:
+    for name, mark in tables.FILES.items():
         storage.refuse_overwrite(storage.join(output, name), [plan])
+        ownership.check_output(storage.join(output, name), mark)
     # Taken now: loading a model sets variables that would slow the next run's training.
     environment = {key: value for key, value in os.environ.items() if key not in _NOT_INHERITED}
     done = {run.name: result for run in everything if (result := results.read(run))}
     digests = _check_data(everything, wanted, done)
     missing = [run for run in wanted if run.name not in done]
     _check_runs(missing, plan)
+    _check_test_sets(missing)
+    _check_predictions(missing)
     for number, run in enumerate(missing, 1):
         logging.info("run %d of %d: %s", number, len(missing), run.name)
         _train(run, environment)
@@ -64,6 +69,21 @@ def _check_runs(runs: Sequence[Run], plan: Path) -> None:
             raise schema.read_document(plan).error("variants", cause)
         if storage.exists(storage.join(run.folder, MANIFEST)):
             run.check_same(Job.open(run.folder).config, run.folder)
+
+
+def _check_test_sets(runs: Sequence[Run]) -> None:
+    """The trainer checks the dev set."""
+    tasks = {run.data.task.name: run.data for run in runs if not run.config.train.allow_overlap}
+    for data in tasks.values():
+        test = Corpus(data.task, [data.held_out["test"]])
+        refuse_overlap(Corpus(data.task, data.train), test, "test")
+
+
+def _check_predictions(runs: Sequence[Run]) -> None:
+    """Predictions that are not beside a job are someone else's."""
+    for run in (run for run in runs if not storage.exists(storage.join(run.folder, MANIFEST))):
+        for path in filter(storage.exists, map(run.predictions, run.data.held_out)):
+            raise InputError("this would be replaced; move it, or use a new --output", path)
 
 
 def _check_data(
@@ -116,4 +136,5 @@ def _train(run: Run, environment: Mapping[str, str]) -> None:
     if trainer.returncode == 2:
         raise InputError(f"the run {run.name} was refused, for the reason above")
     if trainer.returncode:
-        raise RunError(f"the run {run.name} failed; the same command goes on from its last save")
+        kind = TemporaryError if trainer.returncode == exiting.TRY_AGAIN else RunError
+        raise kind(f"the run {run.name} failed; the same command goes on from its last save")

@@ -20,7 +20,8 @@ from tfpronoun.workflows.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
 from tfpronoun.workflows.experiment.results import Result
 
 _SEED = 1
-FILES = ("tables.json", "tables.md")
+FILES = {"tables.json": '"missing_runs"', "tables.md": "standard deviation over seeds, and [95%"}
+"""Each with words that it always holds."""
 _LEGEND = (
     "Mean ± standard deviation over seeds, and [95% interval]. **Bold**: significant after Holm's\n"
     "adjustment for all gains in the table; p is unadjusted. Intervals and p are about these\n"
