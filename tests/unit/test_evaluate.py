@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
-from tests.helpers import SHARED, cli, needs_shared
+from tests.helpers import ROOT, SHARED, cli, needs_shared
 from tfpronoun.core.errors import InputError
 from tfpronoun.data.tasks import load_task
+from tfpronoun.evaluation.comparison import compare
 from tfpronoun.evaluation.evaluate import evaluate
 from tfpronoun.evaluation.scores import Scores
 
@@ -70,6 +71,7 @@ def test_the_official_scorers_figures(task, coarse, figures, official):
     "change",
     [
         str.lower,
+        lambda line: line.replace(" .", ".").replace(" ,", ","),
         lambda line: line.replace("REPLACE_0", "REPLACE"),
         lambda line: line.rpartition("\t")[0],
         lambda line: line + "\tdocument",
@@ -82,11 +84,38 @@ def test_usual_prediction_files_pass_in_silence(gold, tmp_path, caplog, change):
     assert not caplog.records
 
 
-def test_other_text_is_one_warning(gold, tmp_path, caplog):
-    predictions = write(tmp_path / "p.tsv", [line.replace("It ", "That ") for line in GOLD])
+def run_case(name):
+    folder = ROOT / "tests/cases/safety" / name
+    files = folder / "gold.tsv", folder / "predicted.tsv"
+    return evaluate("en-fr-2015", *files), compare("en-fr-2015", files[0], files, samples=100)
+
+
+def test_placeholders_are_matched_by_their_source_index():
+    scores, comparison = run_case("clauses-swapped")
+    assert (scores.correct, scores.total) == (4, 4)
+    assert [system.scores.accuracy for system in comparison.systems] == [100, 100]
+
+
+def test_lines_in_another_order_are_refused():
+    with pytest.raises(InputError, match=r"predicted.tsv:1: .* another line than line 1 of"):
+        run_case("other-order")
+
+
+@pytest.mark.parametrize(
+    "second", ["REPLACE_0 ist dort .\t\t1", "REPLACE_0 ist da .\t\t2"], ids=["target", "id"]
+)
+def test_lines_with_one_source_may_not_change_places(tmp_path, second):
+    lines = ["er\t\tIt is there .\tREPLACE_0 ist da .\t\t1", f"sie\t\tIt is there .\t{second}"]
+    gold, predictions = write(tmp_path / "g.tsv", lines), write(tmp_path / "p.tsv", lines[::-1])
+    with pytest.raises(InputError, match=r"p.tsv:2: .* another line"):
+        evaluate("en-de", gold, predictions)
+
+
+def test_two_placeholders_of_one_source_word_keep_their_order(tmp_path):
+    line = "{}\t\tIt rains , it seems .\tREPLACE_{} a REPLACE_{} b REPLACE_{}\t"
+    gold = write(tmp_path / "g.tsv", [line.format("er sie es", 0, 0, 3)])
+    predictions = write(tmp_path / "p.tsv", [line.format("es er sie", 3, 0, 0)])
     assert evaluate("en-de", gold, predictions).accuracy == 100
-    (warning,) = caplog.messages
-    assert "p.tsv:2: the text differs" in warning and "lines that differ: 2" in warning
 
 
 @pytest.mark.parametrize(
@@ -95,7 +124,10 @@ def test_other_text_is_one_warning(gold, tmp_path, caplog):
         ([], "p.tsv:1: the file ends after 0 lines"),
         (GOLD[:3], "p.tsv:4: the file ends after 3 lines"),
         ([*GOLD, GOLD[0]], "p.tsv:5: the file goes on"),
-        ([GOLD[0], GOLD[2]], "p.tsv:2: column 1 has 2 classes but the gold's has 1"),
+        ([GOLD[0], "es " + GOLD[1]], "p.tsv:2: column 1 has 2 classes but the gold's has 1"),
+        ([GOLD[0], GOLD[1].replace("It ", "That ")], "p.tsv:2: .* another line than line 2"),
+        ([GOLD[0], GOLD[1].replace("_0", "_1")], "p.tsv:2: .* REPLACE_1 but the gold's has"),
+        ([*GOLD[:2], GOLD[2].replace("wohl REPLACE_3", "REPLACE")], "p.tsv:3: .* a bare REPLACE"),
         ([GOLD[0], GOLD[1][3:]], "p.tsv:2: column 1 has 0 classes"),
         ([GOLD[0], GOLD[1].replace("REPLACE_0", "")], "p.tsv:2: the target has 0 placeholders"),
         ([GOLD[0], "x" + GOLD[1]], "p.tsv:2: unknown class 'xsie'"),

@@ -142,7 +142,7 @@ def is_for_translation(path: Path) -> bool:
 
 
 def read_predictions(path: Path, task: Task) -> Iterator[Line]:
-    """Streams a prediction file: its classes, sources and targets. The rest is not looked at."""
+    """Streams a prediction file: its classes, sentences and ids. The rest is not looked at."""
     require_classes(task)
     for number, text, cells in _rows(path):
         try:
@@ -152,7 +152,8 @@ def read_predictions(path: Path, task: Task) -> Iterator[Line]:
             classes = _classes(cells[0].split(), task)
         except InputError as error:
             raise _located(error, cells, path, number) from None
-        yield Line(classes, (), cells[2], _raised(cells[3], len(classes)), number=number)
+        target, document = _raised(cells[3], len(classes)), cells[5] if len(cells) == 6 else None
+        yield Line(classes, (), cells[2], target, document=document, number=number)
 
 
 def with_context(lines: Iterable[Line]) -> Iterator[tuple[Line, Example]]:

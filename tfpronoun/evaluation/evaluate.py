@@ -1,12 +1,11 @@
 """Scores a prediction file against the gold file."""
 
+import dataclasses
 import itertools
 from collections.abc import Iterator
 
-from absl import logging
-
 from tfpronoun.core.errors import InputError
-from tfpronoun.core.markup import PLACEHOLDER, straightened
+from tfpronoun.core.markup import PLACEHOLDER, straightened, unescape
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import taskfile
 from tfpronoun.data.taskfile import Line
@@ -19,8 +18,8 @@ from tfpronoun.io.storage import Path
 def evaluate(task: Task | Path, gold: Path, predictions: Path) -> Scores:
     """Scores column 1 of `predictions` as the official scorers do.
 
-    `task` is a task, its name or its file. Raises `InputError` if the two files differ in their
-    numbers of lines or placeholders, and logs one warning if they differ in their text.
+    `task` is a task, its name or its file. Placeholders are matched by their source index where
+    both files have one. Raises `InputError` for predictions that are for other lines.
     """
     task = load_task(task)
     right: list[str] = []
@@ -34,21 +33,12 @@ def evaluate(task: Task | Path, gold: Path, predictions: Path) -> Scores:
 
 
 def paired_lines(task: Task, gold: Path, predictions: Path) -> Iterator[tuple[Line, Line]]:
-    """Streams each gold line with its predicted line, having checked that they belong together."""
+    """Streams each gold line with its predicted line, whose classes are in the gold's order."""
     storage.refuse_shared_pipe([gold, predictions])
     pairs = itertools.zip_longest(
         taskfile.read_without_ids(gold, task), taskfile.read_predictions(predictions, task)
     )
-    last = first_difference = differences = 0
-
-    def refusal(cause: str, line: int, compared: int) -> InputError:
-        if 2 * differences > compared:
-            cause = (
-                f"these seem to be the predictions for another file than {gold}: the text differs "
-                f"from line {first_difference} on, and {cause.partition(';')[0]}; check both paths"
-            )
-        return InputError(cause, predictions, line)
-
+    last, order = 0, _Order()
     for count, (right, chosen) in enumerate(pairs):
         if right is None and not count:
             raise InputError("the file is empty; give the gold task file", gold)
@@ -58,32 +48,79 @@ def paired_lines(task: Task, gold: Path, predictions: Path) -> Iterator[tuple[Li
                 if right is None
                 else f"the file ends after {count} lines but {gold} goes on"
             )
-            raise refusal(f"{cause}; give one line per gold line", last + 1, count)
+            raise InputError(f"{cause}; give one line per gold line", predictions, last + 1)
         last = chosen.number
-        if _text(right) != _text(chosen):
-            first_difference, differences = first_difference or last, differences + 1
-        if cause := _mismatch(right, chosen):
-            raise refusal(f"{cause}; give one class per gold placeholder", last, count + 1)
-        yield right, chosen
-    if differences:
-        logging.warning(
-            "%s:%d: the text differs from that of %s (lines that differ: %d); "
-            "column 1 is scored all the same, so check that these are the right files",
-            *(predictions, first_difference, gold, differences),
+        if not _has_same_source(right, chosen) or order.is_broken(right, chosen):
+            cause = f"this is the prediction for another line than line {right.number} of {gold}"
+            advice = "check both paths, and keep the gold's lines in their order"
+            raise InputError(f"{cause}; {advice}", predictions, last)
+        try:
+            classes = _matched(right, chosen)
+        except InputError as error:
+            raise InputError(error.cause, predictions, last) from None
+        yield right, dataclasses.replace(chosen, classes=classes)
+
+
+class _Order:
+    """Notices lines of the same source that have changed places, by their targets and ids."""
+
+    def __init__(self) -> None:
+        self._missed: set[int] = set()
+        self._strays: set[int] = set()
+
+    def is_broken(self, right: Line, chosen: Line) -> bool:
+        """Whether a gold line that was not in its place has now been seen in another."""
+        if not right.classes and not chosen.classes:
+            return False
+        has_ids = right.document is not None and chosen.document is not None
+        wanted, given = (
+            hash((_plain(right.source), _plain(line.target), has_ids and line.document))
+            for line in (right, chosen)
         )
+        if wanted == given:
+            return False
+        self._missed.add(wanted)
+        self._strays.add(given)
+        return wanted in self._strays or given in self._missed
 
 
-def _mismatch(right: Line, chosen: Line) -> str:
-    expected = len(right.classes)
+def _has_same_source(right: Line, chosen: Line) -> bool:
+    """A file that leaves its sources out is known by its targets."""
+    if not chosen.source:
+        return _plain(right.target) == _plain(chosen.target)
+    return _plain(right.source) == _plain(chosen.source)
+
+
+def _matched(right: Line, chosen: Line) -> tuple[str, ...]:
+    """The predicted class for each of the gold's placeholders."""
+    expected, advice = len(right.classes), "give one class per gold placeholder"
     if len(chosen.classes) != expected:
-        return f"column 1 has {len(chosen.classes)} classes but the gold's has {expected}"
+        cause = f"column 1 has {len(chosen.classes)} classes but the gold's has {expected}"
+        raise InputError(f"{cause}; {advice}")
     # In lower case a placeholder can look like the word "replace", so equal text is enough.
-    if chosen.placeholders != expected and _text(right) != _text(chosen):
-        return f"the target has {chosen.placeholders} placeholders but the gold's has {expected}"
-    return ""
+    is_same = _plain(right.target) == _plain(chosen.target)
+    if chosen.placeholders != expected and not is_same:
+        cause = f"the target has {chosen.placeholders} placeholders but the gold's has {expected}"
+        raise InputError(f"{cause}; {advice}")
+    wanted, given = (PLACEHOLDER.findall(line.target) for line in (right, chosen))
+    if len(given) != expected or "REPLACE" in wanted + given:
+        if expected > 1 and not is_same:
+            cause = "the target is not the gold's, and a bare REPLACE does not name its pronoun"
+            raise InputError(f"{cause}; keep the gold's target, or write REPLACE_n in both files")
+        return chosen.classes
+    if sorted(wanted) != sorted(given):
+        cause = f"the target has {' '.join(given)} but the gold's has {' '.join(wanted)}"
+        raise InputError(f"{cause}; {advice}")
+    classes = list(chosen.classes)
+    matched = []
+    for placeholder in wanted:  # One source word may have two placeholders.
+        matched.append(classes.pop(place := given.index(placeholder)))
+        del given[place]
+    return tuple(matched)
 
 
-def _text(line: Line) -> tuple[str, str]:
+def _plain(text: str) -> str:
+    """Without what a system may change on the way: letter case, spacing, escapes and indices."""
     # The organisers' own baseline writes a bare REPLACE where the gold has REPLACE_n.
-    source, target = line.source, PLACEHOLDER.sub("REPLACE", line.target)
-    return straightened(source).casefold(), straightened(target).casefold()
+    text = PLACEHOLDER.sub("REPLACE", unescape(text))
+    return "".join(straightened(text).casefold().split())
