@@ -28,3 +28,14 @@ def test_raw_text_is_aligned_in_chunks(tmp_path, monkeypatch):
     expected = [(row[0][2],) if row[0][2] else () for row in rows]
     # The aligner samples and takes no seed.
     assert sum(line.classes == e for line, e in zip(lines, expected, strict=True)) > 570
+
+
+@needs_eflomal
+def test_a_pair_too_long_to_align_gets_no_wrong_label(tmp_path):
+    prepare(
+        task="en-fr-2015",
+        source=write(tmp_path / "toy.en", "It rains.", "It rains" + " more" * 1100),
+        target=write(tmp_path / "toy.fr", "Il pleut.", "Il pleut" + " plus" * 1100),
+        output=tmp_path / "toy.tsv",
+    )
+    assert [line.placeholders for line in read_task_file(tmp_path / "toy.tsv")] == [1, 0]

@@ -227,11 +227,25 @@ def test_a_fault_in_the_last_corpus_is_found_before_aligning(tmp_path, monkeypat
 
 def test_the_command_reads_a_pipe_writes_gzip_and_gives_notices(tmp_path):
     options = corpus(tmp_path) | {"source": "-", "output": tmp_path / "o.gz", "parser": "rule"}
-    result = cli("prepare", *as_flags(options), input="It's a kettle .\n\nIt boils .\n")
+    result = cli("prepare", *as_flags(options), input="It is hot .\n\nIt boils .\n")
     assert (result.returncode, result.stdout) == (0, "")
     assert result.stderr.count("--parser is not used") == 1
-    assert '"It\'s" gets no placeholder' in result.stderr
     assert gzip.decompress(options["output"].read_bytes()).count(b"\n") == 3
+
+
+def test_raw_text_with_alignments_is_refused_but_not_for_a_stray_word(tmp_path):
+    def run(*sources):
+        return prepare(
+            task="en-fr-2015",
+            source=write(tmp_path / "raw.en", *sources),
+            target=write(tmp_path / "raw.fr", *["Il pleut ."] * len(sources)),
+            alignments=write(tmp_path / "links", *["0-0"] * len(sources)),
+            output=tmp_path / "raw.tsv",
+        )
+
+    with pytest.raises(InputError, match=r"raw.en:2: \"It's\" is not one word.* tokenised"):
+        run("It rains .", "It's raining.")
+    assert run(*["It rains ."] * 30, "See it.com .").lines == 31
 
 
 def test_the_command_refuses_with_one_message(tmp_path):

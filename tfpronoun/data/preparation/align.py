@@ -21,16 +21,20 @@ def require_aligner() -> None:
     extras.require("eflomal", "align", need, "give your own --alignments")
 
 
+def is_too_long(source: str, target: str) -> bool:
+    """Whether a tokenised pair gets no links."""
+    return max(source.count(" "), target.count(" ")) >= _MAX_TOKENS
+
+
 def align(sources: Sequence[str], targets: Sequence[str]) -> Iterator[Links]:
     """The symmetrised links of each tokenised pair. They are sampled, so runs differ a little."""
     import eflomal
 
     python_logging.getLogger("eflomal").setLevel(python_logging.WARNING)
-    pairs = zip(sources, targets, strict=True)
-    if too_long := sum(max(s.count(" "), t.count(" ")) >= _MAX_TOKENS for s, t in pairs):
+    if too_long := sum(map(is_too_long, sources, targets)):
         logging.warning(
-            "%d pair(s) of over %d tokens cannot be aligned, so their pronouns count as "
-            "untranslated; give one sentence a line",
+            "%d pair(s) of over %d tokens cannot be aligned, so their pronouns get no "
+            "placeholders; give one sentence a line",
             too_long,
             _MAX_TOKENS,
         )

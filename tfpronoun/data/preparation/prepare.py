@@ -14,7 +14,7 @@ from tqdm import tqdm
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import mismatch
-from tfpronoun.data.preparation.align import align, require_aligner
+from tfpronoun.data.preparation.align import align, is_too_long, require_aligner
 from tfpronoun.data.preparation.corpora import Corpus, Pair, corpus_names
 from tfpronoun.data.preparation.finders import choose_finder
 from tfpronoun.data.preparation.placeholders import place
@@ -30,7 +30,9 @@ Paths = Path | Sequence[Path]
 
 CHUNK_CHARACTERS = 60_000_000
 """The most text, both sides together, that is aligned at once: about 200,000 pairs."""
-_FEW_PAIRS = 1_000
+_FEW_PAIRS, _SAMPLED_PAIRS = 1_000, 10_000
+_GLUED_SHARE = 0.05
+"""Of its pronouns. Tokenised text has a stray few with a mark attached, such as `it.com`."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -88,7 +90,8 @@ def prepare(
         pairs: Iterator[Pair] = itertools.chain.from_iterable(c.pairs() for c in corpora)
         if alignments:
             _announce(bar, "placing placeholders", 0)
-            pairs = _noting_raw_text(task, pairs)
+            for corpus in corpora:
+                _require_tokenised(task, corpus)
         else:
             pairs = _aligned(task, pairs, characters, bar)
         counts = collections.Counter(dict.fromkeys(task.classes, 0))
@@ -96,7 +99,9 @@ def prepare(
             sources = [pair.source.split() for pair in batch]
             for pair, words, anchors in zip(batch, sources, find(sources), strict=True):
                 links = pair.links or set()
-                line = place(task, words, pair.target.split(), links, anchors, lemmatise)
+                is_unaligned = not alignments and is_too_long(pair.source, pair.target)
+                placed = [] if is_unaligned else anchors  # They would all be labelled OTHER.
+                line = place(task, words, pair.target.split(), links, placed, lemmatise)
                 write(dataclasses.replace(line, document=pair.document).format())
                 counts.update(line.classes)
             bar.update(len(batch))
@@ -173,17 +178,20 @@ def _measure(task: Task, corpora: list[Corpus]) -> tuple[int, int]:
     return lines, characters
 
 
-def _noting_raw_text(task: Task, pairs: Iterator[Pair]) -> Iterator[Pair]:
+def _require_tokenised(task: Task, corpus: Corpus) -> None:
+    """In raw text, `it's` would get no placeholder and `c'est` the wrong class."""
     words = "|".join(map(re.escape, task.source_words)) or r"(?!)"
-    glued = re.compile(rf"(?<!\S)(?:{words})['’.,!?]\S*", re.IGNORECASE)
-    for pair in pairs:
-        yield pair
-        if match := glued.search(pair.source):
-            logging.warning(
-                "%r gets no placeholder: with --alignments, the text must be tokenised", match[0]
-            )
-            break
-    yield from pairs
+    pronoun = re.compile(rf"(?<!\S)(?:{words})(['’.,!?]\S*)?(?!\S)", re.IGNORECASE)
+    first, glued, total = None, 0, 0
+    for number, pair in enumerate(itertools.islice(corpus.pairs(), _SAMPLED_PAIRS), 1):
+        for match in pronoun.finditer(pair.source):
+            total += 1
+            if match[1]:
+                first, glued = first or (match[0], number), glued + 1
+    if first and glued >= _GLUED_SHARE * total:
+        cause = f"{first[0]!r} is not one word: with --alignments, the text must be tokenised"
+        advice = "tokenise it and align it again, or leave out --alignments"
+        raise InputError(f"{cause}; {advice}", corpus.source, first[1])
 
 
 def even_chunks(pairs: Iterable[Pair], characters: int, count: int) -> Iterator[Iterator[Pair]]:
