@@ -33,11 +33,11 @@ def test_an_unknown_language_gets_the_defaults():
     assert language_of("xx-BE").parser_name() == "xx_core_news_sm"
 
 
-def test_a_language_needs_no_dictionary(monkeypatch):
+def test_a_language_that_the_identifier_lacks_is_never_ruled_out(monkeypatch):
     monkeypatch.setitem(LANGUAGES, "xx", ("Unwritten",))
-    assert identify.guess(["They were waiting in the yard"], "xx") == "en"
+    assert identify.Evidence(["They were waiting in the yard"]).instead_of("xx") is None
 
 
 def test_one_short_sentence_shows_its_language():
-    assert identify.guess(["It is in the cellar."], "fr") == "en"
-    assert identify.guess(["Il est dans la cave."], "en") == "fr"
+    assert identify.Evidence(["It is in the cellar."]).instead_of("fr") == "en"
+    assert identify.Evidence(["Il est dans la cave."]).instead_of("en") == "fr"

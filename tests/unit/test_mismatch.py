@@ -4,7 +4,9 @@ import pytest
 
 import tfpronoun
 from tests.checking import Sure
+from tests.helpers import ROOT
 from tfpronoun.core.errors import InputError
+from tfpronoun.data.mismatch import Sample
 from tfpronoun.data.preparation.prepare import lemmatiser
 from tfpronoun.languages import identify
 
@@ -27,19 +29,24 @@ def task_file(path, source=ENGLISH, target=FRENCH):
     return write(path, *[f"il\til\t{source}\tREPLACE_0 {target}\t\t{n % 2}" for n in range(6)])
 
 
-@pytest.mark.parametrize("expected", [None, "en", "xx"])
 @pytest.mark.parametrize(
-    ("text", "language"),
+    ("source", "target"),
     [
-        *((text, language) for language, text in TEXTS.items()),
-        ("REPLACE_0 être|VER dans|PRP notre|DET petit|ADJ cuisine|NOM", "fr"),
-        ("De lampen staan buiten , want het wordt al vroeg donker .", None),
-        ("Oui , merci .", None),
-        ("", None),
+        (ENGLISH, "être|VER dans|PRP notre|DET petit|ADJ cuisine|NOM"),
+        (ENGLISH, "être dans le cour , et il être tard . le lampe avoir être utile ."),
+        ("But it hadn 't .", "C' est super important ."),
+        ("It is no good .", "Ce n' est pas bon ."),
+        ("It is in the cellar .", "est dans la cave ."),
+        ("It must be . It cannot be empty .", "doit être . Il y peut avoir un nom ."),
+        ("It is Die Zauberflöte .", "est Die Zauberflöte ."),
+        ("a c f b", "f c b b c d"),
+        ("It is .", ""),
     ],
 )
-def test_a_language_is_named_only_when_it_is_clear(text, language, expected):
-    assert identify.guess([text], expected) == language
+def test_lemmas_and_short_lines_are_not_another_language(tmp_path, source, target):
+    path = write(tmp_path / "f", f"\t\t{source}\tREPLACE {target}\t\td")
+    tfpronoun.predict_file(Sure("il"), path, tmp_path / "out")
+    assert (tmp_path / "out").read_text(encoding="utf-8").startswith("il\t")
 
 
 @pytest.mark.parametrize("language", TEXTS)
@@ -55,9 +62,8 @@ def test_lemmas_are_told_from_inflected_words(language):
     ("language", "text"),
     [("fr", "Il y doit être. Il y peut avoir un nom."), ("en", "It must be. It cannot be empty.")],
 )
-def test_instructions_are_not_lemmas_nor_another_language(language, text):
+def test_instructions_are_not_lemmas(language, text):
     assert not identify.are_lemmas([text] * 5, language)
-    assert identify.guess([text] * 5) in (None, language)
 
 
 def test_swapped_columns_are_named_by_their_line(tmp_path):
@@ -84,16 +90,43 @@ def test_a_swap_stops_every_command_before_its_work(tmp_path):
         lambda: tfpronoun.check(model, source, target),
         lambda: tfpronoun.prepare(task="en-fr-2015", output=out, **sides),
     ):
-        with pytest.raises(InputError, match=r"(?i)swapped.*: the source is in fr.* in en"):
+        with pytest.raises(
+            InputError, match=r"(?i)swapped.*: the source is in French.* in English"
+        ):
             run()
     assert not model.seen and not out.exists()
 
 
-def test_another_language_is_a_warning(tmp_path, caplog):
-    tfpronoun.predict_file(Sure("il"), task_file(tmp_path / "f", target=TEXTS["de"]), "-")
-    assert caplog.messages == [
-        f"{tmp_path}/f: the translation seems to be in de, but the task en-fr wants fr"
-    ]
+def test_the_case_of_a_german_target(tmp_path):
+    path, out = ROOT / "tests/cases/safety/other-language/de.tsv", tmp_path / "out"
+    with pytest.raises(InputError, match=r"de.tsv: the translation is not in French.* German"):
+        tfpronoun.predict_file(Sure("il"), path, out)
+    assert not out.exists()
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "message"),
+    [
+        (ENGLISH, TEXTS["es"], "translation is not in French.* Spanish"),
+        (ENGLISH, ENGLISH, "translation is not in French.* English"),
+        (ENGLISH, "staan buiten , want het wordt al vroeg donker .", "translation .* 'nl'"),
+        (ENGLISH, "brauchen|VERB mehr|ADV Platz|NOUN auf|ADP die|DET Weide|NOUN", "German"),
+        (ENGLISH, "需要更多的空间。", "translation .* 'zh'"),
+        (TEXTS["de"], FRENCH, "source is not in English.* German"),
+    ],
+)
+def test_another_language_stops_every_command(tmp_path, source, target, message):
+    model, path, out = Sure("il"), task_file(tmp_path / "f", source, target), tmp_path / "out"
+    sides = write(tmp_path / "source", source), write(tmp_path / "target", target)
+    for run in (
+        lambda: tfpronoun.predict_file(model, path, out),
+        lambda: tfpronoun.probe(model, path),
+        lambda: tfpronoun.teach(model, model, path, out, lines=1),
+        lambda: tfpronoun.score_file(model, *sides, out),
+    ):
+        with pytest.raises(InputError, match=message):
+            run()
+    assert not model.seen and not out.exists()
 
 
 @pytest.mark.parametrize(
@@ -115,8 +148,24 @@ def test_the_other_form_is_a_warning_in_an_ensemble_too(
     assert [notice in message for message in caplog.messages] == ([True] if notice else [])
 
 
+@pytest.mark.parametrize("document", ["a", "b"])
+def test_predict_refuses_another_language_late_in_a_file(tmp_path, document):
+    lines = [f"\t\t{ENGLISH}\tREPLACE {FRENCH}\t\ta"] * 330
+    lines += [f"\t\t{ENGLISH}\tREPLACE {TEXTS['de']}\t\t{document}"] * 6
+    model = Sure("il")
+    with pytest.raises(InputError, match=r"f:331: the translation from here to line 336 .* German"):
+        tfpronoun.predict_file(model, write(tmp_path / "f", *lines), tmp_path / "out")
+    assert not model.seen
+
+
+def test_a_translation_task_may_be_in_a_script_that_the_identifier_does_not_know():
+    hindi = "mujhe nahin pata ki vah kahaan hai, lekin ham kal subah usase milenge"
+    task = tfpronoun.load_task("translate:en-hi_Latn")
+    Sample("source", "target", [ENGLISH], [hindi]).confirm(task)
+    with pytest.raises(InputError, match="it seems to be French"):
+        Sample("source", "target", [ENGLISH], [FRENCH]).confirm(task)
+
+
 def test_predictions_for_another_gold_file(corpus):
-    with pytest.raises(
-        InputError, match=r"test.tsv:.* predictions for another file than .*dev.tsv"
-    ):
+    with pytest.raises(InputError, match=r"test.tsv:1: .* another line than line 1 of .*dev.tsv"):
         tfpronoun.evaluate("en-fr", corpus.dev, corpus.test)

@@ -1,20 +1,26 @@
 """Notices text that is wrong for a task or a model: swapped sides, another language, lemmas."""
 
 import dataclasses
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from absl import logging
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.markup import PLACEHOLDER, unescape
 from tfpronoun.core.tasks import Task
+from tfpronoun.data.taskfile import Line
+from tfpronoun.io import files
 from tfpronoun.io.storage import Path
-from tfpronoun.languages import base_language, identify
+from tfpronoun.languages import LANGUAGES, base_language, identify
 
 Pair = tuple[str | None, str | None]
 
 FORMS = {True: "lemmatised", False: "inflected"}
 _LINES, _CHARACTERS = 300, 2_000
+_STRETCH, _SHORTEST_STRETCH = 30, 5
+"""In lines. A shorter document may be no more than a quotation."""
 
 
 class Row(Protocol):
@@ -52,34 +58,62 @@ class Sample:
             self.sources.append(row.source[:_CHARACTERS])
             self.targets.append(row.target[:_CHARACTERS])
 
-    def languages(self, expected: Pair = (None, None)) -> Pair:
-        """As the words suggest."""
-        return identify.guess(self.sources, expected[0]), identify.guess(self.targets, expected[1])
-
     def is_lemmatized(self, task: Task) -> bool | None:
         """Of the translation. None if its words do not tell."""
         return identify.are_lemmas(self.targets, task.target_language)
 
     def confirm(self, task: Task, lemmatized: bool | None = None) -> None:
-        """Refuses a swap, and warns of another language or form.
+        """Refuses a swap or another language, and warns of another form.
 
         `lemmatized` tells what a model was trained on, if that is known.
         """
         wanted = (base_language(task.source_language), base_language(task.target_language))
-        found = self.languages(wanted)
-        if found == wanted[::-1] != wanted:
-            cause = f"the source is in {found[0]} and the translation in {found[1]}"
+        source = _other_language(self.sources, self.targets, wanted[0], task)
+        target = _other_language(self.targets, self.sources, wanted[1], task)
+        if (target, source) == wanted:
+            source, target = map(identify.name, wanted[::-1])
+            cause = f"the source is in {source} and the translation in {target}"
             advice = "swap the two, or take a task for that direction"
             raise InputError(f"{cause}, but the task is {task.name}; {advice}", self.source_path)
-        sides = {"source": self.source_path, "translation": self.target_path}
-        for side, (role, path) in enumerate(sides.items()):
-            if found[side] not in (None, wanted[side]):
-                cause = f"in {found[side]}, but the task {task.name} wants {wanted[side]}"
-                is_swap = found[side] == wanted[1 - side]
-                question = "; are the sides swapped?" if is_swap else ""
-                logging.warning("%s: the %s seems to be %s%s", path, role, cause, question)
+        if target:
+            raise InputError(_refusal("translation", wanted[1], target, task), self.target_path)
+        if source:
+            raise InputError(_refusal("source", wanted[0], source, task), self.source_path)
         if doubt := other_form(self.targets, task, lemmatized):
             logging.warning("%s: %s", self.target_path, doubt)
+
+
+def confirm_throughout(lines: Iterable[Line], task: Task, path: Path) -> None:
+    """Refuses a stretch whose translation is in another language, which a `Sample` may miss."""
+    wanted = base_language(task.target_language)
+    for _, document in itertools.groupby(lines, lambda line: line.document):
+        for stretch in files.batched(document, _STRETCH):
+            if len(stretch) < _SHORTEST_STRETCH or not any(x.placeholders for x in stretch):
+                continue
+            targets = [line.target[:_CHARACTERS] for line in stretch]
+            sources = [line.source[:_CHARACTERS] for line in stretch]
+            if other := _other_language(targets, sources, wanted, task):
+                role = f"translation from here to line {stretch[-1].number}"
+                raise InputError(_refusal(role, wanted, other, task), path, stretch[0].number)
+
+
+def _other_language(
+    texts: list[str], counterpart: list[str], wanted: str, task: Task
+) -> str | None:
+    texts, counterpart = (
+        [PLACEHOLDER.sub("", unescape(text)) for text in side] for side in (texts, counterpart)
+    )
+    if not identify.has_words(texts):
+        return None
+    found = identify.Evidence(texts, counterpart).instead_of(wanted)
+    # A translation task may be for any dialect or script, which the identifier may not know.
+    return found if task.classes or wanted in LANGUAGES or found in LANGUAGES else None
+
+
+def _refusal(role: str, wanted: str, found: str, task: Task) -> str:
+    cause = f"the {role} is not in {identify.name(wanted)}, as the task {task.name} needs"
+    advice = "check the text, or take a task and a model for its languages"
+    return f"{cause}: it seems to be {identify.name(found)}; {advice}"
 
 
 def other_form(targets: Sequence[str], task: Task, lemmatized: bool | None) -> str | None:

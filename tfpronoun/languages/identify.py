@@ -4,17 +4,18 @@ import collections
 import functools
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tfpronoun.core.markup import PLACEHOLDER, strip_tags
 from tfpronoun.languages import LANGUAGES, language_of
 
-_FEWEST_WORDS, _ENOUGH_WORDS = 2, 5_000
-_SHARE, _LEAD = 0.8, 0.2
-"""A language's dictionary must have this share of the words, and so much more than any other."""
+_FEWEST_WORDS, _FEWEST_CASELESS, _ENOUGH_WORDS = 2, 5, 5_000
 _CLEAR, _ODDS = 0.3, 10
 """A language is named from this probability on, and then rules out those so much less probable."""
+_RARE_ODDS = 100
+"""The odds for a language that is not in the table: a line of French may look like Walloon."""
 _KIN, _FEW_WORDS = 3, 5
 """So many of the likeliest languages all pass, where near twins cannot be told apart."""
 _WORD = re.compile(r"[^\W\d_]+")
@@ -44,7 +45,8 @@ class Evidence:
         is_unsure = expected not in LANGUAGES or (self._is_short and self.language not in LANGUAGES)
         if is_unsure and expected in itertools.islice(self._shares, _KIN):
             return None
-        is_ruled_out = self._shares[self.language] > _ODDS * self._shares[expected]
+        odds = _ODDS if self.language in LANGUAGES else _RARE_ODDS
+        is_ruled_out = self._shares[self.language] > odds * self._shares[expected]
         return self.language if is_ruled_out else None
 
     def prefers(self, one: str, other: str) -> bool:
@@ -64,23 +66,12 @@ def name(code: str) -> str:
     return LANGUAGES[code][0] if code in LANGUAGES else f"the language {code!r}"
 
 
-def guess(sentences: Iterable[str], expected: str | None = None) -> str | None:
-    """A language of the table; None for any other, or if there is too little text.
-
-    Dictionaries are slow to load, so no other is read if that of `expected` has the words.
-    """
-    from simplemma import langdetect
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    words = [word for word in _words(sentences) if len(word) > 2]  # simplemma reads no shorter one.
-    if len(set(words)) < _FEWEST_WORDS:
-        return None
-    lead = max(_LEAD, 1 / len(words))  # Of very few words, one alone decides nothing.
-    text, codes = " ".join(words), tuple(code for code in LANGUAGES if code in SUPPORTED_LANGUAGES)
-    if expected in codes and langdetect(text, expected, low_memory=True)[0][1] >= _SHARE:
-        return expected
-    (best, share), (_, second), *_ = langdetect(text, codes, low_memory=True)
-    return best if share >= max(_SHARE, second + lead) else None
+def has_words(sentences: Iterable[str]) -> bool:
+    """Whether there is more than one word to go by, and not only letters, numbers or tags."""
+    words = {word for word in _words(sentences) if len(word) > 2}
+    # Chinese, Japanese and Thai have no spaces, so a whole sentence may be one run of letters.
+    caseless = sum(unicodedata.category(letter) == "Lo" for word in words for letter in word)
+    return len(words) >= _FEWEST_WORDS or caseless >= _FEWEST_CASELESS
 
 
 def are_lemmas(sentences: Sequence[str], language: str) -> bool | None:

@@ -1,6 +1,7 @@
 """Runs a predictor over a task file."""
 
 import dataclasses
+import functools
 import json
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -34,11 +35,11 @@ def predict_file(
     if format not in _FORMATS:
         raise InputError(f"unknown format {format!r}; {suggest(format, _FORMATS)}")
     with rereadable_input(input, doc_ids, output) as (input, doc_ids):
-        lines = taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids)
-        predictor = loaded(predictor, mismatch.Sample.of(lines, input))
-        lines = taskfile.read_task_file(input, labels="ignored", doc_ids=doc_ids, quiet=True)
+        read = functools.partial(taskfile.read_task_file, input, labels="ignored", doc_ids=doc_ids)
+        predictor = loaded(predictor, mismatch.Sample.of(read(), input))
+        mismatch.confirm_throughout(read(quiet=True), predictor.task, input)
         with files.write_lines(output) as write:
-            for line, choices in _predict_lines(predictor, lines, input):
+            for line, choices in _predict_lines(predictor, read(quiet=True), input):
                 write(_FORMATS[format](line, choices, predictor.task))
 
 
