@@ -22,6 +22,7 @@ from benchmarks.speed import contest
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.example import Example
 from tfpronoun.io import files
+from tfpronoun.predictors.documents import Beam
 from trainer import bleu
 from trainer.corpus import Corpus
 
@@ -105,7 +106,7 @@ def main() -> None:
     job = train_ours(flags)
     test = [e for *_, e in Corpus(job.task, [flags.output / "test.tsv"]) if e.source and e.target]
     asked = [Example(example.source, "", example.context) for example in test]
-    systems = {"tfpronoun": tfpronoun.load(job.folder).translate(asked)}
+    systems = {"tfpronoun": [x[0].text for x in Beam().search(tfpronoun.load(job.folder), asked)]}
     systems["OpenNMT-tf"] = run_peer(job, python, [example.source for example in test], flags)
     for name, translations in systems.items():
         with files.write_lines(flags.output / f"{name}.txt") as write:

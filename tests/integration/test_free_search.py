@@ -1,5 +1,6 @@
 """The free beam search against a plain-Python one, and the plain view's scores."""
 
+import dataclasses
 import functools
 import types
 
@@ -8,7 +9,9 @@ import pytest
 import tensorflow as tf
 
 from tests import networks
+from tfpronoun.core.translation import CUT_OFF
 from tfpronoun.graph import ids
+from tfpronoun.models import signatures
 from tfpronoun.models.recurrent.sentences import sentence_scores
 from tfpronoun.search.free import beam_search, n_best_search
 
@@ -26,30 +29,70 @@ def costs(line, targets):
     return traced_scores()(networks.batch([line._replace(target=t) for t in targets])).numpy()
 
 
+def must_end(line, prefix):
+    text, over = bytes(prefix), len(prefix) + 1 - 2 * len(line.source)
+    return over >= 500 or (over >= 10 and text[-32:] in text[:-1])
+
+
 def plain_beam(line, width):
     """Scores each prefix afresh, and so shares no bookkeeping with the search."""
-    beam, ended, limit = [[]], [], 2 * len(line.source) + 10
+    beam, ended = [[]], []
     while beam:
-        words = WORDS if len(beam[0]) + 1 < limit else [ids.END]
-        longer = [[*prefix, word] for prefix in beam for word in words]
+        longer = [[*x, word] for x in beam for word in ([ids.END] if must_end(line, x) else WORDS)]
         kept = sorted(zip(costs(line, longer), longer, strict=True))[: width - len(ended)]
         ended += [(cost, tokens) for cost, tokens in kept if tokens[-1] == ids.END]
         beam = [tokens for _, tokens in kept if tokens[-1] != ids.END]
-    return sorted(ended, key=lambda pair: pair[0] / len(pair[1]))
+    best, *others = sorted(ended, key=lambda pair: pair[0] / len(pair[1]))
+    return [best, *(pair for pair in others if not must_end(line, pair[1][:-1]))]
 
 
 @pytest.mark.parametrize("width", [1, 3])
 def test_the_beam_equals_a_plain_one(width):
     search = networks.traced(networks.BATCH)(lambda batch: beam_search(MODEL, batch, width))
-    for line, tokens, cost in zip(
-        LINES, *(x.numpy() for x in search(networks.batch(LINES))), strict=True
-    ):
+    found = (x.numpy() for x in search(networks.batch(LINES))[2:])
+    for line, tokens, cost, is_cut in zip(LINES, *found, strict=True):
         expected_cost, expected = plain_beam(line, width)[0]
         assert tokens[tokens != ids.PAD].tolist() == expected
         assert cost == pytest.approx(expected_cost, rel=1e-4)
+        assert is_cut == must_end(line, expected[:-1])
 
 
-def test_eight_bytes_count_as_one_token_towards_the_limit():
+def reciting(texts):
+    """A model that writes `texts[n]` for the sentence n of a batch. Its state counts the steps."""
+    table = tf.ragged.constant([[*text, ids.END] for text in texts]).to_tensor(ids.END)
+
+    def advance(prepared, sentence, last, state):
+        step = tf.minimum(tf.cast(state[:, 0], tf.int32), table.shape[1] - 1)
+        return {"state": state + 1, "token": tf.gather_nd(table, tf.stack([sentence, step], 1))}
+
+    return types.SimpleNamespace(
+        encode=lambda batch: types.SimpleNamespace(
+            state=tf.zeros_like(batch.source[:, :1], tf.float32)
+        ),
+        advance=advance,
+        logits=lambda at, plain: 99 * tf.one_hot(at["token"], networks.TARGET_SIZE),
+        reads_context=True,
+    )
+
+
+@pytest.mark.parametrize("name", ["translate", "n_best"])
+def test_only_a_loop_or_the_limit_cuts_a_translation_and_its_status_says_so(name):
+    varied = np.random.default_rng(1).choice(WORDS[1:], 600).tolist()
+    model = reciting([varied[:503], varied, varied[:3] * 200, varied[:2]])
+    pipeline = dataclasses.replace(n_best().pipeline, model=model)
+    texts = {"source": "cow", "context": "", "beam_width": "1"}
+    function = tf.function(
+        lambda texts: signatures.SIGNATURES[name](pipeline, texts),
+        input_signature=[dict.fromkeys(texts, tf.TensorSpec([None], tf.string))],
+        autograph=False,
+    )
+    found = function({key: tf.constant([text] * 4) for key, text in texts.items()})
+    assert [x.decode() for x in found["status"].numpy()] == ["ok", CUT_OFF, CUT_OFF, "ok"]
+    written = found["translation"] if name == "translate" else found["translations"][:, 0]
+    assert [len(text.split()) for text in written.numpy()] == [503, 503, 35, 2]
+
+
+def test_eight_bytes_count_as_one_token_towards_the_usual_length():
     """The model would never end, and always writes a byte."""
     byte = WORDS[1]
     liking = tf.one_hot(byte, networks.TARGET_SIZE)
@@ -73,7 +116,8 @@ def test_each_row_lists_all_that_a_plain_beam_of_its_own_width_ends_with():
     widths = [4, 1, 2, 3]
     found = n_best()([(*networks.text(x)[:2], str(w)) for x, w in zip(LINES, widths, strict=True)])
     for row, (line, width) in enumerate(zip(LINES, widths, strict=True)):
-        expected, padding = plain_beam(line, width), [0] * (4 - width)
+        expected = plain_beam(line, width)
+        padding = [0] * (4 - len(expected))
         assert found["scores"][row] == pytest.approx([c for c, _ in expected] + padding, rel=1e-4)
         assert found["tokens"][row].tolist() == [len(t) for _, t in expected] + padding
         texts = [networks.text(line._replace(target=t))[2] for _, t in expected]

@@ -138,6 +138,7 @@ def job(once):
         )
         widths = [f"model.{key}=32" for key in ("embedding", "encoder", "decoder")]
         keys = {"learning_rate": 0.02, "warmup_steps": 10, "decay_share": 0, "lanes": 1}
+        keys["allow_overlap"] = True
         for steps in (5, 120):
             tfpronoun.train(
                 config="translate",
@@ -173,6 +174,22 @@ def test_the_job_writes_each_target_as_it_is_and_chooses_no_pronouns(job):
     assert model.translate([Example(source, "") for source in PAIRS]) == list(PAIRS.values())
     with pytest.raises(InputError, match="has no pronoun classes"):
         model.predict("It works.", "REPLACE funziona.")
+
+
+def test_a_translation_far_longer_than_its_source_is_whole(tmp_path):
+    case = ROOT / "tests" / "cases" / "safety" / "translation-cut"
+    widths = [f"model.{key}=32" for key in ("embedding", "encoder", "decoder")]
+    keys = {"learning_rate": 0.02, "warmup_steps": 10, "decay_share": 0, "lanes": 1}
+    tfpronoun.train(
+        config="translate",
+        settings=[*widths, *runs.settings(**keys, max_steps=120)],
+        task="translate:en-fr",
+        train=[case / "train.tsv"],
+        dev=[case / "dev.tsv"],
+        job_dir=tmp_path / "job",
+    )
+    tfpronoun.translate_file(tfpronoun.load(tmp_path / "job"), case / "in.en", tmp_path / "out")
+    assert (tmp_path / "out").read_text("utf-8") == (case / "expected.fr").read_text("utf-8")
 
 
 @on_linux

@@ -12,6 +12,7 @@ from tests.helpers import ROOT
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.cli import translate as command
 from tfpronoun.core.example import Example
+from tfpronoun.core.translation import CUT_OFF, CutOff
 from tfpronoun.predictors import documents, loading
 from tfpronoun.predictors.signature import SignaturePredictor, require
 
@@ -21,7 +22,7 @@ ALL = ("earlier_context", "target_context", "earlier_target_context")
 
 
 class Shouting(SignaturePredictor):
-    """Translates into capitals, and refuses any input that has the word ENDLESS."""
+    """Translates into capitals. It refuses any input with ENDLESS, and cuts off the source `on`."""
 
     def __init__(self, more=(), whole_text=True, task="translate:en-fr"):
         super().__init__(Traits(tfpronoun.load_task(task), more, whole_text=whole_text))
@@ -37,8 +38,9 @@ class Shouting(SignaturePredictor):
         self.calls.append(rows)
         faults = ([f"{k} is too long" for k in row if "ENDLESS" in row[k]] for row in rows)
         texts = [row["source"].upper() for row in rows]
+        answered = [CUT_OFF if text == "ON" else "ok" for text in texts]
         return {
-            "status": [[*causes, "ok"][0] for causes in faults],
+            "status": [[*causes, own][0] for causes, own in zip(faults, answered, strict=True)],
             "translation": texts,
             "translations": [[text, f"{text}?", f"{text}??", ""] for text in texts],
             "scores": [[1, 3, 8, 0]] * len(rows),
@@ -157,6 +159,20 @@ def test_a_refused_line_is_named_and_nothing_is_written(translate, tmp_path):
     with pytest.raises(tfpronoun.InputError, match="in:4: source is too long"):
         translate(Shouting(PREVIOUS), "a\nb\nc\nENDLESS\n", "1\n1\n2\n2\n")
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("more", [(), PREVIOUS])
+@pytest.mark.parametrize("options", [{}, {"beam_width": 2}])
+def test_cut_lines_are_named_and_every_line_is_written(translate, tmp_path, more, options):
+    with pytest.raises(tfpronoun.RunError, match=r"in:2: .* cut off, and likewise in lines 4, 6;"):
+        translate(Shouting(more), "a\non\n\non\nb\non\n", "1\n1\n1\n2\n2\n3\n", **options)
+    assert (tmp_path / "out").read_text() == "A\nON\n\nON\nB\nON\n"
+
+
+def test_a_program_is_told_of_a_cut_and_keeps_all_translations():
+    with pytest.raises(CutOff) as caught:
+        Shouting().translate([Example("a", ""), Example("on", "")])
+    assert (caught.value.translations, caught.value.indices) == (["A", "ON"], [1])
 
 
 def test_output_too_long_to_be_context_fails_no_line(translate, caplog):

@@ -12,7 +12,7 @@ from absl import logging
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import MAX_CONTEXT_SENTENCES, Example
 from tfpronoun.core.markup import disarm
-from tfpronoun.core.translation import BEAM_WIDTH, MAX_BEAM_WIDTH, Translation
+from tfpronoun.core.translation import BEAM_WIDTH, MAX_BEAM_WIDTH, CutOff, Translation
 from tfpronoun.predictors.predictor import Predictor, Refused, Unable
 from tfpronoun.predictors.signature import SignaturePredictor, more_inputs
 
@@ -43,7 +43,11 @@ class Beam:
     def search(self, predictor: Predictor, examples: list[Example]) -> list[list[Translation]]:
         """Each one's translations, the best first. The defaults need only `translate`."""
         if self == Beam():
-            return [[Translation(text)] for text in predictor.translate(examples)]
+            try:
+                texts, cut = predictor.translate(examples), []
+            except CutOff as error:
+                texts, cut = error.translations, error.indices
+            return [[Translation(text, is_cut=index in cut)] for index, text in enumerate(texts)]
         if not isinstance(predictor, SignaturePredictor):
             raise Unable("this model has no beam to widen or list; use a single recurrent one")
         return predictor.n_best(examples, self.width, self.n_best or 1)

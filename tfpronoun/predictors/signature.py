@@ -13,7 +13,7 @@ from tfpronoun.core.example import Example, signature_inputs
 from tfpronoun.core.explanation import Explanation
 from tfpronoun.core.limits import OK
 from tfpronoun.core.tasks import require_classes
-from tfpronoun.core.translation import Translation
+from tfpronoun.core.translation import CUT_OFF, CutOff, Translation
 from tfpronoun.languages.writing import detokenize, restore_case
 from tfpronoun.predictors.predictor import Predictor, Refused, Unable
 
@@ -54,10 +54,13 @@ class SignaturePredictor(Predictor):
         return results
 
     def translate(self, examples: Sequence[Example]) -> list[str]:
-        """Runs `translate`, and gives text for a reader."""
+        """Runs `translate`, and gives text for a reader. Raises `CutOff` if any did not end."""
         outputs = self._answer("translate", examples, range(len(examples)))
         pairs = zip(outputs["translation"], examples, strict=True)
-        return [self._written(text, example) for text, example in pairs]
+        texts = [self._written(text, example) for text, example in pairs]
+        if cut := [index for index, status in enumerate(outputs["status"]) if status == CUT_OFF]:
+            raise CutOff(texts, cut)
+        return texts
 
     def n_best(self, examples: Sequence[Example], width: int, most: int) -> list[list[Translation]]:
         """Runs `n_best`. Each source gets from one to `most` translations, the best first."""
@@ -70,6 +73,8 @@ class SignaturePredictor(Predictor):
                 for text, cost, tokens in zip(*fields, strict=True)
                 if tokens
             ]
+            if outputs["status"][row] == CUT_OFF:
+                found[0] = found[0]._replace(is_cut=True)
             lists.append(found or [Translation("")])
         return lists
 
@@ -126,7 +131,7 @@ class SignaturePredictor(Predictor):
         inputs = self.columns([examples[i] for i in rows], signature, **options)
         outputs = self.run(signature, inputs)
         for index, status in zip(rows, outputs["status"], strict=True):
-            if status != OK:
+            if status not in (OK, CUT_OFF):
                 raise Refused(status, index)
         return outputs
 

@@ -5,9 +5,9 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from tfpronoun.core.errors import InputError
+from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.core.markup import count_placeholders, has_numbered_placeholder
-from tfpronoun.core.translation import Translation
+from tfpronoun.core.translation import CUT_OFF, Translation
 from tfpronoun.data import mismatch, taskfile
 from tfpronoun.data.taskfile import Line
 from tfpronoun.io import cells, document_ids, files
@@ -33,21 +33,35 @@ def translate_file(
 
     With `n_best`, it writes up to so many for each, in the form of Moses' n-best lists.
     As in `predict_file`, `predictor` may be a function that loads one once the input is checked.
+    If a translation is cut off, all lines are written, and then a `RunError` names its line.
     """
     beam = Beam.of(beam_width, n_best)
-    with (
-        rereadable_input(input, doc_ids, output) as (input, doc_ids),
-        files.write_lines(output) as write,
-    ):
-        predictor = loaded(predictor, mismatch.Sample.of(_read(input, doc_ids), input))
-        examples = (example for _, example in taskfile.with_context(_read(input, doc_ids)))
-        try:
-            for index, found in enumerate(translate_documents(predictor, examples, beam)):
-                for each in found:
-                    write(re.sub("[\r\n]", " ", _listed(index, each) if n_best else each.text))
-        except Refused as refusal:
-            line = next(itertools.islice(_read(input, doc_ids), refusal.index, None))
-            raise InputError(refusal.cause, input, line.number) from None
+    cut: set[int] = set()
+    with rereadable_input(input, doc_ids, output) as (input, doc_ids):
+        with files.write_lines(output) as write:
+            predictor = loaded(predictor, mismatch.Sample.of(_read(input, doc_ids), input))
+            examples = (example for _, example in taskfile.with_context(_read(input, doc_ids)))
+            try:
+                for index, found in enumerate(translate_documents(predictor, examples, beam)):
+                    if found[0].is_cut:
+                        cut.add(index)
+                    for each in found:
+                        write(re.sub("[\r\n]", " ", _listed(index, each) if n_best else each.text))
+            except Refused as refusal:
+                line = next(itertools.islice(_read(input, doc_ids), refusal.index, None))
+                raise InputError(refusal.cause, input, line.number) from None
+        if cut:
+            lines = enumerate(_read(input, doc_ids))
+            raise _cut_off(input, [line.number for index, line in lines if index in cut])
+
+
+def _cut_off(path: Path, numbers: list[int]) -> RunError:
+    first, *others = numbers
+    cause = CUT_OFF
+    if others:
+        cause += f", and likewise in line{'s' * (len(others) > 1)} {', '.join(map(str, others))}"
+    advice = "every line is written, so correct what was cut, or train the model further"
+    return RunError(InputError(f"{cause}; {advice}", path, first))
 
 
 def _listed(index: int, translation: Translation) -> str:

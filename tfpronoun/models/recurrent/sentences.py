@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from tfpronoun.core.limits import MAX_WORK, OK
-from tfpronoun.core.translation import BEAM_WIDTH, MAX_BEAM_WIDTH
+from tfpronoun.core.translation import BEAM_WIDTH, CUT_OFF, MAX_BEAM_WIDTH
 from tfpronoun.graph import ids, softmax
 from tfpronoun.graph.ids import Batch
 from tfpronoun.graph.loops import in_chunks, put
@@ -11,7 +11,7 @@ from tfpronoun.graph.recurrence import Named
 from tfpronoun.models.pipeline import reading_length
 from tfpronoun.models.recurrent.model import Model
 from tfpronoun.models.recurrent.pipeline import BUDGET, RecurrentPipeline, unrolled_size
-from tfpronoun.search.free import beam_search, n_best_search
+from tfpronoun.search.free import Ended, beam_search, n_best_search
 
 _NO_PLAIN_VIEW = "the model was trained with train.plain_share=0 and can only choose pronouns"
 
@@ -46,15 +46,19 @@ def translate(pipeline: RecurrentPipeline, texts: Named) -> Named:
     batch, status = pipeline.read(texts | {"target": blank})
     status, target = _plain_status(pipeline, status), pipeline.reader.target
 
-    def add(rows: tf.Tensor, results: tuple[tf.Tensor, tf.Tensor]) -> tuple[tf.Tensor, tf.Tensor]:
-        tokens, scores = beam_search(pipeline.model, batch.take(rows), BEAM_WIDTH, target.byte_ids)
-        return put(results[0], rows, target.decode(tokens)), put(results[1], rows, scores)
+    def add(rows: tf.Tensor, results: Named) -> Named:
+        best = beam_search(pipeline.model, batch.take(rows), BEAM_WIDTH, target.byte_ids)
+        return {
+            "translation": put(results["translation"], rows, target.decode(best.tokens)),
+            "score": put(results["score"], rows, best.cost),
+            "status": _with_cuts(results["status"], rows, best),
+        }
 
     wanted = tf.equal(status, OK) & (ids.lengths(batch.source) > 1)
-    empty = (blank, tf.zeros(tf.shape(blank)))
+    empty = {"translation": blank, "score": tf.zeros(tf.shape(blank)), "status": status}
     hypotheses = tf.where(wanted, BEAM_WIDTH, 0)
-    found, scores = in_chunks(add, empty, reading_length(batch), hypotheses, BUDGET // 4)
-    return {"translation": found, "score": scores, "status": status}
+    results: Named = in_chunks(add, empty, reading_length(batch), hypotheses, BUDGET // 4)
+    return results
 
 
 def n_best(pipeline: RecurrentPipeline, texts: Named) -> Named:
@@ -77,16 +81,21 @@ def n_best(pipeline: RecurrentPipeline, texts: Named) -> Named:
             "scores": ended.cost,
             "tokens": ids.lengths(ended.tokens),
         }
-        return {
-            key: tf.tensor_scatter_nd_update(x, places, found[key]) for key, x in results.items()
-        }
+        lists = {k: tf.tensor_scatter_nd_update(results[k], places, x) for k, x in found.items()}
+        return lists | {"status": _with_cuts(results["status"], rows, ended)}
 
     shape = [tf.size(widths), tf.maximum(1, tf.reduce_max(widths))]
     padding = {"translations": "", "scores": 0.0, "tokens": 0}
-    empty = {key: tf.fill(shape, value) for key, value in padding.items()}
+    empty = {key: tf.fill(shape, value) for key, value in padding.items()} | {"status": status}
     hypotheses = tf.where(ids.lengths(batch.source) > 1, widths, 0)
     results: Named = in_chunks(add, empty, reading_length(batch), hypotheses, BUDGET // 4)
-    return results | {"status": status}
+    return results
+
+
+def _with_cuts(status: tf.Tensor, rows: tf.Tensor, ended: Ended) -> tf.Tensor:
+    """`status`, changed for those of the searched `rows` whose translation was cut off."""
+    cut = tf.gather(rows, tf.gather(ended.sentence, ids.where(ended.is_cut)))
+    return put(status, cut, tf.fill(tf.shape(cut), CUT_OFF))
 
 
 def _widths(written: tf.Tensor, batch: Batch, status: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
