@@ -1,7 +1,9 @@
 """The built-in names and the default model, with a minute model in the hub's cache."""
 
 import dataclasses
+import json
 import os
+import re
 import shutil
 
 import pytest
@@ -12,6 +14,8 @@ from tests.helpers import ROOT, cli
 from tfpronoun.artifacts import names
 from tfpronoun.artifacts.checkpoint_file import write_checkpoint
 from tfpronoun.artifacts.exports import Export, Traits
+from tfpronoun.models.masked import releases
+from tfpronoun.models.masked.pretrained import describe
 from tfpronoun.predictors import loading
 from tfpronoun.web import model as served
 from tfpronoun.web.app import create_app
@@ -47,10 +51,52 @@ def test_only_masked_lm_keeps_its_context_and_its_rules(cache):
     assert not names.is_masked_lm(names.LARGE), "a user's own folder goes first"
 
 
-def test_base_stands_in_if_large_does_not_download(cache, caplog):
-    assert tfpronoun.load(names.LARGE, task=TASK).job.folder == names.BASE
-    assert "xlm-roberta-large (2.3 GB)" in caplog.text
-    assert "Going on with masked-lm-base" in caplog.text
+def test_base_never_stands_in_for_large(cache, monkeypatch):
+    monkeypatch.setenv(releases.BASE.variable, str(base := cache / BASE))
+    with pytest.raises(tfpronoun.RunError, match="xlm-roberta-large could not be downloaded"):
+        tfpronoun.load(names.LARGE, task=TASK)
+    config = json.loads((base / "config.json").read_text())
+    config |= {"num_hidden_layers": 12, "hidden_size": 768}
+    (base / "config.json").write_text(json.dumps(config))
+    refusal = "12 layers of width 768, so it is not FacebookAI/xlm-roberta-large"
+    with pytest.raises(tfpronoun.InputError, match=refusal):
+        tfpronoun.load(f"{names.LARGE}:{base}", task=TASK)
+    monkeypatch.setenv(releases.LARGE.variable, str(base))
+    with pytest.raises(tfpronoun.InputError, match=f"{refusal}.*TFPRONOUN_XLMR_LARGE"):
+        tfpronoun.load(names.LARGE, task=TASK)
+
+
+def test_large_does_not_check_without_base(cache, monkeypatch):
+    shutil.move(cache / BASE.partition("/")[0], cache / LARGE.partition("/")[0])
+    (cache / LARGE).with_name(releases.BASE.revision).rename(cache / LARGE)
+    large = tfpronoun.load(names.LARGE, task=TASK)
+    shape = large.encoder.depth, large.encoder.width
+    monkeypatch.setattr(releases, "LARGE", releases.LARGE._replace(shape=shape))
+    case = ROOT / "tests/cases/reading/folder"
+    with pytest.raises(tfpronoun.RunError, match="xlm-roberta-base could not be downloaded"):
+        tfpronoun.check(large, case / "en/e1.srt", case / "fr/e1.srt")
+
+
+def test_the_advice_after_a_failed_download_runs_the_same_tuned_model(cache, monkeypatch):
+    job = loading.find_job(names.BASE, TASK)
+    data = {"pretrained": [describe(job.config.model)]}
+    job = dataclasses.replace(job, folder="trained/masked-lm-fr", data=data)
+    job.without_vocabularies().write()
+    adjust = [[0.0] * len(TASK.classes)] * (pretrained.WIDTH + 1)
+    write_checkpoint(job.checkpoint("best"), {"model/adjust": adjust}, {})
+    online = tfpronoun.load("masked-lm-fr")
+    shape = online.encoder.depth, online.encoder.width
+    monkeypatch.setitem(releases.RELEASES, releases.BASE.name, releases.BASE._replace(shape=shape))
+    shutil.move(cache / BASE, "copy")
+    with pytest.raises(tfpronoun.RunError) as failure:
+        tfpronoun.load("masked-lm-fr")
+    monkeypatch.setenv(re.search(r"(\w+)=FOLDER", str(failure.value))[1], "copy")
+    line = "It is there.", "REPLACE est là."
+    assert tfpronoun.load("masked-lm-fr").predict(*line) == online.predict(*line)
+    with open("copy/model.safetensors", "ab") as weights:
+        weights.write(b"0")
+    with pytest.raises(tfpronoun.InputError, match="other weights than these, from TFPRONOUN"):
+        tfpronoun.load("masked-lm-fr")
 
 
 def test_the_default_is_the_shipped_job_for_the_languages(cache):

@@ -182,7 +182,7 @@ def test_a_first_use_says_what_it_downloads_and_a_failure_what_to_do(monkeypatch
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
     with pytest.raises(
-        tfpronoun.RunError, match=r"\(no route\); try again, or .* masked-lm:FOLDER"
+        tfpronoun.RunError, match=r"\(no route\); try again, or .* TFPRONOUN_XLMR_BASE=FOLDER"
     ):
         tfpronoun.load("masked-lm", task=TASK)
     assert "downloading FacebookAI/xlm-roberta-base (1.1 GB)" in caplog.text

@@ -5,26 +5,22 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
-from absl import logging
 
 from tfpronoun.artifacts.checkpoint_file import WEIGHTS
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import MASKED_LM, MaskedConfig
-from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import context_inputs
 from tfpronoun.evaluation.decision import normalise
-from tfpronoun.models.masked import lines, pretrained
+from tfpronoun.models.masked import lines, pretrained, releases
 from tfpronoun.models.masked.encoder import Encoder
 from tfpronoun.models.masked.filler import Filler
 from tfpronoun.predictors.signature import Columns, Outputs, SignaturePredictor, require
 
 if TYPE_CHECKING:
     from tfpronoun.models.network import Network
-
-_BASE, _LARGE = (12, 768), (24, 1024)
-"""Their layers and widths."""
 
 
 class Slot:
@@ -81,13 +77,9 @@ class MaskedPredictor(SignaturePredictor):
     @functools.cached_property
     def _base(self) -> Encoder | None:
         shape = self.encoder.depth, self.encoder.width
-        if shape != _LARGE:
-            return self.encoder if shape == _BASE else None
-        try:
-            return Encoder(pretrained.find(cast(MaskedConfig, load_config(MASKED_LM)).model))
-        except RunError as error:
-            logging.warning("%s. Going on without antecedents and the rule object", error)
-            return None
+        if shape != releases.LARGE.shape:
+            return self.encoder if shape == releases.BASE.shape else None
+        return Encoder(pretrained.find(cast(MaskedConfig, load_config(MASKED_LM)).model))
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
         """Rows are padded to the most placeholders. A row's attention is as long as its source."""

@@ -2,26 +2,13 @@
 
 import logging as python_logging
 import os
-from typing import NamedTuple
 
 import huggingface_hub as hub
 from absl import logging
 from huggingface_hub.utils import tqdm
 
-from tfpronoun.core.config import MASKED_LM
 from tfpronoun.core.errors import InputError, RunError
-
-
-class _Release(NamedTuple):
-    revision: str
-    size: str
-
-
-_PINNED = {
-    "FacebookAI/xlm-roberta-base": _Release("e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", "1.1 GB"),
-    "FacebookAI/xlm-roberta-large": _Release("c23d21b0620b635a76227c604d44e43a9f0ee389", "2.3 GB"),
-}
-_UNPINNED = _Release("main", "size unknown")
+from tfpronoun.models.masked.releases import RELEASES
 
 
 class _Bar(tqdm):
@@ -40,7 +27,7 @@ def cached(name: str, files: tuple[str, ...]) -> list[str]:
     The other is `main`, which earlier releases downloaded: a job may have been tuned on it.
     """
     folders = []
-    for revision in (_PINNED.get(name, _UNPINNED).revision, "main"):
+    for revision in (_revision(name), "main"):
         try:
             paths = [hub.try_to_load_from_cache(name, file, revision=revision) for file in files]
         except ValueError:
@@ -53,12 +40,12 @@ def cached(name: str, files: tuple[str, ...]) -> list[str]:
 
 def is_wanted(name: str, folder: str) -> bool:
     """Whether a folder of the cache has what `download` would fetch."""
-    return name not in _PINNED or os.path.basename(folder) == _PINNED[name].revision
+    return name not in RELEASES or os.path.basename(folder) == _revision(name)
 
 
 def download(name: str, files: tuple[str, ...]) -> str:
     """Gives the files' folder in the cache. The last file is the large one, and has the bar."""
-    revision, size = _PINNED.get(name, _UNPINNED)
+    revision, size = _revision(name), RELEASES[name].size if name in RELEASES else "size unknown"
     cache = hub.constants.HF_HUB_CACHE
     logging.warning("downloading %s (%s) from Hugging Face into %s, once", name, size, cache)
     python_logging.getLogger("httpx2").setLevel(python_logging.WARNING)  # It logs each request.
@@ -69,8 +56,15 @@ def download(name: str, files: tuple[str, ...]) -> str:
         path = hub.hf_hub_download(name, files[-1], revision=revision, tqdm_class=_Bar)
     except Exception as error:  # The hub's client lets its HTTP library's errors through.
         detail = " ".join(str(error).split())[:160]
+        use = "name that folder in its place"
+        if name in RELEASES:
+            use = f"run the same command with {RELEASES[name].variable}=FOLDER in the environment"
         raise RunError(
-            f"{name} could not be downloaded ({detail}); try again, or put {', '.join(files)} "
-            f"in a folder and give --model {MASKED_LM}:FOLDER"
+            f"{name} could not be downloaded ({detail}); try again, or put its files "
+            f"{', '.join(files)} (revision {revision[:7]}) in a folder, and {use}"
         ) from error
     return os.path.dirname(path)
+
+
+def _revision(name: str) -> str:
+    return RELEASES[name].revision if name in RELEASES else "main"

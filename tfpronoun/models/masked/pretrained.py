@@ -6,23 +6,21 @@ import os
 from collections.abc import Iterator
 from typing import cast
 
-from absl import logging
-
 from tfpronoun.artifacts import names
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import SIDES, Job
 from tfpronoun.core.config import MASKED_LM, MaskedConfig, MaskedModelConfig
-from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.io import storage
 from tfpronoun.io.manifests import read_json
+from tfpronoun.models.masked.releases import BASE, LARGE, RELEASES, Release
 
 CONFIG, VOCABULARY, WEIGHTS = FILES = (
     "config.json",
     "sentencepiece.bpe.model",
     "model.safetensors",
 )
-_LARGE = "FacebookAI/xlm-roberta-large"
 _END_BYTES = 1 << 22
 
 
@@ -32,18 +30,16 @@ def untuned_job(name: str, task: Task | None) -> Job:
         raise InputError("it needs to be told the task; add --task", name)
     stem, _, folder = name.partition(":")
     settings = ["model.tuned_layers=0", "search.aim=none"]
-    if stem != MASKED_LM:
+    source = folder
+    if release := {names.BASE: BASE, names.LARGE: LARGE}.get(stem):
         settings.append("model.context_sentences=1")
-    if source := folder or (_LARGE if stem == names.LARGE else None):
+        source = folder or release.name
+    if source:
         settings.append(f"model.pretrained={json.dumps(source, ensure_ascii=False)}")
     config = cast(MaskedConfig, load_config(MASKED_LM, settings))
-    try:
-        return Job(name, task, config, vocabularies(config.model), {}, False)
-    except RunError as error:
-        if source != _LARGE or folder:
-            raise
-        logging.warning("%s. Going on with %s", error, names.BASE)
-        return untuned_job(names.BASE, task)
+    if release and folder:
+        _check_shape(find(config.model), release)
+    return Job(name, task, config, vocabularies(config.model), {}, False)
 
 
 def vocabularies(config: MaskedModelConfig) -> dict[str, bytes]:
@@ -79,12 +75,23 @@ def find_for(job: Job, config: MaskedModelConfig) -> str:
     for folder in map(_checked, _folders(config.pretrained)):
         if all(entry["content"] == _digest(folder) for entry in job.data.get("pretrained", ())):
             return folder
+    if (release := RELEASES.get(config.pretrained)) and os.getenv(release.variable):
+        cause = f"{job.folder} was tuned on other weights than these, from {release.variable}"
+        advice = f"take {WEIGHTS} of {release.name} (revision {release.revision[:7]}) unchanged"
+        raise InputError(f"{cause}; {advice}", folder)
     cause = f"it was tuned on other weights than {config.pretrained} now has"
     raise InputError(f"{cause}; name their folder as `pretrained` in its job.json", job.folder)
 
 
 def _folders(name: str) -> Iterator[str]:
-    """The folder of that name; or the hub model's cached revisions, and then the pinned one."""
+    """The user's folder; or the hub model's cached revisions, and then the pinned one."""
+    if (release := RELEASES.get(name)) and (copy := os.getenv(release.variable)):
+        try:
+            _check_shape(_checked(copy := os.path.expanduser(copy)), release)
+        except InputError as error:
+            raise InputError(f"{error.cause}, as {release.variable}", error.path) from None
+        yield copy
+        return
     is_on_hub = (
         name.count("/") == 1 and name[0].isalnum() and not os.path.exists(name.split("/")[0])
     )
@@ -104,6 +111,15 @@ def _checked(folder: str) -> str:
             raise InputError(f"it has no {file}; give a folder with {', '.join(FILES)}", folder)
     _check_kind(os.path.join(folder, CONFIG))
     return folder
+
+
+def _check_shape(folder: str, release: Release) -> None:
+    """A release's name never stands for another model."""
+    described = read_json(os.path.join(folder, CONFIG))
+    layers, width = described.get("num_hidden_layers"), described.get("hidden_size")
+    if (layers, width) != release.shape:
+        cause = f"this model has {layers} layers of width {width}, so it is not {release.name}"
+        raise InputError(f"{cause}; give a folder with that model", folder)
 
 
 def _digest(folder: str) -> str:
