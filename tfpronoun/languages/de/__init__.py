@@ -85,7 +85,12 @@ class German(Language):
     def doubts(self, words: Words, index: int, source: Words) -> list[int]:
         """Personal, relative and demonstrative pronouns, and `einer` or `der erste`."""
         old = words.at(index)
-        return list(doubts.doubts(words, index, old)) if self.family(old) else []
+        found = set(doubts.doubts(words, index, old)) if self.family(old) else set()
+        if source.forms.count("its") > len(known := doubts.possessives(words, "")):
+            # `sein von Hand gemachter Deckel`
+            own = (k for k, word in enumerate(words.forms) if word == self.genders.get(old))
+            found.update(k for k in own if k not in known and words.at(k + 1).isalpha())
+        return sorted(found)
 
     def addresses(self, words: Words, source: Words) -> list[Address]:
         """`du`, `ihr` and `Sie`."""

@@ -18,9 +18,10 @@ _DEMONSTRATIVES = {
     "sie": re.compile(rf"{_STEMS}er?|d(ie|er)(jenig|selb)en?"),
     "es": re.compile(rf"{_STEMS}(e?s|em)|d(as|em)(jenig|selb)en?"),
 }
-_ALIKE = word_set("einem meine meinen seins dasselbe")
+_ALIKE = word_set("einem meine meinen dasselbe")
 """More often a verb, a form of `man`, or about a whole clause."""
-_ORDINAL = re.compile(r"(\w+st|zweit|dritt|letzt|einzig|gleich|ander|richtig)e[rs]?")
+_ORDINAL = re.compile(r"(\w+st|zweit|dritt|letzt|einzig|gleich|ander|richtig|solch)e[rs]?")
+_OWN = re.compile(r"(sein|ihr)e(|[mnrs]|rseits|sgleichen|twegen)")
 _STRONG_ENDINGS = {"er": "er", "sie": "e", "es": "es"}
 _ENDS_CLAUSE = word_set(", ; : . ! ? – — ( ) und oder aber denn sondern")
 
@@ -37,10 +38,12 @@ def doubts(words: Words, index: int, gender: str) -> Iterator[int]:
         elif _DEMONSTRATIVES[gender].fullmatch(word):
             # `einer der Flüsse` has the gender of the rivers.
             has_noun = de.has_noun(words, k + (words.at(k + 1) in ("der", "dieser")))
-            is_doubt = not (has_noun or word in _ALIKE or _is_relative_of_noun(words, index, k))
-        else:  # `er kam als erster`
-            is_ordinal = _ORDINAL.fullmatch(word) and word.endswith(_STRONG_ENDINGS[gender])
-            is_doubt = bool(is_ordinal) and words.at(k - 1) == "als" and not de.has_noun(words, k)
+            is_alike = word in _ALIKE and (word != "meine" or "ich" in words.forms)
+            is_doubt = not (has_noun or is_alike or _is_relative_of_noun(words, index, k))
+        elif own := _OWN.fullmatch(word):
+            is_doubt = (own[1] == "ihr") == (gender == "sie") and not de.has_noun(words, k)
+        else:
+            is_doubt = word.endswith(_STRONG_ENDINGS[gender]) and _is_bare_adjective(words, k)
         if is_doubt:
             yield k
 
@@ -50,6 +53,14 @@ def possessives(words: Words, stem: str) -> list[int]:
     own = (k for k, word in enumerate(words.forms) if word.startswith(stem))
     found = (k for k in own if de.POSSESSIVE.fullmatch(words.at(k)) and de.has_noun(words, k))
     return [k for k in found if not de.is_polite(words, k)]
+
+
+def _is_bare_adjective(words: Words, k: int) -> bool:
+    """As in `er kam als erster` and `er ist ein guter`."""
+    before = words.at(k - 1)
+    is_ordinal = before == "als" and _ORDINAL.fullmatch(words.at(k))
+    is_bare = before in ("ein", "kein") and words.written(k).islower()
+    return bool(is_ordinal or is_bare) and not de.has_noun(words, k)
 
 
 def _is_personal(words: Words, k: int) -> bool:

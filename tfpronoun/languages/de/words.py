@@ -31,7 +31,9 @@ def has_noun(words: Words, index: int) -> bool:
         if words.written(k)[0].isupper():
             before = words.at(k - 1)
             return k == index + 1 or not before.isalpha() or bool(ADJECTIVE.fullmatch(before))
-        if not word.isalnum() and word not in '-"„“»«%#':
+        is_listed = word == "," and k > index + 1 and ADJECTIVE.fullmatch(words.at(k - 1))
+        is_listed = is_listed and words.at(k + 1)[-2:] == words.at(k - 1)[-2:]  # `alten, roten`
+        if not (word.isalnum() or is_listed or word in '-"„“»«%#'):
             return False
     return False
 

@@ -99,6 +99,10 @@ def _doubts(
             fr.ADVERB_PHRASES.match(" ".join(words.forms[start : start + 7]))
             for start in (k - 1, k)
         )
+        is_phrase |= bool(fr.VERB_PHRASES.fullmatch(f"{words.at(before)} {word}"))
+        is_phrase |= word == "tout" or (
+            word.startswith("tout") and words.at(k + 1) in fr.DETERMINERS
+        )
         is_adjective = word not in fr.NOT_ADJECTIVES and is_surely_adjective(word, plural)
         if ((is_apart and has_copula) or follows_verb) and is_adjective and not is_phrase:
             yield Dependent(k, {})

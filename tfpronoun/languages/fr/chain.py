@@ -125,6 +125,8 @@ class Chain:
         if self._is_reflexive and after in fr.DETERMINERS and forms and not self._plural:
             # `s'est lavé les mains` or `s'est effondré la nuit`: only a feminine subject shows it.
             forms = forms if forms["f"] == word else {} if self._gender == "m" else None
+        if word == "fort" and after.isalpha() and after not in fr.NOT_ADJECTIVES | fr.ADVERBS:
+            forms = {}  # It is an adverb in `fort utile`.
         if forms or (forms == {} and not (is_name or self._joiner)):
             self._found.append(Dependent(at, forms))
         return True

@@ -4,6 +4,7 @@ Every word in the pronoun's gender and number is a doubt, unless the sentence sh
 to something else: a noun beside it, another subject, or a tense with *avoir*.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -15,6 +16,7 @@ from tfpronoun.languages.fr.inflection import (
     is_surely_adjective,
     is_surely_finite,
     may_be_adjective,
+    may_be_participle,
     may_be_verb,
 )
 from tfpronoun.languages.words import Words, word_set
@@ -32,31 +34,33 @@ _PERSONS = {
 }
 _AVOIR = fr.AVOIR | word_set("""ai as avons avez avais avions aviez aurai auras aurons aurez aurais
     aurions auriez aie aies ayons ayez ayant eu""")
-_CLOSED = fr.NOT_ADJECTIVES | fr.ADVERBS | fr.CLITICS | fr.NUMBERS | _AVOIR | {"été", "tous"}
-_CLOSED -= {"temps", "neuf"}
+_CLOSED = fr.NOT_ADJECTIVES | fr.ADVERBS | fr.CLITICS | fr.NUMBERS | _AVOIR
+_CLOSED = (_CLOSED | word_set("été tous toutes")) - word_set("temps neuf")
 _OPENS_PHRASE = (
     fr.DETERMINERS | fr.PREPOSITIONS | fr.NUMBERS | word_set("quel quelle quels quelles")
 )
 _SUBJECTS = fr.SUBJECTS - word_set("que qu' dont où") | word_set("ceci ç'")
 _AFTER_PRONOUN = fr.PREPOSITIONS | fr.SUBJECTS | fr.ETRE | fr.AVOIR | word_set("des ne n' se s'")
-_TIMES = re.compile(r"(jour|an|année|matin|soir|nuit|semaine|moi|heure|deux|trois)s?")
+_TIMES = re.compile(
+    r"(jour|\w+di|dimanche|an|année|matin|soir|nuit|semaine|moi|heure|deux|trois)s?"
+)
 _OBJECTS = word_set("le la les l'")
 _ALONE = re.compile(r"(premi[eè]re?|derni[eè]re?|seule?|meilleure?|même|[mts]ien(ne)?|seconde?)s?")
+_STANDS_ALONE = re.compile(r"celui|ceux|celles?|seule?s?|(prem|dern)i[eè]re?s?")
+_OPENS_ASIDE = fr.PREPOSITIONS | word_set("du des chaque plupart tous toutes")
 _DESCRIBES_OBJECT = re.compile(r"(rend|aid|trouv|laiss|gard|(main)?t(ien|en)|cro[iy]|oblig)\w*")
 _PREDICATE_AFTER = re.compile(
     r"(qualifi|trait)\w+ d[e']|(pass|t(ien|en)|laiss|donn)\w+ pour|.* comme"
 )
-_ADVERBIAL = re.compile(
-    r"(co[uû]t|pa[iy]|va[ul])\w+ cher|(sen[ts]|t(ien|en))\w* (bon|mauvais)|p[eè]s\w+ lourd"
-    r"|(parl|cri|frapp|vol|vis|mont|travaill|sonn|chant|tap)\w+ (fort|haut|bas|dur|faux)"
-    r"|(fai|fer|fi)\w+ (partie|part|face|mine|grand)|(pren|pri)\w+ (part|fin|soin|forme)|m[ei]\w+ fin"
-)
+_MOVES = re.compile(r"(r?entr|(res)?sort|arriv|(re)?v(ien|en)|(re)?part|retourn|livr|(re)?mont)\w*")
+_STATES = re.compile(r"(intact|seul|vivant|mort|sain|nu|plein|prêt|content)e?s?|neu(f|ve)s?")
 _FEMININE_NOUN = re.compile(r".*([st]ion|ison|té|[ae]nce|ette|elle|ure|ière|euse|ie|ade|ude)s?")
 _MASCULINE_NOUN = re.compile(
     r".*(age|isme|ège|ment|[^e]au|eau|ier|teur|oir|[^n]t|ent|ant|al|in)[sx]?"
 )
 _MASCULINE, _FEMININE = word_set("le un ce cet du au"), word_set("la une cette ma ta sa")
-_NO_ADJECTIVES = word_set("aujourd hui hein pourquoi quelquefois via pays yeux font met")
+_NO_ADJECTIVES = word_set("""aujourd hui hein pourquoi quelquefois autrefois comment quant tiens via
+    plupart pays yeux font met""")
 _REACH = 30
 """The most words that are looked back over."""
 
@@ -88,6 +92,8 @@ class Doubts:
             return False
         if word == ("le" if self._gender == "m" else "la") and not self._plural:
             return not clitics.is_article(words, k) and "comme" not in words.forms[k - 2 : k]
+        if before == "de" and word == ("tous" if self._gender == "m" else "toutes"):
+            return not self._is_noun(k + 1) and after not in fr.DETERMINERS  # `la pire de toutes`
         if word not in _PRONOUNS[self._gender, self._plural]:
             return False
         if word in ("tous", "toutes"):
@@ -131,7 +137,7 @@ class Doubts:
         word, before = words.at(k), words.at(at)
         if fr.BEFORE_NOUN.fullmatch(word) and self._is_noun(k + 1):
             return True
-        if _ADVERBIAL.fullmatch(f"{before} {word}"):
+        if fr.VERB_PHRASES.fullmatch(f"{before} {word}"):
             return True
         if fr.BEFORE_NOUN.fullmatch(before) and words.at(self._before(at)) in _OPENS_PHRASE:
             return not self._is_named(self._before(at))  # It is the noun of `d'autres produits`.
@@ -141,9 +147,32 @@ class Doubts:
             return self._is_other_noun(k, at)
         if before in _SUBJECTS | fr.CLITICS and not fr.is_inverted(words, at):
             return before not in ("ça", "cela") or may_be_verb(word)  # It is the verb.
+        if before == "fois" or self._may_be_late_predicate(k):
+            return False
         if before in fr.COORDINATORS or not before[:1].isalnum():
             return self._is_explained_apart(k, at)
         return self._has_other_head(k)
+
+    def _may_be_late_predicate(self, k: int) -> bool:
+        """As in `il sera dans ce cas remplacé` and `il rentre du travail épuisé`."""
+        words = self._words
+        start = min(self._index + 1, fr.verb_of(words, self._index))
+        clause = [words.at(at) for at in range(start, k) if at not in self._adverbs]
+        clause = [word for word in clause if word.isalnum() or word.endswith("'")]
+        if fr.is_inverted(words, self._index):
+            clause = [word for word in clause if word not in ("t", words.at(self._index))]
+        verbs = list(itertools.takewhile(lambda word: word not in _OPENS_PHRASE, clause))
+        if not verbs:
+            return False
+        phrase = clause[len(verbs) :]
+        is_named = any(_STANDS_ALONE.fullmatch(word) for word in (*verbs, *phrase[1:2]))
+        if is_named and any(map(_is_copula, verbs)):
+            return True
+        is_aside = not _OPENS_ASIDE.isdisjoint(phrase[:2])
+        if not is_aside or not fr.SUBJECTS.isdisjoint(set(clause) - {"ce", "nous", "vous"}):
+            return False
+        is_state = may_be_participle(words.at(k), self._plural) or _STATES.fullmatch(words.at(k))
+        return _is_copula(verbs[-1]) or bool(is_state and _MOVES.fullmatch(verbs[-1]))
 
     def _is_other_noun(self, k: int, determiner: int) -> bool:
         """Not so in `ils sont mes amis`, nor in `il arrive le premier`."""
@@ -162,8 +191,7 @@ class Doubts:
         verb = self._words.at(self._before(determiner))
         if fr.is_inverted(self._words, self._index) and self._before(determiner) == self._index:
             verb = self._words.at(fr.verb_of(self._words, self._index))
-        is_copula = verb in fr.ETRE or verb == "été" or fr.COPULA.fullmatch(verb)
-        return bool(is_copula) and not self._has_other_head(determiner)
+        return (_is_copula(verb) or verb == "air") and not self._has_other_head(determiner)
 
     def _is_explained_apart(self, k: int, joiner: int) -> bool:
         """After a comma or `et`: a further verb, or more of a list that belongs to a noun."""
@@ -178,7 +206,9 @@ class Doubts:
         if not is_listed or not self._is_noun(last):
             return False
         if words.at(self._before(last)) in _OPENS_PHRASE:  # `des fruits et produits`
-            return not is_surely_adjective(word, self._plural)
+            return not (
+                is_surely_adjective(word, self._plural) or may_be_participle(word, self._plural)
+            )
         return bool(is_like) and self._has_other_head(last)
 
     def _has_other_head(self, k: int) -> bool:
@@ -193,7 +223,10 @@ class Doubts:
                 return self._is_other_clause(at, passed)
             if word in _OPENS_PHRASE and not self._is_object(at):
                 if not (word in fr.PREPOSITIONS and passed and self._starts_infinitive(at + 1)):
-                    return any(map(_is_finite, passed[:-1])) or self._has_noun(at, start)
+                    if not _OBJECTS.isdisjoint(passed):  # `le facteur l'a laissée`
+                        return False
+                    has_noun = not {"été", "être"} & set(passed[:-1]) and self._has_noun(at, start)
+                    return has_noun or any(map(_is_finite, passed[:-1]))
             elif word in fr.COORDINATORS or not word[:1].isalnum() or word in fr.SUBJECTS:
                 break
             elif word.isdigit():
@@ -272,6 +305,10 @@ class Doubts:
             k += 1
         word = self._words.at(k)
         return is_infinitive(word) or (self._words.at(k - 1) == "en" and word.endswith("ant"))
+
+
+def _is_copula(word: str) -> bool:
+    return word in fr.ETRE or word == "été" or bool(fr.COPULA.fullmatch(word))
 
 
 def _is_finite(word: str) -> bool:

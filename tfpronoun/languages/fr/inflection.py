@@ -83,6 +83,13 @@ def is_surely_finite(word: str) -> bool:
     return is_verb and not is_infinitive(word) and not is_participle
 
 
+def may_be_participle(word: str, plural: bool) -> bool:
+    """Whether the dictionary takes one of the word's `genders` for a form of a verb."""
+    forms = (genders(word, plural) or {}).values()
+    lemmas = (simplemma.lemmatize(form, lang="fr") for form in forms)
+    return word.rstrip("es").endswith("é") or any(map(is_infinitive, lemmas))
+
+
 def may_be_adjective(word: str, plural: bool) -> bool:
     """False where the two `genders` are a noun and a verb, as `port` and `porte` are."""
     feminine = (genders(word, plural) or {}).get("f", "").removesuffix("s")

@@ -24,9 +24,17 @@ ADVERB_PHRASES = re.compile(
     r"|en (?:fait|effet|général|réalité|partie|quelque sorte)|sans doute|bien sûr|peut - être"
     r"|à (?:peine|nouveau|la fois|peu près|moitié)|quand même|aujourd' hui|d' (?:abord|ailleurs)"
     r"|du tout|là - bas|pour la plupart|\w+ fois(?= plus| moins)|fort(?= \w+(?:ble|ée?s?)\b)"
-    r"|(?:lui|eux|elles?) (?:aussi|- mêmes?)|(?:bon|meilleur) marché|pas vrai(?= \?)|\. \. \.)"
+    r"|(?:lui|eux|elles?) (?:aussi|- mêmes?)|(?:bon|meilleur) marché|pas vrai(?= \?)|\. \. \."
+    r"|(?:haut|bas) de gamme|(?:bleu|brun|gris|vert) (?:clair|foncé|pâle|vif|marine|ciel|olive))"
     r"(?(1) ,)(?= |$)"
 )
+VERB_PHRASES = re.compile(
+    r"(co[uû]t|pa[iy]|va[ul])\w+ cher|(sen[ts]|t(ien|en))\w* (bon|mauvais|chaud)|p[eè]s\w+ lourd"
+    r"|(parl|cri|frapp|vol|vis|mont|travaill|sonn|chant|tap)\w+ (fort|haut|bas|dur|faux)"
+    r"|(fai|fer|fi)\w+ (partie|part|face|mine|grand)|(pren|pri)\w+ (part|fin|soin|forme)"
+    r"|m[ei]\w+ fin"
+)
+"""A verb and a word that looks as if it could agree, and never does."""
 DETERMINERS = word_set("""le la l' les un une des du ce cet cette ces mon ma mes ton ta tes son sa
     ses notre nos votre vos leur leurs quelques plusieurs certains certaines chaque aucun aucune""")
 PREPOSITIONS = word_set("""à au aux de d' en dans sur sous pour par avec sans chez vers entre contre
@@ -38,7 +46,7 @@ BEFORE_NOUN = re.compile(
     r"|propre|seul|vrai)([lns]?e)?s?|(beau|nouveau|vieu)x?|vieil(les?)?|(prem|dern)i[eè]re?s?"
 )
 _OTHERS = word_set("""car quand parce debout dehors dedans dessus dessous partout ailleurs ensemble
-    autour tard temps non oui moi toi lui eux quoi deux trois cinq six sept huit neuf dix cent cool
+    autour tard temps non oui moi toi lui eux quoi deux trois cinq six sept huit dix cent cool
     ok peut doit va""")
 NOT_ADJECTIVES = DETERMINERS | SUBJECTS | PREPOSITIONS | COORDINATORS | ETRE | AVOIR | _OTHERS
 
