@@ -44,7 +44,8 @@ class Sentence:
     def touches_markup(self, word: int) -> bool:
         """Whether a word of the target looks like part of another, as in `_il_` or `\\nIl`."""
         text, (start, end) = self.target.text, self.target.spans[word]
-        return text.endswith(("_", "\\n", "\\r", "\\t"), 0, start) or text.startswith("_", end)
+        before = text[start - 1 : start]
+        return before.isalnum() or before == "_" or text.startswith("_", end)
 
 
 def align(bitext: Bitext, task: Task) -> Iterator[Sentence]:
