@@ -155,20 +155,26 @@ def documents():
     ]
 
 
-def finding_ids(files):
-    """Writes the files into the current folder. Gives each finding's id by its place."""
+def reported(files, **options):
+    """Writes the files into the current folder. Gives each finding by its place."""
     for name, text in files.items():
         pathlib.Path(name).write_text(text, encoding="utf-8")
-    review = tfpronoun.check(AlwaysElles(), *files)
-    return {f"{found.file}:{found.line}:{found.column}": found.id for found in review.findings}
+    review = tfpronoun.check(AlwaysElles(), *files, **options)
+    return {f"{found.file}:{found.line}:{found.column}": found for found in review.findings}
 
 
 def left_after_accepting(files, ids):
     """The places that are still reported when a release's ids alone are given as accepted."""
-    finding_ids(files)
     pathlib.Path("accepted").write_text("".join(f'{{"id": "{one}"}}\n' for one in ids.values()))
-    review = tfpronoun.check(AlwaysElles(), *files, accepted="accepted")
-    return {f"{found.file}:{found.line}:{found.column}" for found in review.findings}
+    return set(reported(files, accepted="accepted"))
+
+
+def record_accepted():
+    """Keeps a file of accepted findings, if there is none of this version yet."""
+    lines = [found.to_json() for files in documents() for found in reported(files).values()]
+    path = HERE / f"accepted-{json.loads(lines[0])['format_version']}.jsonl"
+    if not path.exists():
+        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
 
 
 if __name__ == "__main__":
@@ -176,7 +182,11 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         with tarfile.open(HERE / f"{version}.tar.xz") as archive:
             archive.extractall(filter="data")
-        findings = [{"files": files, "ids": finding_ids(files)} for files in documents()]
+        record_accepted()
+        findings = [
+            {"files": files, "ids": {place: found.id for place, found in reported(files).items()}}
+            for files in documents()
+        ]
         for name, record in {"findings": findings, "routes": routes()}.items():
             with open(HERE / f"{version}.{name}.json", "x", encoding="utf-8") as file:
                 print(json.dumps(record, indent=1, ensure_ascii=False), file=file)

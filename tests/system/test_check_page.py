@@ -16,7 +16,7 @@ from tests.browser import browser, tab  # noqa: F401
 from tests.checking import FORMATS, Sure, fixed, save, sides
 from tfpronoun.checking import episodes, page
 from tfpronoun.checking.rules import RULES
-from tfpronoun.checking.rules.verdict import Antecedent, Verdict
+from tfpronoun.checking.rules.verdict import Antecedent, Support, Verdict
 from tfpronoun.web import check_routes
 
 # ruff: noqa: F811
@@ -31,6 +31,7 @@ PAIRS = [
     ("They sleep a lot.", "Elles dorment beaucoup."),
 ]
 SOURCE, TARGET = FORMATS["text"](PAIRS)
+SURE = Support(None, 20.0)
 GERMAN = """Die Kühe waren auf der Wiese.
 Sie sind am Mittag gegangen.
 Sie liefen zum Fluss.
@@ -182,8 +183,7 @@ def test_a_likely_twin_is_pointed_out_and_not_changed(browser, tmp_path):
     source, target = "They sing, as they are glad.\n", "Ils chantent, car ils rient.\n"
     review(browser, tmp_path, source, target, predictor=Unsure("elles"))
     assert text(browser, ".caution").endswith("may have to change too: ils → elles.")
-    browser.click("#rest")
-    assert corrected(browser) == target
+    assert browser.run("document.getElementById('rest').disabled")
     browser.click(".apply")
     assert corrected(browser) == "Elles chantent, car ils rient.\n"
 
@@ -235,7 +235,6 @@ def test_a_page_holds_no_column_or_note(tmp_path, name):
         ("ass", "Ils sont partis.\n", "73519\n"),
         ("srt", "Elles dorment", "<font face='x73519'>Elles</font> dorment"),
         ("po", "#: a.c:1", "# 73519"),
-        ("csv", "beaucoup.", "beaucoup.,73519"),
     ],
 )
 def test_a_page_holds_no_comment_of_the_file_or_of_accepted(tmp_path, kind, old, new):
@@ -248,6 +247,16 @@ def test_a_page_holds_no_comment_of_the_file_or_of_accepted(tmp_path, kind, old,
     result = tfpronoun.check(Sure("elles"), *paths, accepted=saved)
     result.write_page(path := tmp_path / "page.html")
     assert len(result.findings) == 2 and "73519" not in path.read_text()
+
+
+def test_a_page_holds_no_cell_of_a_shifted_row(tmp_path):
+    rows = [f"{source},{target},a@example.org," for source, target in PAIRS]
+    rows[1] += "rate 0.04 EUR, do not rehire"
+    (table := tmp_path / "table.csv").write_text("\n".join(["source,target,by,note", *rows]))
+    result = tfpronoun.check(Sure("elles"), table)
+    result.write_page(path := tmp_path / "page.html")
+    assert [one.line for one in result.unchecked] == [3] and len(result.findings) == 2
+    assert not any(secret in path.read_text() for secret in ("rehire", "example.org", "0.04 EUR"))
 
 
 def test_only_the_file_that_was_checked_is_corrected(browser, tmp_path):
@@ -282,9 +291,9 @@ def test_apply_all_leaves_what_is_not_sure(browser, tmp_path, monkeypatch):
     swap = "ils", "elles", 0.95
     judged(
         monkeypatch,
-        Verdict(1, 0, *swap, obstacle="verb", is_sure=True),
+        Verdict(1, 0, *swap, obstacle="verb", support=SURE),
         Verdict(2, 0, *swap),
-        Verdict(3, 4, *swap, is_sure=True),
+        Verdict(3, 4, *swap, support=SURE),
     )
     review(browser, tmp_path, SOURCE, TARGET)
     assert text(browser, "#leaves") == "“Apply all” leaves 2 findings for you to read."
@@ -305,6 +314,24 @@ def test_the_bars_have_a_title_and_never_contradict_a_suggestion(browser, tmp_pa
     review(browser, tmp_path, SOURCE, TARGET, threshold=0.2)
     assert len(texts(browser, ".apply")) == 2
     assert text(browser, ".shares") == "Evidence for each pronounelles80%ils20%"
+
+
+@pytest.mark.parametrize(
+    ("threshold", "shown"), [(0.5, [None, "vaches", "chiens"]), (0.9, [None, None, "chiens"])]
+)
+def test_no_pronoun_shows_the_noun_of_its_rival(tmp_path, monkeypatch, threshold, shown):
+    judged(
+        monkeypatch,
+        Verdict(1, 0, "ils", "elles", 0.95, antecedent=Antecedent("vaches")),
+        Verdict(2, 0, "ils", "elles", 0.7, antecedent=Antecedent("vaches")),
+        Verdict(3, 4, "ils", "elles", 0.3, antecedent=Antecedent("chiens")),
+    )
+    paths = save(tmp_path, SOURCE, TARGET)
+    accepted = tmp_path / "accepted"
+    accepted.write_text(tfpronoun.check(Sure("elles"), *paths).findings[0].to_json())
+    result = tfpronoun.check(Sure("elles"), *paths, threshold=threshold, accepted=accepted)
+    nouns = [one["pronouns"][0]["antecedent"] for one in result.describe()["sentences"]]
+    assert [noun and noun["noun"] for noun in nouns] == shown
 
 
 def test_editing_a_line_keeps_the_other_decisions(browser, url):
@@ -373,21 +400,23 @@ def test_the_index_leads_to_each_page_and_names_what_was_refused(browser, tmp_pa
     [
         ("srt", "e1.en.srt", "e1.fr.srt", "e1.fr.corrected.srt"),
         ("srt", "e1.en.srt", "e1.fr.corrected (1).srt", "e1.fr.corrected.srt"),
+        ("srt", "e1.en.srt", "e1.fr.corrected-2.srt", "e1.fr.corrected.srt"),
         ("vtt", "e1.vtt", "e1", "e1.corrected.vtt"),
         ("text", "book.en", "book.fr.gz", "book.corrected.fr"),
     ],
 )
-def test_a_download_pairs_in_the_next_check(tmp_path, kind, source, target, wanted):
+def test_a_download_pairs_in_the_next_check(tmp_path, caplog, kind, source, target, wanted):
     for folder in ("en", "fr"):
         (tmp_path / folder).mkdir()
     names = tmp_path / "en" / source, tmp_path / target
     paths = list(map(pathlib.Path.rename, save(tmp_path, *FORMATS[kind](PAIRS)), names))
     stem, suffix = tfpronoun.check(Sure("elles"), *paths).describe()["download"]
     assert f"{stem}.corrected{suffix}" == wanted
-    for name in (wanted, f"{stem}.corrected (2){suffix}"):
+    for name in (wanted, f"{stem}.corrected (2){suffix}", f"{target}.decisions (1).jsonl"):
         (tmp_path / "fr" / name).touch()
     plan = episodes.plan([str(tmp_path / "en")], [str(tmp_path / "fr")])
     assert [one.source for one in plan.episodes] == [str(paths[0])] * 2 and not plan.unpaired
+    assert "left out" not in caplog.text
 
 
 def test_a_thousand_findings_on_a_phone_and_text_stays_text(browser, tmp_path):
@@ -395,13 +424,14 @@ def test_a_thousand_findings_on_a_phone_and_text_stays_text(browser, tmp_path):
     first += [(f"They ran {'w' * 200}.", f"Ils ont couru {'w' * 200}.")]
     pairs = first + [(f"They ran {n} times.", f"Ils ont couru {n} fois.") for n in range(998)]
     review(browser, tmp_path, *FORMATS["text"](pairs), width=360)
+    browser.type("jr")
     browser.click("#reading summary")
     browser.wait("#fixed:not(:empty)")
     assert all(MARKUP in texts(browser, part)[0] for part in ("li", ".outcome", "#fixed"))
     assert browser.run("[document.images.length, document.scripts.length]") == [0, 2]
     assert browser.run("document.documentElement.scrollWidth <= innerWidth")
     assert browser.run("innerWidth") == 360
-    browser.type("j" + "r" * 41)
+    browser.type("r" * 41)  # The first only brings the current finding into view again.
     assert (len(texts(browser, ".pronoun")), text(browser, "#page")) == (40, "2 / 25")
     is_in_view = """[".current .apply", "#copy", "#download"].map(selector => {
         const target = document.querySelector(selector), box = target.getBoundingClientRect();
@@ -504,7 +534,7 @@ def test_a_finding_shows_its_noun_and_an_address_is_left_to_the_hand(
     browser, tmp_path, monkeypatch
 ):
     noun = Antecedent("vaches", "feminine")
-    judged(monkeypatch, Verdict(1, 0, "ils", "elles", 0.95, antecedent=noun, is_sure=True))
+    judged(monkeypatch, Verdict(1, 0, "ils", "elles", 0.95, antecedent=noun, support=SURE))
     source, target = FORMATS["text"]([*PAIRS[:2], ("You can see that.", "Tu peux le voir.")])
     review(browser, tmp_path, source, target, address="formal")
     assert text(browser, ".reason") == "Stands for: vaches (feminine)"

@@ -8,6 +8,7 @@ import pytest
 
 import tfpronoun
 from tests.checking import FORMATS, Sure, save
+from tests.released import answers
 from tfpronoun.checking import accepted, identity
 from tfpronoun.checking.rules import RULES
 from tfpronoun.checking.rules.verdict import Antecedent, Verdict
@@ -82,7 +83,7 @@ def test_another_text_under_the_same_name_is_still_reported(tmp_path, kind):
 def test_the_next_pronoun_is_reported_after_the_first_is_corrected(accept, tmp_path):
     source, target = (CASES / "three-in-a-sentence" / name for name in ("en.txt", "fr.txt"))
     _, second, third = (one for one in check([source, target], "elle") if one.line == 2)
-    for old, new, shift in [("Il est rouge", "Elle est rouge", 2), ("Il est", "Eh oui, il est", 8)]:
+    for old, new, shift in [("Il est rouge", "Elle est rouge", 2), ("Il est", "Mais il est", 5)]:
         (copy := tmp_path / "copy").write_text(target.read_text().replace(old, new))
         left = check([source, copy], "elle", accepted=accept(second))
         columns = [one.column for one in left if one.line == 2]
@@ -115,7 +116,7 @@ def test_so_does_one_that_stands_further_back(accept, tmp_path, monkeypatch):
 def test_it_holds_in_a_corrected_copy_whose_lines_have_moved(accept, tmp_path, kind):
     _, second = check(save(tmp_path, *FORMATS[kind](PAIRS)))
     edited = [
-        *OTHERS,
+        *OTHERS[:3],
         PAIRS[0],
         (PAIRS[1][0], "Elles sont parties à midi."),
         (PAIRS[2][0], "Ils ont couru vers le fleuve."),
@@ -124,6 +125,28 @@ def test_it_holds_in_a_corrected_copy_whose_lines_have_moved(accept, tmp_path, k
     (folder := tmp_path / "round").mkdir()
     *source, target = save(folder, *FORMATS[kind](edited))
     assert not check([*source, target.rename(folder / "new")], accepted=accept(second))
+
+
+@pytest.mark.parametrize("kind", ["text", "po"])
+def test_a_longer_text_that_quotes_it_whole_is_still_reported(tmp_path, kind):
+    [found] = check(save(tmp_path, *FORMATS[kind](PAIRS[:2])))
+    (path := tmp_path / "accepted").write_text(found.to_json())
+    other = save(tmp_path, *FORMATS[kind](PAIRS[:2] + OTHERS))
+    other = [one.rename(tmp_path / f"finale-{one.name}") for one in other]
+    assert len(check(other, accepted=path)) == 1
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("files", answers.documents(), ids=lambda files: [*files][-1])
+def test_each_line_of_a_stored_file_names_its_own_finding(version, files, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stored = (answers.HERE / f"accepted-{version}.jsonl").read_text("utf-8").splitlines()
+    lines = {"{file}:{line}:{column}".format(**json.loads(line)): line for line in stored}
+    found = set(answers.reported(files))
+    assert found == {place for place in lines if place.startswith([*files][-1])}
+    for place in found:
+        pathlib.Path("accepted").write_text(lines[place], encoding="utf-8")
+        assert set(answers.reported(files, accepted="accepted")) == found - {place}
 
 
 def test_of_identical_lines_it_names_one(accept, tmp_path):

@@ -19,6 +19,8 @@ from tfpronoun.io import places, storage
 from tfpronoun.languages import LANGUAGES, base_language
 
 _NAMED = 5
+_DECISIONS = re.compile(r"\.decisions[^.]*\.jsonl$")
+"""What the page saves. It lies among the downloads, and is no text to check."""
 
 
 class Episode(NamedTuple):
@@ -146,11 +148,11 @@ def _expand(path: str, tags: _Tags) -> tuple[list[str], list[str]]:
         cause = "no file matches" if pattern else "the folder holds no file of a known kind"
         raise InputError(f"{cause}; check the path", path)
     others = [] if pattern else sorted(set(names) - set(taken))
-    if others:
-        listed = ", ".join(others[:_NAMED]) + ", …" * (len(others) > _NAMED)
+    if unknown := [name for name in others if not _DECISIONS.search(name)]:
+        listed = ", ".join(unknown[:_NAMED]) + ", …" * (len(unknown) > _NAMED)
         what = "a folder, or of no known kind"
         logging.warning(
-            "%s: %s left out, as %s: %s", path, counted(len(others), "name"), what, listed
+            "%s: %s left out, as %s: %s", path, counted(len(unknown), "name"), what, listed
         )
     taken, others = ([storage.join(folder, name) for name in own] for own in (taken, others))
     return taken, others

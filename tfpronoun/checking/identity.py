@@ -18,7 +18,7 @@ _DIGITS = 6
 _SAMPLED = 16
 _NEIGHBOURS = (-3, -2, -1, 1, 2, 3)
 _ANCHOR = re.compile(r"(\d{1,9})-([\da-f]{6})-([\da-f]{6}|)-([\da-f]{36})-((?:[\da-f]{6})*)")
-_COPY = re.compile(r"\.corrected\b(?: ?\(\d+\))?")
+_COPY = re.compile(r"\.corrected\b(?: ?\(\d+\)|[- ]\d+(?=\.|$))?")
 
 
 class Anchor(NamedTuple):
@@ -89,7 +89,8 @@ class Source:
         if anchor.name == self._name:
             return kept > 0.5
         is_other_episode = bool(self._series) and anchor.series == self._series
-        return kept >= 0.8 and not is_other_episode
+        is_mostly_old = 2 * len({*self._sample} & {*anchor.sample}) > len(self._sample)
+        return kept >= 0.8 and is_mostly_old and not is_other_episode
 
 
 def digest(*parts: object) -> str:

@@ -105,6 +105,13 @@ def describe(
     sentences = [_sentence(list(own)) for _, own in groups]
     offered = (c for s in sentences for pronoun in s["pronouns"] for c in pronoun["choices"])
     edits = [edit for choice in offered for edit in choice["edits"]]
+    bitext = fixes[0].verdict.sentence.bitext if fixes else None
+    if not is_private and bitext and any(note.kind == "row" for note in bitext.notes):
+        # Where a row's cells have shifted, what was read may come from any column.
+        unchecked = [
+            dataclasses.replace(one, text="") if one.reason == "doubtful" else one
+            for one in unchecked
+        ]
     described: dict[str, Any] = {
         "name": "standard input" if translation.name == "-" else os.path.basename(translation.name),
         "download": _download_name(translation),
@@ -118,7 +125,7 @@ def describe(
         texts = [translation.text, *(sentence["source"] for sentence in sentences)]
         described["source"] = {"name": anchor.name, "sample": anchor.sample}
         described["firstVersionKey"] = identity.digest(task.name, *texts)
-    if is_private or (fixes and _hides_nothing(fixes[0].verdict.sentence.bitext)):
+    if is_private or (bitext and _hides_nothing(bitext)):
         letters = "".join(edit.text for edit in edits)
         return described | {"text": translation.text, "bytes": translation.byte_table(letters)}
     return described | {"text": None, "patch": _patch(translation, edits)}
@@ -183,9 +190,11 @@ def _pronoun(fix: Fix) -> dict[str, Any]:
     is_reported = bool(fix.changes) or fix.is_accepted
     if is_reported and ranked and ranked[0][0] != verdict.candidate:
         ranked = []  # As under a low threshold. The confidence says how weak the finding is.
-    noun = None if fix.is_accepted else verdict.antecedent  # That one speaks for the rival.
+    # The noun speaks for the likelier pronoun, which the threshold or a reader may have overruled.
+    noun = verdict.antecedent if bool(fix.changes) == (verdict.confidence > 0.5) else None
     described: dict[str, Any] = {
         "id": verdict.id,
+        "key": identity.digest(verdict.id, verdict.antecedent and verdict.antecedent.noun)[:16],
         "offset": verdict.sentence.offset(verdict.word),
         "word": verdict.sentence.target.written(verdict.word),
         "label": verdict.label,

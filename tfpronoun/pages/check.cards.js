@@ -28,7 +28,7 @@ function shares({ probabilities, label }) {
 function heading({ word, label, probabilities, finding }) {
   if (!finding) {
     const isFirst = !probabilities.length || probabilities[0][0] === label;
-    return [quoted(word), !isFirst && element("span.soft", " is not the model’s first choice")];
+    return [quoted(word), !isFirst && element("span.soft", " is not the likeliest, but the evidence is too weak for a finding")];
   }
   const sure = ` confidence ${percent(Math.min(finding.confidence, 0.99))} · ${finding.rule}`;
   return [quoted(word), " → ", quoted(finding.suggested), element("span.soft", sure, { title: data.rules[finding.rule] })];
@@ -147,7 +147,7 @@ function card(sentence, rows) {
 /** The pronouns that were not checked for one reason. */
 function uncheckedList({ reason, isOrdinary, places }) {
   const entry = ([place, found, text]) => element("li", [
-    element("span.soft", `${capital(place)}: `), element("b", found), " in ", element("span.text", text),
+    element("span.soft", `${capital(place)}: `), element("b", found), text && " in ", element("span.text", text),
   ]);
   const [list, more] = [element("ul"), element("button.link", "Show more")];
   more.onclick = () => {

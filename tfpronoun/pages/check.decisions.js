@@ -42,8 +42,7 @@ class Decisions {
 
   constructor(review) {
     this.review = review;
-    const keyed = (one, sentence) => ({ ...one, sentence, key: `${one.id} ${one.antecedent?.noun ?? ""}` });
-    this.pronouns = review.sentences.flatMap((sentence) => sentence.pronouns.map((one) => keyed(one, sentence)));
+    this.pronouns = review.sentences.flatMap((sentence) => sentence.pronouns.map((one) => ({ ...one, sentence })));
     this.bySentence = new Map(review.sentences.map((sentence) => [sentence, []]));
     for (const pronoun of this.pronouns) this.bySentence.get(pronoun.sentence).push(pronoun);
     this.findings = this.pronouns.filter((pronoun) => pronoun.finding);
