@@ -4,17 +4,21 @@ import errno
 import gzip
 import io
 import os
+import re
 import sys
 import threading
 import unicodedata
 
 import pytest
 
+from tests.helpers import ROOT
 from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.formats.original import Original
 from tfpronoun.io import decoding, files, storage
 
 LINES = ["ça gèle", "", "l’œuf\tcuit"]
 TEXT = "\n".join(LINES) + "\n"
+PO_HEADER = '# A note\nmsgid ""\nmsgstr ""\n"Content-Type: text/plain; charset={}\\n"\n\n# '
 
 
 @pytest.fixture
@@ -41,10 +45,89 @@ def test_file_ends_and_composition(read, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Dit «\xa0liberté\xa0».", "„Spaß“.", "Ich weiß…", "CAFÉ’S\nété x", "Spaß“ x\nÄpfel"]
+    "text",
+    [
+        *("Dit «\xa0liberté\xa0».", "„Spaß“.", "CAFÉ’S\nété x", "Spaß“ x\nÄpfel"),
+        *("Elle a été créée, et recréé…»", "Il dit à\xa0«\xa0Paul\xa0»."),
+        *("Minha IRMÃ…\nEla não está aqui.", "É… você não sabe.", "Il est cassé…\xa0!\nLà."),
+    ],
 )
-def test_windows_1252_that_is_valid_utf_8_by_chance(read, text):
+def test_windows_1252_that_is_in_part_valid_utf_8(read, text):
     assert read(text.encode("cp1252")) == read(text.encode()) == text.split("\n")
+
+
+@pytest.mark.parametrize("marks", ["…", "…\xa0!", "\xa0!", "…»", "\xa0»", "…\xa0»", "”", "…”"])
+def test_no_accent_before_punctuation_is_garbled(read, marks):
+    words = "cassé é là está aquí allô llegó Hanoï Zoë irmã ça weiß CASSÉ É VOCÊ OÙ IRMÃ AQUÍ TÚ DÛ"
+    for word in words.split():
+        for lines in ([f"Oh, {word}{marks}"], [f"Oh, {word}{marks}", "Elle a été créée."]):
+            text = "\n".join(lines) + "\n"
+            assert read(text.encode()) == lines
+            try:
+                assert read(text.encode("cp1252")) == lines
+            except InputError as error:
+                assert re.search("not in Windows-1252; .* give --encoding", str(error))
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        *("Là", "Dû", "voilà", "SKÅNE", "BIENTÔT", "LLEGÓ", "CŒUR", "œuf", "it’s", "x²", "Erdoğan"),
+        *("ł", "Hawaiʻi", "București", "Sơn", "Hồ", "λ", "л", "中", "A型", "♪", "■", "😀"),
+    ],
+)
+def test_one_word_is_enough_to_show_utf_8(read, word):
+    assert read(f"See {word} here.".encode()) == [f"See {word} here."]
+
+
+@pytest.mark.parametrize("name", ["fr.txt", "task.tsv"])
+def test_the_case_of_the_ellipsis(name):
+    path = ROOT / "tests" / "cases" / "reading" / "cp1252-ellipsis" / name
+    for reader in (lambda: "\n".join(files.read_lines(path)), lambda: Original.read(path).text):
+        with pytest.raises(InputError, match=f"{name}:2: .* give --encoding"):
+            reader()
+        with decoding.text_encoding("cp1252"):
+            assert " est cassé…\xa0!" in reader()
+
+
+@pytest.mark.parametrize("end", ["\n", "\r"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Minha IRMÃ…", "cp1252"),
+        ("Ich weiß…", "cp1252"),
+        ("Back from UMEÅ", "utf-8"),
+        ("Elles étaient fatiguées, et très âgées.", "mac-roman"),
+        ("Elles sont parties à l’école.", "mac-roman"),
+        ("Sie müssen über die Brücke gehen.", "cp850"),
+        ("Son cœur et sa sœur étaient là.", "iso8859-15"),
+        ("Příliš žluťoučký kůň úpěl ďábelské ódy.", "cp1250"),
+        ("Они очень устали вчера вечером.", "cp1251"),
+        ("他们昨天晚上都很累了。", "gb18030"),
+        ("彼らは昨日の夜とても疲れていた。", "cp932"),
+    ],
+)
+def test_what_may_not_be_windows_1252_is_refused_until_it_is_named(read, text, encoding, end):
+    data = f"Ok.{end}{text}{end}".encode(encoding)
+    for reader in (read, lambda data: Original.of("f", data)):
+        with pytest.raises(InputError, match=r"f:2: .*--encoding"):
+            reader(data)
+    with decoding.text_encoding(encoding):
+        assert read(data) == ["Ok.", text]
+
+
+@pytest.mark.parametrize("start", ['<?xml version="1.0" encoding="{}"?>\n<a>', PO_HEADER])
+@pytest.mark.parametrize(
+    ("declared", "saved_as"),
+    [
+        *(("ISO-8859-15", saved_as) for saved_as in ("iso8859-15", "utf-8", "utf-16")),
+        *((declared, "cp1252") for declared in ("ISO-8859-1", "UTF-8", "ASCII")),
+        ("UTF8-BOM", "utf-8"),
+    ],
+)
+def test_a_declared_encoding_holds_unless_the_file_was_saved_again(start, declared, saved_as):
+    text = start.format(declared) + "Un œuf à 5 €, très cuit"
+    assert Original.of("f", text.encode(saved_as)).text.lstrip("\ufeff") == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -60,6 +143,12 @@ def test_a_late_accent_wherever_a_block_ends(read, monkeypatch, encoding, end):
     for length in range(70):
         lines = ["a", "b" * length + "é", *["été €" + "😀" * (encoding != "cp1252")] * 12]
         assert read(end.join(lines).encode(encoding)) == lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_document_whose_first_accent_is_late(encoding):
+    text = "Plain words.\r\n" * 20_000 + "Elle a été créée.\r\n"
+    assert decoding.decode(text.encode(encoding), "f") == (text, encoding)
 
 
 @pytest.mark.parametrize("encoding", ["mac-roman", "iso-8859-15", "utf-16", "utf-8-sig"])
@@ -78,8 +167,10 @@ def test_a_named_encoding_is_obeyed_but_not_by_settings(read, tmp_path):
     with decoding.text_encoding("utf-8"), pytest.raises(InputError, match=r"f:2: .* valid UTF-8"):
         read(b"a\n\xe9t\xe9\n")
     with decoding.text_encoding("cp1252"):
-        assert read("ł".encode()) == ["Å‚"]
-        assert files.read_text(tmp_path / "f", 100) == "ł\n"
+        assert read("é à".encode() + b"\xe9.") == ["Ã© Ã\xa0é."]
+    with decoding.text_encoding("mac-roman"):
+        assert read("été".encode("cp1252")) == ["ÈtÈ"]
+        assert files.read_text(tmp_path / "f", 100) == "été\n"
 
 
 @pytest.mark.parametrize("name", ["klingon", "base64", "a\0"])
@@ -97,7 +188,7 @@ def test_only_a_line_end_ends_a_line(read):
     [
         ("é\n".encode() + b"\xe9\n", "f:2: bytes that are not valid UTF-8"),
         (b"\xe9\n" + "é\n".encode(), "f:1: bytes that are not valid UTF-8"),
-        (b"\xe9t\xe9\r\x8f\r", "f:1: bytes that are not valid UTF-8"),
+        (b"\xe9t\xe9\r\x8f\r", "f:2: .*--encoding"),
         ("é\n".encode() * 50_000 + b"\xe9\n", "f:50001: bytes that are not valid UTF-8"),
         (b"\xe9\n" * 70_000 + "é\n".encode(), "f:70001: bytes that are not valid CP1252"),
         (b"a line\nwith a \0 in it\n", "f:2: a NUL byte"),

@@ -204,7 +204,8 @@ def test_the_trainer_does_not_know_a_file_again_under_another_encoding(tmp_path)
     text = TASK_FILE.replace("mûr", "sûr de l' œuf")
     (tmp_path / "task").write_text(text, encoding="utf-8")
     (tmp_path / "old").write_text(text, encoding="iso-8859-15")
-    guessed = Corpus(TASK, ["old"]).survey()
+    with text_encoding("cp1252"):
+        guessed = Corpus(TASK, ["old"]).survey()
     with text_encoding("iso-8859-15"):
         named = Corpus(TASK, ["old"]).survey(guessed)
     clean = Corpus(TASK, ["task"]).survey()

@@ -17,15 +17,13 @@ from tfpronoun.formats import unread
 from tfpronoun.io import decoding, files, storage
 from tfpronoun.io.storage import Path
 
-_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{,200}?encoding\s*=\s*["']([\w.:-]+)""")
-_PO_CHARSET = re.compile(
-    rb'(?:\s*#[^\r\n]*+)*+\s*msgid\s+""\s*msgstr(?:\s*"[^\r\n]*+)*?'
-    rb'\s*"[^\r\n]*?charset=(?!CHARSET)([\w.:-]+)'
+_DECLARATION = re.compile(
+    rb"""(?:\s*<\?xml[^>]{,200}?encoding\s*=\s*["']                   # XML's
+    | (?:\s*\#[^\r\n]*+)*+\s*msgid\s+""\s*msgstr(?:\s*"[^\r\n]*+)*?   # A PO header's
+      \s*"[^\r\n]*?charset=)([\w.:-]+)""",
+    re.VERBOSE,
 )
 _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
-_NOT_ASCII = re.compile("[^\0-\x7f]")
-# What Windows-1252 makes of the small letters of a Macintosh or of DOS, as in `fatiguŽs`.
-_GARBLED = re.compile("(?<=[a-z])[À-ÖØ-ÞŠŽŒŸ‡ˆ‰˜ƒ]|(?<=[a-z])[‚„™§](?=[a-z])|Ž(?=[tcl])")
 
 
 class Edit(NamedTuple):
@@ -75,7 +73,7 @@ class Original:
                 data = unpacked.read(MAX_DOCUMENT_BYTES + 1)
         if len(data) > MAX_DOCUMENT_BYTES:
             raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MiB; split it", path)
-        declared = decoding.ENCODING.get() or _declared_encoding(data, path)
+        declared = decoding.ENCODING.get() or _declared_encoding(data)
         text, encoding = decoding.decode(data, path, declared)
         packed = stored if stored.startswith(decoding.GZIP) else b""
         original = cls(
@@ -83,10 +81,6 @@ class Original:
         )
         if "\0" in text:
             raise original.error("a NUL byte: this is not a text file", text.index("\0"))
-        garbled = [at.start() for at in _GARBLED.finditer(text)] if original.is_guessed else []
-        if garbled and 5 * len(garbled) >= len(_NOT_ASCII.findall(text)):
-            cause = "it is neither Unicode nor Windows-1252; save it as UTF-8"
-            raise original.error(f"{cause}; or give --encoding, such as mac-roman", garbled[0])
         return original
 
     @property
@@ -157,18 +151,14 @@ class Original:
             stream.write(text.encode(self.encoding))
 
 
-def _declared_encoding(data: bytes, path: Path) -> str | None:
-    """That of an XML declaration or a PO header, unless the file was since saved in another."""
-    is_utf8 = not data.isascii() and data.decode("utf-8", "ignore").encode() == data
-    declaration = _DECLARATION.match(data) or _PO_CHARSET.match(data[: decoding.HEAD_BYTES])
-    if is_utf8 or not declaration:
+def _declared_encoding(data: bytes) -> str | None:
+    """The legacy encoding that an XML declaration or a PO header names. Unicode shows itself."""
+    if not (declaration := _DECLARATION.match(data[: decoding.HEAD_BYTES])):
         return None
     try:
-        encoding = codecs.lookup(name := declaration[1].decode()).name
-        encoding = "cp1252" if encoding == "iso8859-1" else encoding  # As browsers read it.
-        is_true = not encoding.startswith("utf") and data.decode(encoding).encode(encoding) == data
-    except LookupError:
-        raise InputError(f"unknown encoding {name!r}; save the file as UTF-8", path, 1) from None
-    except UnicodeError:
+        "".encode(encoding := codecs.lookup(declaration[1].decode()).name)
+    except (LookupError, ValueError):  # Such as a template's `CHARSET`.
         return None
-    return encoding if is_true else None
+    if encoding.startswith(("utf", "ascii")):
+        return None
+    return "cp1252" if encoding == "iso8859-1" else encoding  # As browsers read it.

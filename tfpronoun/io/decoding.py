@@ -1,11 +1,12 @@
-"""Turns a file's bytes into text: gzip unpacks them, and charset-normalizer names the encoding."""
+"""Turns a file's bytes into text: gzip unpacks them, and chardet names the encoding."""
 
 import codecs
 import contextlib
 import contextvars
 import gzip
 import io
-import math
+import itertools
+import os
 import re
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,13 +23,26 @@ GZIP = b"\x1f\x8b"
 ENCODING: contextvars.ContextVar[str | None] = contextvars.ContextVar("encoding", default=None)
 """What `--encoding` names, for all the readers that a command calls."""
 
-# UTF-8 that other encodings do not make by chance: a Western letter or mark, or two of any kind.
-_UTF8 = re.compile(
-    rb"(?=[\xc2-\xef][\x80-\xbf])(?:\xc2[\xa0-\xbf]|\xc3|\xc5[\x92\x93]|\xe2[\x80-\x83][\x80-\xbf]"
-    rb"|\xef\xbb\xbf|(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}){2})"
+_READ = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_REFUSED = ("mac-roman", "cp850", "iso8859-15", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256")
+_REFUSED += ("cp1254", "cp932", "gb18030", "cp949", "big5")
+# chardet names a refused encoding by chance if there is little to go by: Mac Roman for `Ça.`, and
+# DOS for a task's file whose only accent is in `ça`. So it must be this sure, and see such bytes.
+_LEAST_CONFIDENCE = 0.04
+_NOT_SMALL_ACCENTS = re.compile(rb"[\x80-\xdf\xfd-\xff]|[\xe0-\xfc]{3}")
+# chardet takes UTF-8 with one bad byte for Windows-1252, and Windows-1252 for UTF-8 if its accents
+# all stand before punctuation, as these do. Any other sequence of UTF-8 shows that it is UTF-8.
+_BY_CHANCE = re.compile(
+    r"""(?!È[™›]|Ê»|Ì€|á»|ï»|â[^…]) (?:[Ç-ÍÒ-ß]MARK | [à-ô]MARK{2,3})       # weiß…  cassé…»
+    | (?:(?<=[A-Z])[Ä-ÆÎÏ]MARK | (?<=[A-ZÇ]{2})Ã[…”»\xa0]) (?![A-Za-z])     # IRMÃ…
+    | (?<=[A-Za-z])Õ[\x80-\xbf]                                            # l’é, in Mac Roman
+    """.replace("MARK", r"[…‘’“”«»‹›–—•™®€¡¿´\xa0]").encode("cp1252"),
+    re.VERBOSE,
 )
-# The longest start of some bytes that cuts no character in two: in UTF-16 or UTF-32, else in UTF-8.
-_WHOLE_CHARACTERS = re.compile(rb"(?=.*\0)(?:....)*..[^\xd8-\xdb]{2}|.*[\0-\x7f]", re.DOTALL)
+
+
+class _Unreadable(Exception):
+    """Why decoding stops. The text has been given up to that place."""
 
 
 @contextlib.contextmanager
@@ -46,38 +60,62 @@ def text_encoding(name: str | None) -> Iterator[None]:
         ENCODING.reset(token)
 
 
-def _codec(sample: bytes, path: Path, named: str | None) -> str:
-    """The codec that reads `sample`, leaves its byte-order mark in, and writes the same bytes."""
-    import charset_normalizer
+def _before_utf8(data: bytes) -> str | None:
+    """The text up to the first character that only UTF-8 explains, if there is one."""
+    text = _BY_CHANCE.sub(b"?", data).decode("utf-8", "surrogateescape")
+    found = re.search("[^\0-\x7f\udc80-\udcff]", text)
+    return text[: found.start()] if found else None
 
-    # Left free, the library takes `Ça.` for UTF-16, and UTF-8 with one bad byte for cp1252.
-    has_utf8, is_wide = bool(_UTF8.search(sample)), sample.count(0) > len(sample) / 4
-    allowed = ["utf_16_le", "utf_16_be"] if is_wide else ["utf_8"]
-    if not (is_wide or has_utf8):  # cp1252's `weiß…` is valid UTF-8 too, for a letter of N'Ko.
-        allowed = ["cp1252"] if re.search(rb"[a-zA-Z]\xdf", sample) else ["utf_8", "cp1252"]
-    matches = charset_normalizer.from_bytes(
-        sample[: len(sample) & ~1] if is_wide else sample,
-        threshold=math.inf,
-        cp_isolation=[*allowed, "utf_16", "utf_32"],
-        preemptive_behaviour=False,
-    )
-    match = min(matches, key=lambda m: len(str(m).encode()), default=None)  # Garble is longer.
-    codec = codecs.lookup(match.encoding if match else "utf-8").name
-    if named and not (match and (match.bom or (codec == "utf-8" and has_utf8))):
-        codec = named.removesuffix("-sig")
-    elif named and codec != named and match and not match.bom:
-        logging.log_first_n(logging.WARNING, "%s is UTF-8, and is not read as %s", 3, path, named)
-    elif codec == "cp1252":
+
+def _codec(head: bytes, named: str | None) -> tuple[str, str]:
+    """The codec for `head`, which leaves its byte-order mark in, and a rival that may be meant."""
+    import chardet  # Late, since a file in ASCII does not need it.
+
+    found = chardet.detect(head, include_encodings=_READ + _REFUSED, compat_names=False)
+    codec = found["encoding"] or "utf-8"
+    if not codec.startswith(("utf-16", "utf-32", "utf-8-sig")):
+        if (codec == "utf-8" or not named) and _before_utf8(head) is not None:
+            codec = "utf-8"
+        elif named or head.isascii():
+            codec = named or "utf-8"
+        else:
+            is_sure = found["confidence"] >= _LEAST_CONFIDENCE and _NOT_SMALL_ACCENTS.search(head)
+            return "cp1252", codec if is_sure else "cp1252"
+    if codec in ("utf-16", "utf-32"):
+        codec += "-be" if head.startswith((b"\xfe", b"\0")) else "-le"
+    return codec.removesuffix("-sig"), codec.removesuffix("-sig")
+
+
+def decode_stream(stream: IO[bytes], path: Path, named: str | None) -> Iterator[tuple[str, str]]:
+    """A file's text in pieces, each with its codec. The first that is not ASCII settles that."""
+    blocks = iter(lambda: stream.read(HEAD_BYTES), b"")
+    for head in blocks:
+        if not head.isascii() or b"\0" in head or b"\x1b" in head:
+            break
+        yield head.decode(), named if named and not named.startswith("utf") else "utf-8"
+    else:
+        return
+    codec, rival = _codec(head := head + next(blocks, b""), named)
+    if len(readings := {head.decode(one, "replace") for one in (codec, rival)}) > 1:
+        yield os.path.commonprefix(list(readings)) + "\ufffd", codec  # noqa: RUF071
+        cause = f"it may be in {rival} and not in Windows-1252"
+        raise _Unreadable(f"{cause}; save it as UTF-8 with a byte-order mark, or give --encoding")
+    if is_guessed := codec == "cp1252" and not named:
         warning = "%s is not UTF-8: reading it as Windows-1252; if it is not, give --encoding"
         logging.log_first_n(logging.WARNING, warning, 3, path)
-    if codec in ("utf-16", "utf-32"):
-        codec += "-be" if sample.startswith((b"\xfe", b"\0")) else "-le"
-    return codec
-
-
-def _undecodable(codec: str, path: Path, line: int | None) -> InputError:
+    decoder = codecs.getincrementaldecoder(codec)()
+    try:
+        for block in itertools.chain([head], blocks, [b""]):
+            if is_guessed and (before := _before_utf8(block)) is not None:
+                break
+            yield decoder.decode(block, final=not block), codec
+        else:
+            return
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(codec, "replace")
+    yield before + "\ufffd", codec  # So that the lines are counted.
     cause = f"bytes that are not valid {codec.upper()}: the text is damaged or in another encoding"
-    return InputError(f"{cause}; correct the line, or give --encoding", path, line)
+    raise _Unreadable(f"{cause}; correct the line, or give --encoding")
 
 
 def decode(data: bytes, path: Path, declared: str | None = None) -> tuple[str, str]:
@@ -85,34 +123,11 @@ def decode(data: bytes, path: Path, declared: str | None = None) -> tuple[str, s
 
     `declared` is the encoding that the file names for itself. `--encoding` goes before it.
     """
-    codec = _codec(data, path, ENCODING.get() or declared)
-    try:
-        return data.decode(codec), codec
-    except UnicodeDecodeError as error:
-        before = data[: error.start].decode(codec, "replace")
-        raise _undecodable(codec, path, before.count(line_end(before)) + 1) from None
-
-
-def decode_stream(stream: IO[bytes], path: Path, named: str | None) -> Iterator[str]:
-    """A file's text in pieces. The first that is more than plain ASCII settles the encoding."""
-    while (block := stream.read(HEAD_BYTES)).isascii() and not re.search(rb"[\0\x1b]", block):
-        if not block:
-            return
-        yield block.decode()
-    block += stream.read(HEAD_BYTES)
-    whole = len(block) == 2 * HEAD_BYTES and _WHOLE_CHARACTERS.match(block)
-    codec = _codec(whole[0] if whole else block, path, named)
-    decoder = codecs.getincrementaldecoder(codec)()
-    try:
-        while block:
-            if codec == "cp1252" and not named and (found := _UTF8.search(block)):
-                raise UnicodeDecodeError(codec, block, *found.span(), "UTF-8")
-            yield decoder.decode(block)
-            block = stream.read(HEAD_BYTES)
-        yield decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        yield error.object[: error.end].decode(codec, "replace")  # So that the lines are counted.
-        raise UnicodeError(codec) from None
+    text, codec = io.StringIO(), "utf-8"
+    with faults(path, lambda: text.getvalue().count(line_end(text.getvalue())) + 1):
+        for piece, codec in decode_stream(io.BytesIO(data), path, ENCODING.get() or declared):  # noqa: B007
+            text.write(piece)
+    return text.getvalue(), codec
 
 
 def line_end(head: str) -> str:
@@ -149,7 +164,7 @@ def faults(path: Path, line: Callable[[], int | None] = lambda: None) -> Iterato
     except (EOFError, zlib.error, gzip.BadGzipFile):
         cause = "the gzip data is cut off or damaged; copy the file again"
         raise InputError(cause, path, line()) from None
-    except UnicodeError as error:
-        raise _undecodable(getattr(error, "encoding", str(error)), path, line()) from None
+    except _Unreadable as fault:
+        raise InputError(str(fault), path, line()) from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path, line()) from None

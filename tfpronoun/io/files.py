@@ -49,7 +49,7 @@ def _all_lines(path: Path, encoding: str | None, is_bounded: bool = False) -> It
     done = blank = 0
     with storage.open_input(path) as stream, decoding.faults(path, lambda: done + 1):
         unpacked = decoding.unpack(stream, path, is_bounded)
-        for line in _split(decoding.decode_stream(unpacked, path, encoding)):
+        for line in _split(text for text, _ in decoding.decode_stream(unpacked, path, encoding)):
             done += 1
             line = line.rstrip("\r").replace("\r", " ")
             check_line(line, path, done)
