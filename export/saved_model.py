@@ -44,7 +44,7 @@ def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
     except tf.errors.ResourceExhaustedError as error:
         raise RunError(f"{folder}: cannot be written: {error.message}") from error
     check_ops(folder)
-    write_json(storage.join(folder, exports.METADATA), metadata)
+    write_json(storage.join(folder, exports.METADATA), metadata, own="export")
     write_warmup_requests(folder, signatures)
 
 

@@ -91,9 +91,6 @@ def test_an_output_is_refused_exactly_if_it_is_an_input(root, monkeypatch, any_c
             assert storage.read_bytes(path) == (data / name).read_bytes()
             with pytest.raises(InputError, match="name one file"):
                 places.refuse_shared_output({"one": path, "other": data / name})
-            with pytest.raises(InputError, match="model's folder"):
-                storage.refuse_model_file(path, ["to-data"])
-            storage.refuse_model_file(path, ["to-sub"])
     assert before.items() <= contents(data).items()
     assert not (root / "new").exists()
 

@@ -109,12 +109,9 @@ def load(flags: argparse.Namespace, task: Task | None = None) -> "Predictor":
     return loading.load(model, task=task, **options)
 
 
-def protect_model(flags: argparse.Namespace, output: storage.Path, *others: str) -> None:
-    """Refuses an output that would overwrite the task's file or a file of any of the models."""
-    from tfpronoun.artifacts.ensemble_file import paths_behind
-
+def protect_model(flags: argparse.Namespace, output: storage.Path) -> None:
+    """Refuses an output that would overwrite a model's file."""
     storage.refuse_overwrite(output, [flags.task])
-    storage.refuse_model_file(output, paths_behind([*(flags.model or ()), *others]))
 
 
 def _width(text: str) -> int:

@@ -7,7 +7,6 @@ another document.
 import argparse
 
 from tfpronoun.cli import common, model_flags
-from tfpronoun.io import document_ids, storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +21,5 @@ def run(flags: argparse.Namespace) -> None:
     from tfpronoun.evaluation import effects
     from tfpronoun.workflows.probe import probe
 
-    inputs = [flags.input, flags.doc_ids, document_ids.beside(flags.input)]
-    storage.refuse_overwrite("-", inputs)
     result = common.call(probe, flags, predictor=lambda: model_flags.load(flags))
     common.show(flags, effects.as_json(result), effects.as_text(result))

@@ -37,7 +37,6 @@ def run(flags: argparse.Namespace) -> None:
         raise InputError("give either --source and --target, or --contrastive")
     if flags.json and not is_set:
         raise InputError("--json is for the accuracy; add --contrastive, or drop it")
-    model_flags.protect_model(flags, flags.output)
     load = functools.partial(model_flags.load, flags)
     if not is_set:
         common.call(score_file, flags, predictor=load)

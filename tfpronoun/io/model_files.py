@@ -10,10 +10,19 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
+import yaml
+
 from tfpronoun.io import places
 from tfpronoun.io.places import Path
 
 Kind = Literal["job", "export", "pretrained model", "ensemble", "task"]
+NAMES: dict[Kind, str] = {
+    "job": "a file in the model's folder",
+    "export": "a file of an export",
+    "pretrained model": "a file of a pretrained model",
+    "ensemble": "an ensemble's file",
+    "task": "a task's file",
+}
 
 
 class _Layout(NamedTuple):
@@ -56,12 +65,19 @@ def by_place(path: Path, exists: Callable[[str], bool]) -> Kind | None:
 
 def by_keys(path: Path, head: bytes) -> Kind | None:
     """Whether a file that starts with these bytes describes an ensemble or a task."""
-    text = head.decode("ascii", "ignore").replace("\0", "")  # The keys, in any encoding.
-    is_yaml = os.fspath(path).lower().endswith((".yaml", ".yml"))
-    start = r"\b" if is_yaml else r"(?<![^\r\n])"  # A task's file may have any name.
-    if re.search(start + r"source_language\W?\s*:", text):
+    bare = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # The keys, in any encoding.
+    text = re.sub(rb"[^\t\r\n -~]", b"x", bare).decode()
+    is_yaml = os.fspath(path).lower().endswith((".yaml", ".yml"))  # A task's may have any name.
+    if not (is_yaml or "source_language" in text):
+        return None
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        return None
+    keys = [key.value for key, _ in root.value] if isinstance(root, yaml.MappingNode) else []
+    if "source_language" in keys:
         return "task"
-    return "ensemble" if is_yaml and re.search(r"\bmodels\W?\s*:", text) else None
+    return "ensemble" if is_yaml and "models" in keys else None
 
 
 def note_links(path: Path) -> None:

@@ -11,11 +11,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import IO
 
-from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.core.errors import InputError, RunError, TemporaryError
 from tfpronoun.io.places import Path
 from tfpronoun.process import stopping
 
 PARTIAL = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
+TEMPORARY = (errno.EIO, errno.ETIMEDOUT, errno.ENOTCONN, errno.ESTALE)
+"""How a mounted bucket or a network's file system fails, for a while."""
 _KEPT = 50
 """So many characters of a name leave room for our additions, at four bytes each."""
 
@@ -43,8 +45,9 @@ def writing(path: Path) -> Iterator[None]:
         raise
     except OSError as error:
         cause = f"cannot be written: {error.strerror or error}"
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
-            raise RunError(f"{path}: {cause}; what was there before is unchanged") from error
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, *TEMPORARY):
+            kind = TemporaryError if error.errno in TEMPORARY else RunError
+            raise kind(f"{path}: {cause}; what was there before is unchanged") from error
         raise InputError(f"{cause}; choose another path", path) from error
 
 

@@ -15,13 +15,13 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
-from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.core.errors import InputError, RunError, TemporaryError
+from tfpronoun.core.limits import MAX_YAML_CHARACTERS
 from tfpronoun.io import model_files, places, staging
 from tfpronoun.io.model_files import Kind
 from tfpronoun.io.places import Path as Path
 from tfpronoun.io.places import canonical as canonical
 from tfpronoun.io.places import is_remote as is_remote
-from tfpronoun.io.places import refuse_overwrite as refuse_overwrite
 from tfpronoun.io.places import refuse_shared_pipe as refuse_shared_pipe
 from tfpronoun.io.staging import together as together
 from tfpronoun.process import runtime, terminal
@@ -51,6 +51,14 @@ def _gfile(path: Path) -> Iterator[Any]:
         ) from None
     except (tf.errors.PermissionDeniedError, tf.errors.UnauthenticatedError) as error:
         raise InputError(f"{error.message}; check the credentials", path) from None
+    except (
+        tf.errors.AbortedError,
+        tf.errors.DeadlineExceededError,
+        tf.errors.InternalError,
+        tf.errors.UnavailableError,
+        tf.errors.UnknownError,
+    ) as error:
+        raise TemporaryError(f"{path}: {error.message}") from error
     except tf.errors.OpError as error:
         raise RunError(f"{path}: {error.message}") from error
 
@@ -128,6 +136,8 @@ def _reading(path: Path) -> Iterator[None]:
     except FileNotFoundError:
         raise InputError("no such file; check the path", path) from None
     except OSError as error:
+        if error.errno in staging.TEMPORARY:
+            raise TemporaryError(f"{path}: cannot be read: {error.strerror}") from error
         raise InputError(f"cannot be read: {error.strerror}; check the path", path) from None
 
 
@@ -144,6 +154,7 @@ def open_input(path: Path) -> Iterator[IO[bytes]]:
     else:
         with _reading(path):
             stream = open(path.copy if isinstance(path, _Copy) else _local(path), "rb")  # noqa: SIM115
+        model_files.note_links(path)
         with stream:
             yield stream
 
@@ -161,8 +172,9 @@ def open_output(path: Path, *, own: Kind | None = None) -> Iterator[IO[bytes]]:
     """Opens a file that appears whole when the block ends, or never. `-` is standard output.
 
     Inside `together`, it appears when that ends. A pipe, a device or an open descriptor is written
-    as the data comes.
+    as the data comes. A model's file is refused, unless the caller writes that kind as its `own`.
     """
+    _spare_models(path, own)
     if path == "-":
         sys.stdout.flush()
         yield terminal.guarded(sys.stdout.buffer)
@@ -183,6 +195,27 @@ def open_output(path: Path, *, own: Kind | None = None) -> Iterator[IO[bytes]]:
         else:
             with staging.new_file(path, place, outputs) as stream:
                 yield stream
+                _spare_models(path, own)  # A model that was loaded meanwhile may link to it.
+
+
+def refuse_overwrite(output: Path, inputs: Iterable[Path | None], own: Kind | None = None) -> None:
+    """Raises if `output` is one of `inputs`; and, before any work, if `open_output` would."""
+    places.refuse_overwrite(output, inputs)
+    _spare_models(output, own)
+
+
+def _spare_models(output: Path, own: Kind | None) -> None:
+    path = "/dev/stdout" if output == "-" else output
+    if places.is_descriptor(place := canonical(path)):  # It may be redirected to a file.
+        path = place = os.path.realpath(place)
+    kind = model_files.by_place(path, exists)
+    if not kind and (exists(place) if is_remote(place) else os.path.isfile(place)):
+        with contextlib.suppress(InputError), open_input(place) as stream:
+            kind = model_files.by_keys(place, stream.read(MAX_YAML_CHARACTERS))
+    if kind not in (None, own):
+        cause = f"the output would overwrite {model_files.NAMES[kind]}"
+        name = "standard output" if output == "-" else output
+        raise InputError(f"{cause}; choose another name", name)
 
 
 def _upload(local: str, path: str) -> None:
@@ -198,7 +231,7 @@ def write_bytes(path: Path, data: bytes, *, own: Kind | None = None) -> None:
 
 
 def publish_folder(local: str, path: str, last: str) -> bool:
-    """Copies a local folder to `path`, where it appears whole. False if `path` is taken.
+    """Copies a local export to `path`, where it appears whole. False if `path` is taken.
 
     A bucket cannot rename a folder in one step. There the file `last`, without which no reader
     takes the folder for complete, is written after all others.
@@ -208,7 +241,10 @@ def publish_folder(local: str, path: str, last: str) -> bool:
             return False
         found = [join(top, name) for top, _, names in os.walk(local) for name in names]
         for name in sorted((os.path.relpath(file, local) for file in found), key=last.__eq__):
-            with open_input(join(local, name)) as source, open_output(join(path, name)) as copy:
+            with (
+                open_input(join(local, name)) as source,
+                open_output(join(path, name), own="export") as copy,
+            ):
                 shutil.copyfileobj(source, copy)
         return True
     with staging.writing(path), staging.group() as outputs:
