@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 
 import yaml
@@ -33,6 +34,8 @@ class EnsembleFile:
         """The checked file, and its document, by which a later error can name a line."""
         document = schema.read_document(path)
         file = schema.build(cls, document)
+        if file.task and names.is_url(file.task):
+            raise document.error("task", "task must be a task's name or file, not a server")
         models = tuple(names.beside(path, name) for name in file.models)
         task = file.task and names.beside(path, file.task)
         return dataclasses.replace(file, models=models, task=task), document
@@ -44,17 +47,31 @@ class EnsembleFile:
         values["task"] = self.task and names.relative_to(path, self.task)
         plain = files.survives_reading(" ".join([*values["models"], values["task"] or ""]))
         text = yaml.safe_dump(values, allow_unicode=plain, sort_keys=False, default_flow_style=None)
-        storage.write_bytes(path, text.encode())
+        storage.write_bytes(path, text.encode(), own="ensemble")
 
 
-def paths_behind(models: Sequence[str], within: tuple[str, ...] = ()) -> Iterator[str]:
-    """Every file and folder that loading these models reads. Refuses a file that names itself."""
-    for name in models:
-        if path := names.path_in(name):
-            yield path
-        if names.is_ensemble_file(name):
-            if os.path.realpath(name) in within:
-                raise InputError("the ensemble contains itself", name)
-            file = EnsembleFile.read(name)[0]
-            yield from filter(None, [file.task and names.path_in(file.task)])
-            yield from paths_behind(file.models, (*within, os.path.realpath(name)))
+def files_behind(
+    models: Sequence[str], within: tuple[str, ...] = ()
+) -> Iterator[tuple[EnsembleFile, schema.Document]]:
+    """The ensembles' files among these models, and those that they name. Refuses a circle."""
+    for name in filter(names.is_ensemble_file, models):
+        if os.path.realpath(name) in within:
+            raise InputError("the ensemble contains itself", name)
+        file, document = EnsembleFile.read(name)
+        yield file, document
+        yield from files_behind(file.models, (*within, os.path.realpath(name)))
+
+
+def members(models: Sequence[str]) -> list[str]:
+    """The models that the user gave, without the servers that are members of their files.
+
+    A file may come from anyone, so it may name a server only if the user names that too.
+    """
+    given, confirmed = {name.rstrip("/") for name in models}, set()
+    for file, document in files_behind(models):
+        for url in filter(names.is_url, file.models):
+            if url.rstrip("/") not in given:
+                cause = "it names a server, which would be sent your text; if you trust that server"
+                raise document.error("models", f"{cause}, add --model {shlex.quote(url)}")
+            confirmed.add(url.rstrip("/"))
+    return [name for name in models if name.rstrip("/") not in confirmed]

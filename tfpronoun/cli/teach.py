@@ -14,7 +14,8 @@ from tfpronoun.cli import common, model_flags
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
     model_flags.add_flags(parser, search=False)
-    common.require(parser, "--student", "the model whose weak lines are chosen", metavar="MODEL")
+    about = "the model whose weak lines are chosen; it may be repeated, as --model may"
+    common.require(parser, "--student", about, metavar="MODEL", action="append")
     common.require(parser, "--input", "a training task file")
     common.add(parser, "--doc-ids")
     common.require(parser, "--lines", "how many lines the teacher scores", type=int, metavar="N")
@@ -26,7 +27,6 @@ def run(flags: argparse.Namespace) -> None:
     from tfpronoun.predictors.loading import load
     from tfpronoun.workflows.distil import teach
 
-    model_flags.protect_model(flags, flags.output, flags.student)
     student = functools.cache(lambda: load(flags.student, task=flags.task))
     count = common.call(
         teach, flags, teacher=lambda: model_flags.load(flags, student().task), student=student

@@ -67,9 +67,11 @@ def load(
 
     A list of them is an ensemble, with `weights`. Only `masked-lm` needs a `task`. `beam_width`
     and `aim` replace the config's, and `exact` runs the paper's search, with no pruning. An export
-    has all these built in.
+    has all these built in. A server that an ensemble's file names must be in the list too, and
+    then counts only as that file's member.
     """
-    models, options = names.listed(model), Options(checkpoint, beam_width, exact, aim)
+    options = Options(checkpoint, beam_width, exact, aim)
+    models = ensemble_file.members(names.listed(model))
     ensemble.check_weights(weights, len(models))
     if len(weights) == 1:
         raise InputError("weights are for two models or more; an ensemble's file has its own")
@@ -80,8 +82,10 @@ def load(
 def load_members(
     models: Sequence[str], task: Task | Path | None, options: Options
 ) -> list[Predictor]:
-    """Models of one task. `masked-lm` is loaded last, to take its task from the others."""
-    list(ensemble_file.paths_behind(models))  # Refuses a circle of files.
+    """Models of one task. `masked-lm` is loaded last, to take its task from the others.
+
+    `models` have passed `ensemble_file.members`, which vouches for the servers behind them.
+    """
     wanted = None if task is None else load_task(task)
     members: dict[int, Predictor] = {}
     for index, name in sorted(enumerate(models), key=lambda pair: names.is_masked_lm(pair[1])):
@@ -128,8 +132,6 @@ def _load_one(name: str, task: Task | None, options: Options) -> Predictor:
 def _load_file(path: str, task: Task | None, options: Options) -> Predictor:
     """Each member keeps its own aim, under which the file's rule was fitted."""
     file, document = ensemble_file.EnsembleFile.read(path)
-    for url in filter(names.is_url, file.models):
-        logging.warning("%s names a server, and the text is sent there: %s", path, url)
     try:
         ensemble.check_weights(file.weights, len(file.models))
         members = load_members(
@@ -211,6 +213,9 @@ def find_checkpoint(job: Job, checkpoint: Checkpoint) -> str:
     if storage.exists(job.checkpoint(checkpoint)):
         return job.checkpoint(checkpoint)
     if storage.exists(job.checkpoint("last")):
+        if read_checkpoint(job.checkpoint("last"), {}).get("best_score") is not None:
+            advice = "copy it again, give --checkpoint last, or run the same `train` again"
+            raise InputError(f"it is missing; {advice}", job.checkpoint("best"))
         logging.warning("%s has not been validated yet: using its last checkpoint", job.folder)
         return job.checkpoint("last")
     raise InputError(f"it has no {checkpoint} checkpoint; train it first", job.folder)

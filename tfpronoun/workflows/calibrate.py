@@ -42,7 +42,7 @@ def calibrate(
     doc_ids: Path | None = None,
 ) -> Calibration:
     """Writes an ensemble file, which `load` takes. One model makes an ensemble too."""
-    listed = names.listed(models)
+    listed = ensemble_file.members(names.listed(models))
     ensemble.check_weights((), len(listed))
     if not names.is_ensemble_file(os.fspath(output)):
         raise InputError("an ensemble's file must be named NAME.yaml", output)
@@ -50,9 +50,9 @@ def calibrate(
         if task.name not in built_in_tasks() or task != load_task(task.name):
             raise InputError("the file must be able to name the task; give the task's own file")
         task = task.name
-    storage.refuse_overwrite(output, [task])
-    storage.refuse_model_file(output, ensemble_file.paths_behind(listed))
-    with rereadable_input(dev, doc_ids, output) as (dev, doc_ids):
+    inputs = [task, dev, doc_ids, *(one.path for _, one in ensemble_file.files_behind(listed))]
+    storage.refuse_overwrite(output, inputs, own="ensemble")
+    with rereadable_input(dev, doc_ids) as (dev, doc_ids):
         if not sum(len(line.classes) for line in taskfile.read_task_file(dev, doc_ids=doc_ids)):
             raise InputError("there is no placeholder to calibrate on; give a dev task file", dev)
         members = loading.load_members(listed, task, loading.Options())
