@@ -46,14 +46,21 @@ CONDITIONS: dict[str, Callable[[Sentences, random.Random], list[File]]] = {
 SENTENCES = 500
 
 
-def films(folder: pathlib.Path, part: str) -> Iterator[Sentences]:
-    """Documents, end to end. A third of them are for tuning."""
+def rows(folder: pathlib.Path, part: str | None) -> Iterator[tuple[str, str, str]]:
+    """A source, its translation and their document's id. A third of the documents are `tune`."""
     paths = [folder / f"text.{code}.gz" for code in folder.parent.name.split("-")]
+    for _, (source, target, name) in files.read_parallel([*paths, folder / "doc-ids.gz"]):
+        is_tune = zlib.crc32(document_ids.whole_document(name).encode()) % 3 == 0
+        if part is None or is_tune == (part == "tune"):
+            yield source, target, name
+
+
+def films(folder: pathlib.Path, part: str) -> Iterator[Sentences]:
+    """Documents, end to end."""
     held: list[tuple[str, str]] = []
-    for _, (*texts, name) in files.read_parallel([*paths, folder / "doc-ids.gz"]):
-        if (zlib.crc32(document_ids.whole_document(name).encode()) % 3 == 0) == (part == "tune"):
-            source, target = (Passage.standing_for(0, 0, text).cleaned() for text in texts)
-            held += [(a.text, b.text) for a, b in sentence_pairs([Pair(source, target)])]
+    for *texts, _ in rows(folder, part):
+        source, target = (Passage.standing_for(0, 0, text).cleaned() for text in texts)
+        held += [(a.text, b.text) for a, b in sentence_pairs([Pair(source, target)])]
         if len(held) >= SENTENCES:
             yield held
             held = []
@@ -124,14 +131,14 @@ def main() -> None:
     print("| files | text | pronouns | have a source | judged | right source | and no other |")
     print("|---|---|--:|--:|--:|--:|--:|")
     for condition in flags.conditions:
-        rows = collections.defaultdict(list)
+        groups = collections.defaultdict(list)
         for seed, (genre, task, film) in enumerate(chosen):
             written = CONDITIONS[condition](film, random.Random(f"{flags.part} {seed}"))
             is_related = "unrelated" not in condition
             counts = count(task, film if is_related else _mismatched(film), *written)
             for group in ("all", genre, task.name) if condition == "damaged" else ("all",):
-                rows[group].append(counts)
-        for group, own in rows.items():
+                groups[group].append(counts)
+        for group, own in groups.items():
             clean, possible, judged, right, exact = np.array(own).T
             cells = [f"{possible.sum() / clean.sum():.1%}", share(judged, clean)]
             cells += [share(right, judged), share(exact, judged).split()[0]]

@@ -1,71 +1,108 @@
-"""How often `check` refuses a sound translation, and how often it notices swapped sides.
+"""How often `check` refuses a sound translation, and how often it passes one that does not fit.
 
-    python -m benchmarks.checking.refusals FOLDER...
+python -m benchmarks.checking.refusals --corpora CORPORA
 
-Each folder holds `text.XX.gz` for the two languages of a built-in task, and `doc-ids.gz`.
+CORPORA is as for `benchmarks.checking.pairing`. No model runs. docs/pairing.md explains the rows.
 """
 
 import argparse
 import collections
+import csv
+import io
 import itertools
 import pathlib
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 
+from benchmarks.checking.pairing import rows
 from tfpronoun.checking.fit import Survey
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
-from tfpronoun.formats.bitext import Bitext, Pair
+from tfpronoun.formats import reading
 from tfpronoun.formats.original import Original
-from tfpronoun.formats.passage import Passage
-from tfpronoun.io import files
 
-_SNIPPETS = {1: 60, 2: 40, 5: 20}
-"""How many of each length, from each folder."""
-_DOCUMENTS, _DOCUMENT_LINES, _LINES = 8, 200, 8_000
+CORPORA = [
+    "en-fr/diabla",
+    "en-fr/opensubs-snippets",
+    "en-fr/ted-iwslt",
+    "en-fr/ntrex",
+    "en-de/chat-bcontrast",
+    "en-de/ted-iwslt",
+    "es-en/ted-iwslt",
+]
+_TEXTS = {1: 100, 2: 60, 3: 60, 5: 40, 20: 10, 200: 1}
+"""How many of each length, from each corpus."""
 
-
-def texts(folder: pathlib.Path, task: Task) -> Iterator[tuple[str, list[tuple[str, ...]]]]:
-    """Snippets and documents, each with its kind."""
-    names = (f"text.{task.source_language}.gz", f"text.{task.target_language}.gz", "doc-ids.gz")
-    lines = zip(*(files.read_lines(folder / name) for name in names), strict=True)
-    rows, chance = list(itertools.islice(lines, _LINES)), random.Random(1)
-    for length, count in _SNIPPETS.items():
-        for start in chance.choices(range(len(rows) - length), k=count):
-            yield f"{length} lines", rows[start : start + length]
-    documents = [list(own) for _, own in itertools.groupby(rows, lambda row: row[2])]
-    for document in chance.sample(documents, min(len(documents), _DOCUMENTS)):
-        yield "documents", document[:_DOCUMENT_LINES]
+Lines = list[str]
 
 
-def objection(rows: list[tuple[str, ...]], task: Task, step: int = 1) -> str | None:
-    """The cause of a refusal, or a note. With a `step` of -1, the sides are swapped."""
-    sides = [Original("text", "".join(f"{row[n]}\n" for row in rows)) for n in (0, 1)][::step]
-    passages = ([Passage.of(side, *span) for span in side.lines] for side in sides)
+def _files(*sides: Lines) -> list[Original]:
+    return [Original("text", "".join(f"{line}\n" for line in side)) for side in sides]
+
+
+def _table(sources: Lines, targets: Lines) -> list[Original]:
+    cells = itertools.zip_longest(sources, targets, fillvalue="")
+    csv.writer(text := io.StringIO()).writerows([("source", "target"), *cells])
+    return [Original("table.csv", text.getvalue())]
+
+
+def _looping(lines: Lines) -> Lines:
+    middle = len(lines) // 2
+    loop = f" {' '.join(lines[middle].rstrip('.?! ').split()[-4:])}," * 60
+    return [*lines[:middle], lines[middle].rstrip(".?! ") + loop, *lines[middle + 1 :]]
+
+
+CONDITIONS: dict[str, tuple[int, Callable[[Lines, Lines, Lines], list[Original]]]] = {
+    "sound": (1, lambda sources, targets, _: _files(sources, targets)),
+    "sound table": (1, lambda sources, targets, _: _table(sources, targets)),
+    "one paragraph": (2, lambda sources, targets, _: _files([" ".join(sources)], targets)),
+    "a looping line": (2, lambda sources, targets, _: _files(sources, _looping(targets))),
+    "slipped table": (3, lambda sources, targets, _: _table(sources, targets[1:])),
+    "unrelated": (1, lambda sources, _, others: _files(sources, others)),
+    "sorted table": (5, lambda sources, targets, _: _table(sources, sorted(targets))),
+    "sides swapped": (1, lambda sources, targets, _: _files(targets, sources)),
+}
+"""The fewest lines, and the files from a text, its translation and that of another text."""
+
+
+def is_refused(originals: Sequence[Original], task: Task) -> bool:
+    """Whether `check` would stop before it loads a model."""
+    source, *target = originals
     try:
-        survey = Survey(Bitext("text", sides[1], [list(map(Pair, *passages))]))
-        survey.confirm(task)
-    except InputError as error:
-        return error.cause
-    return next((note.text for note in survey.notes(task, None)), None)
+        Survey(reading.pair(source, target[0] if target else None)).confirm(task)
+    except InputError:
+        return True
+    return False
 
 
 def main() -> None:
-    """Prints each objection to a sound text, and then the counts."""
+    """Prints the share of the texts that are refused, as a table in Markdown."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="+", type=pathlib.Path)
-    counts: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
-    for folder in parser.parse_args().folders:
-        codes = {path.name.split(".")[1] for path in folder.glob("text.*.gz")}
-        task = load_task("es-en" if "es" in codes else f"en-{(codes - {'en'}).pop()}")
-        for kind, rows in texts(folder, task):
-            if cause := objection(rows, task):
-                print(folder.name, kind, cause.partition(";")[0], [side[:60] for side in rows[0]])
-            swapped = objection(rows, task, -1)
-            counts[kind].update(texts=1, refused=int(bool(cause)), swaps_noticed=int(bool(swapped)))
-    for kind, own in counts.items():
-        print(kind, dict(own))
+    parser.add_argument("--corpora", type=pathlib.Path, required=True)
+    parser.add_argument("--part", choices=["tune", "test"], default="test")
+    parser.add_argument("--conditions", nargs="+", choices=CONDITIONS, default=list(CONDITIONS))
+    flags = parser.parse_args()
+    texts, chance = collections.defaultdict(list), random.Random(1)
+    for name in CORPORA:
+        task, lines = load_task(name.split("/")[0]), list(rows(flags.corpora / name, flags.part))
+        for length, count in _TEXTS.items():
+            for start in chance.choices(range(len(lines) - length), k=count):
+                other = (start + len(lines) // 2) % (len(lines) - length)
+                places = (start, 0), (start, 1), (other, 1)
+                sides = [[row[side] for row in lines[at : at + length]] for at, side in places]
+                texts[length].append((task, sides))
+    print(f"| lines | {' | '.join(map(str, texts))} |\n|---|{'--:|' * len(texts)}")
+    print(f"| texts | {' | '.join(str(len(own)) for own in texts.values())} |")
+    for condition in flags.conditions:
+        fewest, write = CONDITIONS[condition]
+        cells = [
+            f"{sum(is_refused(write(*sides), task) for task, sides in own) / len(own):.1%}"
+            if length >= fewest
+            else "–"
+            for length, own in texts.items()
+        ]
+        print(f"| {condition} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

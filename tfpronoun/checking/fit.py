@@ -1,5 +1,6 @@
 """Refuses texts about which "no finding" would mean nothing: they do not fit, or not the task."""
 
+import bisect
 import collections
 import functools
 import itertools
@@ -63,7 +64,7 @@ class Survey:
         return [identify.Evidence(sources, targets), identify.Evidence(targets, sources)]
 
     @property
-    def languages(self) -> mismatch.Pair:
+    def languages(self) -> tuple[str | None, str | None]:
         """As the files state them, or else as their words clearly show."""
         sides = zip(self.bitext.languages, self._evidence, strict=True)
         source, target = (base_language(own) if own else seen.language for own, seen in sides)
@@ -119,13 +120,7 @@ class Survey:
                 )
                 advice = "check the text, or take a model for its languages"
                 raise InputError(f"{cause}; {advice}", self._paths[side])
-        sure, total = self.bitext.paired()
-        if 2 * sure < total:
-            cause = f"only {sure:,} of the translation's {total:,} passages have a sure counterpart"
-            advice = "check that both are the same version of the same text"
-            raise InputError(
-                f"the two texts do not fit together: {cause}; {advice}", self._paths[1]
-            )
+        _require_fit(self.bitext)
 
     def notes(self, task: Task, lemmatized: bool | None) -> list[Note]:
         """The doubts that stop nothing. `lemmatized` tells what the model was trained on."""
@@ -178,6 +173,31 @@ def require_checked(checked: int, unchecked: Sequence[Unchecked], task: Task) ->
     raise InputError(
         f"no pronoun could be checked: {each}; {advice}", missed[0].file, missed[0].line
     )
+
+
+def _require_fit(bitext: Bitext) -> None:
+    """Refuses texts if most of the translation's lines, cues, units or rows have no source."""
+    target = bitext.target
+    is_table = bitext.source_name == target.name and not bitext.marks
+    noun = "row" if is_table else "line"
+    if any(mark.time or mark.unit for _, mark in bitext.marks):
+        noun = "cue" if bitext.marks[0][1].time else "unit"
+    firsts = [offset for offset, _ in (bitext.marks if noun in ("cue", "unit") else target.lines)]
+    matched: collections.Counter[int] = collections.Counter()
+    for pair in itertools.chain(*bitext.documents):
+        if pair.target.text:
+            has_source = pair.source.text and pair.skip not in (Skip.DOUBTFUL, Skip.NO_SOURCE)
+            first, last = (bisect.bisect(firsts, pair.target.starts[n]) for n in (0, -1))
+            for place in range(first, (first if is_table else last) + 1):
+                matched[place] += 1 if has_source else -1
+    unmatched = [place for place, balance in matched.items() if balance < 0]
+    if 2 * len(unmatched) <= len(matched):
+        return
+    which = f"{len(unmatched):,} of the translation's {len(matched):,} {noun}s"
+    which = which if len(matched) > 1 else f"the translation's only {noun}"
+    cause = f"the source and the translation do not fit together: no source was found for {which}"
+    line = target.line(firsts[max(0, min(unmatched) - 1)])
+    raise InputError(f"{cause}; {_SAME_TEXT}", target.name, line)
 
 
 def _spread(texts: list[str]) -> list[str]:

@@ -1,23 +1,26 @@
-"""Text that is line-parallel, or nearly: a line may be missing, added, split or wrapped."""
+"""Text that is line-parallel, or nearly: lines may be missing, added or broken elsewhere."""
 
+import bisect
 import itertools
 import re
 from collections.abc import Iterator, Sequence
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.formats import links, wrapping
+from tfpronoun.formats import lines, sentences, wrapping
 from tfpronoun.formats.bitext import Bitext, Note, Pair
+from tfpronoun.formats.lines import Sides
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 from tfpronoun.io import cells, document_ids, files
 from tfpronoun.io.storage import Path
-from tfpronoun.pairing import content
-from tfpronoun.pairing.lattice import Link
 
 _BLANK = Passage()
 _APOSTROPHE = re.compile("&apos;|&#39;")  # As Moses and web translators write it.
 _DOUBLED_QUOTE = re.compile('""')
-_MOST_NOTES = 20
+_RECAST = 0.15
+"""In up to this share of its lines, a translation has more or fewer sentences than its source."""
+_STRAY = 0.02
+"""So many of the sentences may pair across lines by mistake."""
 
 
 def read(source: Original, target: Original, doc_ids: Path | None) -> Bitext:
@@ -44,76 +47,49 @@ def read(source: Original, target: Original, doc_ids: Path | None) -> Bitext:
     return Bitext(source.name, target, documents, notes=notes)
 
 
-def _pair(
-    originals: tuple[Original, Original], sides: list[list[Passage]]
-) -> tuple[list[Pair], list[Note]]:
+def _pair(originals: tuple[Original, Original], sides: Sides) -> tuple[list[Pair], list[Note]]:
     if wrapped := [
         o for o, side in zip(originals, sides, strict=True) if wrapping.is_wrapped(side)
     ]:
-        sources, targets = (list(wrapping.unwrapped(side)) for side in sides)
-        found = content.align(_texts(sources), _texts(targets), content.SENTENCES)
         text = "its sentences run over lines, so they were paired by content"
         notes = [Note("wrapped", text, original.name) for original in wrapped]
-        return [links.pair(link, sources, targets) for link in found], notes
-    if (pairs := _as_written(sides)) is not None:
-        return pairs, []
-    sources, targets = ([line for line in side if line.text] for side in sides)
-    found = content.align(_texts(sources), _texts(targets), content.LINES)
-    notes = list(_slips(found, originals, sources, targets)) if links.mostly_sure(found) else []
-    if len(notes) > _MOST_NOTES:
-        text = f"the lines are out of step in {len(notes) - _MOST_NOTES + 1:,} more places"
-        notes[_MOST_NOTES - 1 :] = [Note("slip", text, originals[1].name)]
-    return [links.pair(link, sources, targets) for link in found], notes
-
-
-def _as_written(sides: list[list[Passage]]) -> list[Pair] | None:
-    """Line by line, unless the content speaks against it. A blank line may face a full one."""
-    ends = [max((n for n, line in enumerate(side, 1) if line.text), default=0) for side in sides]
+        return lines.by_sentence([list(wrapping.unwrapped(side)) for side in sides]), notes
+    ends = lines.ends(sides)
     # A blank line or two at the end may only make up for as many that were lost.
-    if min(map(len, sides)) < max(ends) or abs(ends[0] - ends[1]) in (1, 2):
-        return None
-    rows = [row for row in zip(*sides, strict=False) if row[0].text or row[1].text]
-    full = [n for n, row in enumerate(rows) if row[0].text and row[1].text]
-    sources, targets = ([row[side] for row in rows] for side in (0, 1))
-    if len(full) < min(sum(bool(line.text) for line in side) for side in sides) / 2:
-        return None
-    texts = [[side[n].text for n in full] for side in (sources, targets)]
-    found = content.align(texts[0], texts[1], content.LINES)
-    if any(link.shape != (1, 1) for link in found) or not links.mostly_sure(found):
-        return None
-    confidences = {n: link.confidence for n, link in zip(full, found, strict=True)}
-    return [
-        links.pair(Link(own := range(n, n + 1), own, confidences.get(n, 0.0)), sources, targets)
-        for n in range(len(rows))
-    ]
+    is_parallel = min(map(len, sides)) >= max(ends) and abs(ends[0] - ends[1]) not in (1, 2)
+    written = lines.as_written(sides) if is_parallel else None
+    pairs, notes = lines.anew(originals, sides) if written is None else (written, [])
+    if written is None or _sentence_counts_differ(written):
+        split = [[s for line in side if line.text for s in sentences.split(line)] for side in sides]
+        if _is_better(by_sentence := lines.by_sentence(split), pairs, sides):
+            text = "the two texts break their lines differently, so they were paired by sentence"
+            return by_sentence, [Note("slip", text, originals[1].name)]
+    return list(lines.with_moved_sentences(pairs)), notes
 
 
-def _slips(
-    found: Sequence[Link],
-    originals: tuple[Original, Original],
-    sources: Sequence[Passage],
-    targets: Sequence[Passage],
-) -> Iterator[Note]:
-    """One for each stretch that is not one line against one."""
-    for is_even, group in itertools.groupby(found, key=lambda link: link.shape == (1, 1)):
-        if is_even:
-            continue
-        link = links.merged(list(group))
-        there = _place(originals[0], sources, link.sources)
-        here = _place(originals[1], targets, link.targets)
-        if not link.targets:
-            text = f"nothing here translates {there} of the source"
-        elif not link.sources:
-            text = f"nothing in the source corresponds to {here}"
-        else:
-            text = f"{there} of the source became {here}"
-        line = originals[1].line(targets[min(link.targets.start, len(targets) - 1)].starts[0])
-        yield Note("slip", f"the lines slip: {text}; this was allowed for", originals[1].name, line)
+def _sentence_counts_differ(pairs: Sequence[Pair]) -> bool:
+    """In more lines than translators split or join sentences in."""
+    counts = [[len(sentences.split(side)) for side in pair] for pair in pairs]
+    return sum(one != other for one, other in counts) > _RECAST * len(pairs)
 
 
-def _place(original: Original, lines: Sequence[Passage], own: range) -> str:
-    numbers = [str(original.line(lines[n].starts[0])) for n in sorted({*own[:1], *own[-1:]})]
-    return f"line{'s' * (len(own) > 1)} {' to '.join(numbers)}"
+def _is_better(by_sentence: Sequence[Pair], by_line: Sequence[Pair], sides: Sides) -> bool:
+    """Whether it surely pairs parts of lines that were not paired with each other by line."""
+    firsts = [[line.starts[0] for line in side if line.text] for side in sides]
+
+    def joined(pair: Pair) -> Iterator[tuple[int, ...]]:
+        spans = (
+            range(bisect.bisect(own, side.starts[0]), bisect.bisect(own, side.starts[-1]) + 1)
+            for own, side in zip(firsts, pair, strict=True)
+        )
+        return itertools.product(*spans)
+
+    known = {both for pair in by_line if not pair.skip for both in joined(pair)}
+    whole = {side.text for own in sides for side in own}
+    sure = [pair for pair in by_sentence if not pair.skip]
+    of_parts = [pair for pair in sure if not {pair.source.text, pair.target.text} <= whole]
+    gained = sum(known.isdisjoint(joined(pair)) for pair in of_parts)
+    return gained > _STRAY * len(sure) and 2 * len(sure) >= sum(not p.skip for p in by_line)
 
 
 def _ids(
@@ -134,10 +110,6 @@ def _ids(
             return of(1)
         except InputError:
             raise error from None
-
-
-def _texts(lines: Sequence[Passage]) -> list[str]:
-    return [line.text for line in lines]
 
 
 def _lines(original: Original) -> list[Passage]:

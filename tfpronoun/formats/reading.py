@@ -54,6 +54,9 @@ def is_bilingual(original: Original) -> bool:
 
 
 def _pair(source: Original, target: Original | None, doc_ids: Path | None) -> Bitext:
+    if target is not None and _is_blank(source) != _is_blank(target):
+        empty, other = (source, target) if _is_blank(source) else (target, source)
+        raise InputError(f"it has no text, but {other.name} has; check the path", empty.name)
     is_alone = target is None or target.text == source.text
     kind = _format(source, is_alone)
     if doc_ids is not None and not kind.takes_doc_ids:
@@ -66,10 +69,14 @@ def _pair(source: Original, target: Original | None, doc_ids: Path | None) -> Bi
     if target is None:
         cause = f"this is {kind.name}, in one language: {table.NEEDS_BOTH}"
         raise InputError(cause, source.name)
-    if (other := _format(target, is_alone)) != kind:
-        cause = f"the translation is {other.name}, but the original is {kind.name}"
+    if (its := _format(target, is_alone)) != kind:
+        cause = f"the translation is {its.name}, but the original is {kind.name}"
         raise InputError(f"{cause}; give two files of one kind", target.name)
     return kind.read(source, target, doc_ids) if kind.takes_doc_ids else kind.read(source, target)
+
+
+def _is_blank(original: Original) -> bool:
+    return not original.text.lstrip("\ufeff").strip()
 
 
 def _format(original: Original, is_alone: bool) -> Format:

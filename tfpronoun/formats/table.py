@@ -2,6 +2,7 @@
 
 import collections
 import csv
+import dataclasses
 import itertools
 import math
 import re
@@ -9,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.formats import inline, passage, table_header
+from tfpronoun.formats import inline, lines, passage, table_header
 from tfpronoun.formats.bitext import Bitext, Note, Pair, Skip
 from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
@@ -24,6 +25,12 @@ _POOR_FIT, _GOOD_FIT = 0.2, 0.4
 """Sentences with a comma in each would fit by a third, so only the name makes them a table."""
 _SAMPLE = 200
 _HEADER_WITHIN = 10
+_SLIPPED = 0.99
+"""How sure a pair of cells from two rows must be, where the rows would do as they are."""
+_REVERSED: dict[Skip | None, Skip] = {
+    Skip.NO_SOURCE: Skip.UNTRANSLATED,
+    Skip.UNTRANSLATED: Skip.NO_SOURCE,
+}
 _STOPS = (".", "?", "!")
 _SPACED = re.compile(r"\s[^\"]|\d")
 _WORDS = re.compile(r"[^\W\d_]\W* \W*[^\W\d_]")
@@ -45,7 +52,7 @@ def matches(original: Original) -> bool:
 
 
 def read(original: Original) -> Bitext:
-    """Pairs the two cells of each row. The table is one document."""
+    """Pairs the two cells of each row, unless a column has slipped. The table is one document."""
     if not original.text.lstrip("\ufeff").strip():
         raise InputError("the file is empty; give the translated file", original.name)
     separator, fit = _separator(original)
@@ -66,29 +73,36 @@ def read(original: Original) -> Bitext:
         width = _width(rows)
         columns, languages = _text_columns(original, rows, width), (None, None)
 
-    pairs, notes = [], []
+    sources, targets, notes, overrun = [], [], [], set()
     for row in rows:
         cells = list(_located(original, row))
         source, target = (_text(cells[n]) if n < len(cells) else Passage() for n in columns)
-        if row.filled[-1] < width:
-            pairs.append(_pair(source, target))
-        else:  # A separator within a sentence has shifted the cells.
-            rest = passage.join(map(_text, cells[min(columns[1], width - 1) :]))
-            pairs.append(_pair(source, rest, is_shifted=True))
+        if row.filled[-1] >= width:  # A separator within a sentence has shifted the cells.
+            target = passage.join(map(_text, cells[min(columns[1], width - 1) :]))
+            overrun.update(target.starts[:1])
             text = "this row has more cells than the others, and is not checked"
             notes.append(Note("row", text, original.name, original.line(row.offset)))
-    if not any(pair.target.text for pair in pairs):
+        sources.append(source)
+        targets.append(target)
+    if not any(target.text for target in targets):
         raise InputError("no row is translated; give the translated file", original.name)
-    if not any(pair.source.text for pair in pairs):
+    if not any(source.text for source in sources):
         raise InputError("no row has a source; export the table with its original", original.name)
-    bitext = Bitext(original.name, original, [pairs], languages=languages, notes=notes)
+    found, slips = _pairs(original, [sources, targets])
+    pairs = [
+        pair
+        if overrun.isdisjoint(pair.target.starts)
+        else dataclasses.replace(pair, skip=Skip.DOUBTFUL)
+        for pair in lines.with_moved_sentences(found)
+    ]
+    bitext = Bitext(original.name, original, [pairs], languages=languages, notes=notes + slips)
     return bitext._replace(is_reversible=bool(headings) and all(h.side is None for h in headings))
 
 
 def reverse(bitext: Bitext) -> Bitext:
     """With the second column as the source."""
     pairs = [
-        _pair(pair.target, pair.source, is_shifted=pair.skip == Skip.DOUBTFUL)
+        Pair(pair.target, pair.source, _REVERSED.get(pair.skip, pair.skip), pair.confidence)
         for pair in bitext.documents[0]
     ]
     text = "the header names only languages, and by the task the second is the original"
@@ -96,9 +110,18 @@ def reverse(bitext: Bitext) -> Bitext:
     return bitext._replace(documents=[pairs], languages=bitext.languages[::-1], notes=notes)
 
 
-def _pair(source: Passage, target: Passage, is_shifted: bool = False) -> Pair:
-    skip = Skip.DOUBTFUL if is_shifted else None if target.text else Skip.UNTRANSLATED
-    return Pair(source, target, skip)
+def _pairs(original: Original, sides: lines.Sides) -> tuple[list[Pair], list[Note]]:
+    """Row by row if the content agrees. A column that ends early may have lost a cell."""
+    written, ends = lines.as_written(sides), lines.ends(sides)
+    if written is not None and abs(ends[0] - ends[1]) not in (1, 2):
+        return written, []
+    pairs, notes = lines.anew((original, original), sides)
+    rows = {(source.text, target.text) for source, target in zip(*sides, strict=True)}
+    has_slipped = any(
+        pair.confidence > _SLIPPED and (pair.source.text, pair.target.text) not in rows
+        for pair in pairs
+    )
+    return (pairs, notes) if written is None or has_slipped else (written, [])
 
 
 def _separator(original: Original) -> tuple[str, float]:
@@ -148,8 +171,8 @@ def _rows(original: Original, separator: str, skips_spaces: bool = True) -> Iter
         return text.rstrip(" \t".replace(separator, "")) + "\n"
 
     while n < len(spans):
-        lines = map(line, range(n, len(spans)))
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=skips_spaces, strict=True)
+        rest = map(line, range(n, len(spans)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=skips_spaces, strict=True)
         try:
             cells, count = next(reader), reader.line_num
         except csv.Error:
@@ -187,7 +210,7 @@ def _located(original: Original, row: _Row) -> Iterator[Passage]:
     offset, at = row.offset, 0
     text = original.text[offset : row.end].replace("\r", " ")
     for cell in row.cells:
-        lines = []
+        parts = []
         for line in cell.split("\n"):
             pieces = []
             for piece in re.findall('[^"]+|"', line):
@@ -195,8 +218,8 @@ def _located(original: Original, row: _Row) -> Iterator[Passage]:
                 pieces.append(
                     Passage.of(original, offset + start, offset + (at := start + len(piece)))
                 )
-            lines.append(passage.concatenate(pieces))
-        yield passage.join(lines)
+            parts.append(passage.concatenate(pieces))
+        yield passage.join(parts)
 
 
 def _text(cell: Passage) -> Passage:

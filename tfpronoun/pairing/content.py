@@ -2,10 +2,12 @@
 
 import bisect
 import collections
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from tfpronoun.pairing import dictionary
 from tfpronoun.pairing.lattice import Band, Link, Shape, search
 from tfpronoun.pairing.words import Words
 
@@ -35,6 +37,14 @@ SENTENCES = {
 _LONGEST = 3
 _PAD = 5
 """Added to each length, since short sentences vary most."""
+_RUNAWAY = 4
+"""A line that loops counts as no more than so many times the longest source."""
+_FREE = -6.0
+"""The log-chance that a translation is so free, or so broken, that its words tell nothing."""
+_MOST_DOUBT, _LABEL_DOUBT = 5.0, 0.7
+"""What one link can take from the log-odds that the texts around it are related."""
+_LABEL = re.compile(r"(?:\S+ ){,3}\S*[^.?!\s]")
+"""The title of a button or a heading, which is seldom translated word for word."""
 _MARGIN, _WIDEST = 6, 150
 """How many sentences the search strays from the anchors: at least, and at most."""
 _MOST_CELLS = 2_000_000
@@ -50,8 +60,13 @@ class Aligner:
         self, sources: Sequence[str], targets: Sequence[str], priors: Mapping[Shape, float]
     ) -> None:
         """Neither list is empty."""
-        self._words, self._usual, self._priors = Words(sources, targets), priors, priors
+        self._usual, self._priors = priors, priors
+        languages = dictionary.languages(sources, targets)
+        self._words = Words(sources, targets, languages)
+        self._back = Words(targets, sources, languages[::-1]) if all(languages) else None
+        self._is_label = [bool(_LABEL.fullmatch(text)) for text in sources]
         lengths = [np.array([len(text) + 1 for text in side]) for side in (sources, targets)]
+        lengths[1] = np.minimum(lengths[1], _RUNAWAY * lengths[0].max())
         self._before = [np.append(0, np.cumsum(side)) for side in lengths]
         weight = min(len(sources), len(targets))
         self._ratio = (lengths[1].mean() * weight + 220) / (lengths[0].mean() * weight + 200)
@@ -82,11 +97,13 @@ class Aligner:
             band, self._priors, lambda shape: content[shape] + (times(shape) if times else 0)
         )
         cells = band.cell(*np.array([(link.sources.stop, link.targets.stop) for link in links]).T)
-        evidence = []
+        evidence, back = [], self._evidence_back(links)
         for k, (link, cell) in enumerate(zip(links, cells, strict=True)):
             goes_on = k and not all(link.shape) and links[k - 1].shape == link.shape
-            own = content[link.shape][cell] if all(link.shape) else 0
-            evidence.append(0 if goes_on else max(-3, own + np.log(self._priors[link.shape])))
+            own = content[link.shape][cell] + back[k] if all(link.shape) else 0
+            own += max(-3, np.log(self._priors[link.shape]))
+            is_label = link.shape == (1, 1) and self._is_label[link.sources[0]]
+            evidence.append(0 if goes_on else max(own, -_LABEL_DOUBT if is_label else -_MOST_DOUBT))
         return [
             link._replace(confidence=float(link.confidence * related))
             for link, related in zip(links, _related(evidence), strict=True)
@@ -97,6 +114,8 @@ class Aligner:
         if not (sure := [link for link in links if link.confidence >= SURE]):
             return
         self._words.learn(sure)
+        if self._back:
+            self._back.learn([Link(link.targets, link.sources) for link in sure])
         source = np.diff(self._before[0])[[n for link in sure for n in link.sources]].sum()
         target = np.diff(self._before[1])[[n for link in sure for n in link.targets]].sum()
         self._ratio = (target + 200 * self._ratio) / (source + 200)
@@ -118,8 +137,22 @@ class Aligner:
             sources, targets = shape
             words = sum(hits[sources - 1, row] for row in rows[:targets])
             words = words + _last(misses, band.target, targets)
+            words = np.logaddexp(words, _FREE * targets)
             found[shape] = (words + self._lengths(band, shape)).astype(np.float32)
         return found
+
+    def _evidence_back(self, links: Sequence[Link]) -> np.ndarray:
+        """For each link, whether the words of its sources are found in its targets."""
+        if not self._back:
+            return np.zeros(len(links))
+        owners, ends, spans = np.repeat(
+            [(k, link.targets.stop, len(link.targets)) for k, link in enumerate(links)],
+            [len(link.sources) for link in links],
+            axis=0,
+        ).T
+        sources = np.arange(len(owners))
+        words = self._back.hits(ends, sources, _LONGEST)[spans - 1, sources] + self._back.misses()
+        return np.bincount(owners, np.logaddexp(words, _FREE), len(links))
 
     def _lengths(self, band: Band, shape: Shape) -> np.ndarray:
         """As Gale and Church (1993), but with room for free translations, and against chance."""

@@ -1,20 +1,18 @@
 """The numbers, names, marks and words that a sentence shares with its translation."""
 
-import re
-import unicodedata
+import collections
 from collections.abc import Sequence
 
 import numpy as np
 
+from tfpronoun.pairing import dictionary
 from tfpronoun.pairing.lattice import Link
+from tfpronoun.pairing.stems import stems
 
-_WORD = re.compile(r"\d+|[^\W\d]+|[?!♪(\[]")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_SPELLING = str.maketrans("kzy", "cci")
-_STEM = 5
-_MOST_WORDS = 100
 _MOST_LINKS = 4_000
 """To learn from."""
+_USUAL_WORDS = 200
+"""How common a word usually is counts as much as so many words of the source."""
 _SIGNIFICANT = 7.0
 """The log-likelihood ratio from which two words that occur together count as translations."""
 
@@ -22,20 +20,41 @@ _SIGNIFICANT = 7.0
 class Words:
     """For each word of the targets, the source word that it calls for, and how reliably."""
 
-    def __init__(self, sources: Sequence[str], targets: Sequence[str]) -> None:
+    def __init__(
+        self, sources: Sequence[str], targets: Sequence[str], languages: Sequence[str | None]
+    ) -> None:
         ids: dict[str, int] = {}
+        sides = [[stems(text) for text in side] for side in (sources, targets)]
         self.sources, self.targets = (
-            [np.array([ids.setdefault(s, len(ids)) for s in _stems(text)], int) for text in side]
-            for side in (sources, targets)
+            [np.array([ids.setdefault(s, len(ids)) for s in own], int) for own in side]
+            for side in sides
         )
+        shared = set().union(*sides[0])
+        known = dictionary.entries(shared, set().union(*sides[1]), *languages)
+        translations = collections.defaultdict(list)
+        for stem, entry in known.items():
+            for partner in entry.partners:
+                translations[partner].append(ids[stem])
+        self._offered = [
+            np.array(sorted({k for s in own for k in (ids[s], *translations.get(s, ()))}))
+            for own in sides[0]
+        ]
+        """Each source's own words, and the words of the targets that translate them."""
         self._stride = len(sources) + 8
         sizes = [len(own) for own in self.sources]
         self._before = np.append(0, np.cumsum(sizes))
-        words, owners = np.concatenate(self.sources), np.repeat(range(len(sources)), sizes)
+        words = np.concatenate(self._offered)
+        owners = np.repeat(range(len(sources)), [len(own) for own in self._offered])
         self._places = np.sort(np.append(words * self._stride + owners, -self._stride))
         counts = np.bincount(words, minlength=len(ids))
-        self._rate = (counts + 0.2) / (len(words) + 1)
-        self._usual = np.array([_reliability(stem, counts[k] > 0) for stem, k in ids.items()])
+        entries = [known.get(stem, dictionary.UNKNOWN) for stem in ids]
+        weights = _USUAL_WORDS * np.array([stem in known for stem in ids])
+        expected = weights * np.array([entry.rate for entry in entries])
+        self._rate = (counts + 0.2 + expected) / (sum(sizes) + 1 + weights)
+        self._usual = np.maximum(
+            [_reliability(stem, stem in shared) for stem in ids],
+            [entry.reliability for entry in entries],
+        )
         self._partner, self._reliable = np.arange(len(ids)), self._usual
 
     def anchors(self) -> list[tuple[int, int]]:
@@ -87,9 +106,12 @@ class Words:
         room = np.bincount(np.concatenate(targets), rooms, size) / np.maximum(seen, 1)
         luck = -seen[word] * np.expm1(-self._rate[partner] * room[word])
 
-        beyond = np.zeros(size)
-        beyond[word[word == partner]] = (together - luck)[word == partner]
+        offered = (np.concatenate([self._offered[n] for n in link.sources]) for link in links)
+        met = [
+            k for o, t in zip(offered, targets, strict=True) for k in t[(t[:, None] == o).any(1)]
+        ]
         chances = seen * np.exp(-self._rate * room)
+        beyond = np.maximum(np.bincount(np.array(met, int), minlength=size) - (seen - chances), 0)
         # One occurrence is left out, so that a link does not vouch for itself.
         estimate = (beyond + 3 * self._usual) / (chances + 3)
         reliable = np.where((self._usual > 0) & (seen > 1), estimate, self._usual)
@@ -101,13 +123,6 @@ class Words:
         for k in np.flatnonzero(is_new)[np.argsort(strength[is_new])]:
             self._partner[word[k]], reliable[word[k]] = partner[k], share[k]
         self._reliable = np.clip(reliable, 0, 0.9)
-
-
-def _stems(text: str) -> list[str]:
-    """Spelt so that *Oktober* meets *October*."""
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.lower())).replace("ph", "f")
-    stems = dict.fromkeys(word[:_STEM] for word in _WORD.findall(plain.translate(_SPELLING)))
-    return [*stems, *([] if "?" in stems else ["."])][:_MOST_WORDS]
 
 
 def _reliability(stem: str, is_in_source: bool) -> float:
