@@ -130,6 +130,7 @@ SPELLINGS = [
     'domain "messages"\nmsgid "They left."\nmsgstr "Ils sont allés."\n',
     '#msgid "A"\n#!x\n#= y\n# a\\\nb\nmsgid "They left."\nmsgstr "Ils sont allés."\n',
     'msgid "They left." msgid_plural "They left."\nmsgstr [ 0 ] "Ils sont allés."\n',
+    'msgid "They left."\nmsgstr "Ils sont all\\303" "\\251s."\n',
     '#~msgid "A"\n#~msgstr "B"\nmsgctxt ""\nmsgid "They left."\fmsgstr "Ils sont allés."\r\n',
 ]
 
@@ -148,9 +149,10 @@ def test_a_keyword_out_of_place_is_refused(tmp_path, entry):
         texts(tmp_path, HEADER + entry)
 
 
-REAL_TAGS = ["<b>", "</b>", "<br/>", "<x-y>", "</1>", '<a href="/a">', "<font color=#fff>"]
+REAL_TAGS = ["<b>", "</b>", "<br/>", "<x-y/>", "</1>", '<a href="/a">', "<font color=#fff>"]
 PHRASE_CODES = ["{1>", "<1}", "{b>", "<b}", "{2}"]
 NOT_TAGS = ["<", ">", "<{} ", " {}>", "<{}, ", "<3 ", "[{}]", "{{{} {} ", "&", "~", "_", "*", "% "]
+NOT_TAGS += ["<{}>", "B<{}>", "\\f", "§", "^1", "[1m", "''", "\\", "@", "<!-- {} -->"]
 NOT_TAGS += ["<{} {}>", "<!", "/", "|", "#", "= ", "$", "`", "<rt ", "-", "'", '"', " ", " ", ", "]
 
 
@@ -217,6 +219,10 @@ def test_an_access_key_hides_no_agreement(tmp_path, kind, key, form):
     ("kind", "targets"),
     [
         ("po", ["Ils sont %s."]),
+        ("po", ["Ils sont :state."]),
+        ("po", ["Ils {verb} descendus."]),
+        ("po", ["Ils sont des-\ncendus."]),
+        ("text", ["Ils sont des*cen*dus."]),
         ("po", ["Ils ne sont pas {state}, hélas."]),
         ("po", ["I~ls sont descendus."]),
         ("po", ["Ils sont des^cendus."]),
@@ -240,6 +246,54 @@ def test_what_is_not_all_seen_is_not_corrected(tmp_path, kind, targets):
     review = check(*save(tmp_path, *written))
     assert [finding.obstacle for finding in review.findings] in (["markup"], ["agreement"])
     assert fixed(review, tmp_path).decode() == written[-1]
+
+
+UNKNOWN = ["B<{}>", "<{}>", r"\fB{}\fR", "§a{}§r", "^1{}^7", "%s{}%s", "\x1b[1m{}\x1b[0m", "''{}''"]
+UNKNOWN += ["={}=", "({})", "\ue000{}\ue001", r"\emph{{{}}}", "‹b›{}‹/b›", "<%= a %> {}", r"\c1{}"]
+
+
+@pytest.mark.parametrize("kind", ["text", "srt", "po", "xliff1"])
+@pytest.mark.parametrize("form", UNKNOWN)
+def test_around_any_word_markup_gives_a_whole_correction_or_none(tmp_path, kind, form):
+    def written(n, *sides):
+        sides = [side.split() for side in ("They have left", *sides)]
+        pair = [" ".join([*own[:n], form.format(own[n]), *own[n + 1 :]]) + "." for own in sides]
+        return FORMATS[kind]([COWS, pair])
+
+    for n in range(3):
+        review = check(*save(tmp_path, *written(n, "Ils sont partis")))
+        (finding,) = review.findings
+        expected = written(n, "Ils sont partis" if finding.obstacle else "Elles sont parties")
+        assert fixed(review, tmp_path).decode() == expected[-1]
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_tag_within_a_word_hides_nothing(tmp_path, kind):
+    def written(target):
+        return FORMATS[kind]([COWS, ("They have left.", target)])
+
+    review = check(*save(tmp_path, *written("Il<u>s</u> sont par<b>t</b>is.")))
+    assert fixed(review, tmp_path).decode() == written("Elle<u>s</u> sont par<b>t</b>ies.")[-1]
+
+
+def test_a_caption_that_grows_is_corrected_in_every_cue(tmp_path):
+    def written(first, one, two, three, four):
+        cues = [one, f"{one} {two}", f"{one} {two}\n{three}", f"{one} {two}\n{three} {four}"]
+        cues += [f"{three} {four}\n2024."]
+        return srt([first, *cues], [(0, 3), *((4 + n / 2, 4.5 + n / 2) for n in range(5))])
+
+    source = written(COWS[0], "They", "have", "left", "in")
+    review = check(*save(tmp_path, source, written(COWS[1], "Ils", "sont", "partis", "en")))
+    assert review.pronouns == 1
+    assert fixed(review, tmp_path).decode() == written(COWS[1], "Elles", "sont", "parties", "en")
+
+
+@pytest.mark.parametrize(("file", "is_unrelated"), [("a.html", False), ("b.html", True)])
+def test_a_unit_from_another_source_file_is_no_context(tmp_path, file, is_unrelated):
+    group = '<context-group><context context-type="sourcefile">{}</context></context-group>'
+    text = xliff1([COWS, COWS]).replace("</trans-unit>", group + "</trans-unit>")
+    (pairs,) = reading.read(*save(tmp_path, text.format("a.html", file))).documents
+    assert [pair.is_unrelated for pair in pairs] == [False, is_unrelated]
 
 
 @pytest.mark.parametrize("target", ["Ils sont dans %s.", "Ils sont %d.", "Ils vont à {2}"])

@@ -69,10 +69,12 @@ def test_a_catalogue(tmp_path):
         ("They left.", "Ils sont .", None),
         ("They sleep.", "", Skip.UNTRANSLATED),
     ]
-    copy = fixed(tfpronoun.check(Sure("elles"), path), tmp_path).decode("iso-8859-15")
+    copy = fixed(tfpronoun.check(Sure("elles"), path, unsafe_fixes=True), tmp_path).decode(
+        "iso-8859-15"
+    )
     entries = polib.pofile(copy)
     assert entries[0].msgstr_plural[1] == 'Dis "oui",\n_Elles sont <b>tombées</b>, %d.'
-    assert [entry.msgstr for entry in entries[1:3]] == ["Ils ont couru.", "Elles sont {grand}."]
+    assert [entry.msgstr for entry in entries[1:3]] == ["Ils ont couru.", "Ils sont {grand}."]
     assert copy.count("\n") == CATALOGUE.count("\n")
 
 

@@ -47,8 +47,8 @@ def test_an_untranslatable_unit_is_context_and_changes_no_id(tmp_path):
 
 
 def test_a_stale_target_is_not_judged():
-    review = tfpronoun.check(Sure("elle"), *case("xliff-states", "needs-translation.xlf"))
-    assert review.pronouns == 0 and [one.found for one in review.unchecked] == ["Il"]
+    with pytest.raises(tfpronoun.InputError, match="outdated"):
+        tfpronoun.check(Sure("elle"), *case("xliff-states", "needs-translation.xlf"))
 
 
 def one_two(unit="", target="", text="{}", after="", group=""):

@@ -12,17 +12,32 @@ from tfpronoun.languages.base import Language
 _LETTER = r"[^\W\d_]"
 _SIGN = r"[\[\]{}<>\\|~^`$%&#@_]"
 _UNKNOWN_MARKUP = re.compile(rf"{_SIGN}{_LETTER}|{_LETTER}{_SIGN}|[\[{{<⟦]\W?\d+\W?[\]}}>⟧]")
+_BROKEN_WORD = re.compile(
+    rf"{_LETTER}(?:- (?!(?:et|ou|und|oder|bzw)\b)|(?:(?!<br)(?:{inline.TAG.pattern})|\*)++)[a-zà-ÿ]"
+)
+"""By a hyphen at the end of a line, by a tag or by emphasis."""
+_SYMBOL = re.compile(r"[^\w\s,;:.!?…'’-]|_|(?<!\w)['’]|['’](?!\w)")
+_GROUP = re.compile(
+    r"[$%#]?(?:\{[^{}]*\}+|<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)|‹[^‹›]*›|【[^【】]*】)|(?<=_)\d+(?=_)"
+    rf"|{inline.PLACEHOLDER.pattern}"
+)
+"""What may be a code as a whole."""
 _CLAUSE_START = re.compile(r".*[,;:.!?…] ")
 _CLAUSE_END = re.compile(r"[;:.!?](?: |$)|$")
 _SENTENCE_END = re.compile(r"[.!?] \W*[A-ZÀ-Ý]")
 _VARIABLE = re.compile(
     rf"(?!%[\d$.]*l*[dfiu]){inline.PLACEHOLDER.pattern}|<(?:x|ph)\b|(?<!br)(?<!br )/(?:>|&gt;)"
+    r"|\$\d|(?<= ):[a-z]\w+"
 )
 """What may stand for a word. A number agrees with nothing."""
 _OPEN_END = re.compile(r" ?(?::|\.\.\.|…)$|(?<=[\w,])$")
 _DOTS = ("...", "…")
 _PARTICIPLES = {"il": "parti", "elle": "partie", "ils": "partis", "elles": "parties"}
 """Each is tried in a gap of the sentence, to see whether a word there would agree."""
+_GAP = 9
+"""Characters: any of the words that are tried fits, with a space on either side."""
+_VERBS = {"il": "est", "elle": "est", "ils": "sont", "elles": "sont"}
+"""Each is tried there too, to see whether a later word would then agree."""
 
 
 class Hidden:
@@ -45,22 +60,40 @@ class Hidden:
     def may_agree(self, sentence: Sentence, word: int) -> bool:
         """Whether a correction of this pronoun could be only half of one."""
         text, (start, end) = sentence.target.text, sentence.target.spans[word]
-        plain = inline.PLACEHOLDER.sub(lambda found: " " * len(found[0]), inline.blanked(text))
+        plain = _blanked(inline.PLACEHOLDER, inline.blanked(text))
         before, after = _CLAUSE_START.match(plain, 0, start), _CLAUSE_END.search(plain, end)
-        clause = plain[before.end() if before else 0 : after.start() if after else None]
+        clause = slice(before.end() if before else 0, after.start() if after else None)
         is_first, is_last = (
             not re.search(r"\w", plain[:start]),
             not _SENTENCE_END.search(plain, end),
         )
         more = self._following.get(sentence.passage.ends[-1]) if is_last else None
-        if _UNKNOWN_MARKUP.search(clause) or (more and _runs_on(text, more)):
+        if _UNKNOWN_MARKUP.search(plain[clause]) or _BROKEN_WORD.search(text[clause]):
+            return True
+        if more and _runs_on(text, more):
             return True
         if is_first and sentence.passage.starts[0] in self._taken_up:
             return True
+        if self._symbols_hide(sentence, word):
+            return True
         # Captions and verse may start every line with a capital.
-        if more and self._agreeing(sentence, word, f"{plain} {more.lower()}", len(plain)):
+        if more and any(
+            at > len(plain) for at in self._agreeing(sentence, word, f"{plain} {more.lower()}")
+        ):
             return True
         return any(self._agrees_at(sentence, word, plain, at) for at in self._gaps(sentence, end))
+
+    def _symbols_hide(self, sentence: Sentence, word: int) -> bool:
+        """Whether more words agree without the symbols, or without what they enclose."""
+        text, (start, end) = sentence.target.text, sentence.target.spans[word]
+        seen = inline.blanked(text)
+        readings = {_blanked(_SYMBOL, one) for one in (seen, _blanked(_GROUP, seen))}
+        readings.add(_blanked(_SYMBOL, inline.blanked(_blanked(_GROUP, text))))
+        return any(
+            self._agreeing(sentence, word, one[:start] + text[start:end] + one[end:])
+            - self._agreeing(sentence, word, seen)
+            for one in readings - {seen}
+        )
 
     def _gaps(self, sentence: Sentence, start: int) -> Iterator[int]:
         """Where a variable stands as a word, and where the sentence breaks off."""
@@ -75,20 +108,26 @@ class Hidden:
             yield found.start()
 
     def _agrees_at(self, sentence: Sentence, word: int, plain: str, at: int) -> bool:
-        participle = _PARTICIPLES.get(sentence.target.at(word))
-        if participle is None:
+        if (pronoun := sentence.target.at(word)) not in _PARTICIPLES:
             return False
-        index = len(self._language.split(plain[:at]).forms)
-        filled = f"{plain[:at]} {participle} {plain[at:]}"
+        without, with_participle, with_verb = (
+            self._agreeing(sentence, word, f"{plain[:at]} {filler:{_GAP - 1}}{plain[at:]}")
+            for filler in ("", _PARTICIPLES[pronoun], _VERBS[pronoun])
+        )
         # If a word that agrees follows the gap, the gap is not the predicate's place.
-        with_it, without = (self._agreeing(sentence, word, text, at) for text in (filled, plain))
-        return index in with_it - without
+        is_followed = any(not plain[at : later - _GAP].strip() for later in without if later > at)
+        return (at + 1 in with_participle and not is_followed) or bool(with_verb - without)
 
-    def _agreeing(self, sentence: Sentence, word: int, text: str, start: int) -> set[int]:
-        """The words of this text, from a character on, that surely agree with the pronoun."""
-        words = self._language.split(text)
-        found = self._language.dependents(words, word, sentence.source)
-        return {one.word for one in found if one.forms and words.spans[one.word][0] >= start}
+    def _agreeing(self, sentence: Sentence, word: int, text: str) -> set[int]:
+        """Where the words that agree with the pronoun start, in one reading of the sentence."""
+        words, start = self._language.split(text), sentence.target.spans[word][0]
+        index = next((n for n, span in enumerate(words.spans) if span[0] == start), None)
+        found = () if index is None else self._language.dependents(words, index, sentence.source)
+        return {words.spans[one.word][0] for one in found if one.forms}
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda found: " " * len(found[0]), text)
 
 
 def _runs_on(text: str, following: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pysubs2.time import timestamp_to_ms
 
-from tfpronoun.formats import passage
+from tfpronoun.formats import passage, sentences
 from tfpronoun.formats.bitext import Mark
 from tfpronoun.formats.cues import Cue
 from tfpronoun.formats.passage import Passage
@@ -42,6 +42,7 @@ class Event(NamedTuple):
 
 
 Repeat = tuple[Passage, Passage]
+_Timed = tuple[Event, int, int]
 
 
 def time(text: str) -> tuple[str, int] | None:
@@ -66,6 +67,8 @@ def cues(events: Sequence[Event]) -> tuple[list[Cue], list[Repeat]]:
         if first is not event:
             repeats += [(a.text, b.text) for a, b in zip(first.lines, event.lines, strict=True)]
     timed = [entry for entry in timed if layers[(*entry[1:], *_texts(entry[0].lines))] is entry[0]]
+    timed, parts = _grown(timed)
+    repeats += parts
 
     found: list[Cue] = []
     shown: list[Line] = []
@@ -77,10 +80,45 @@ def cues(events: Sequence[Event]) -> tuple[list[Cue], list[Repeat]]:
             text = passage.join(line.text for line in own)
             voice = voice or (found[-1].voice if found else "")  # A speaker is often named once.
             found.append(Cue(event.mark, start, end, event.offset, text, voice))
-    return found, repeats
+    return found, _from_the_first(repeats)
 
 
-def _rolled(timed: list[tuple[Event, int, int]]) -> Iterator[int]:
+def _grown(timed: list[_Timed]) -> tuple[list[_Timed], list[Repeat]]:
+    """A caption that grows word by word is its last showing, from the start of its first."""
+    kept: list[_Timed] = []
+    repeats: list[Repeat] = []
+    for event, start, end in reversed(timed):
+        if kept and start < kept[-1][1] <= end + _FLASH and _grows(event.lines, kept[-1][0].lines):
+            whole, _, until = kept.pop()
+            repeats += [(a.text, b.text) for a, b in zip(whole.lines, event.lines, strict=False)]
+            kept.append((whole, start, until))
+        else:
+            kept.append((event, start, end))
+    return kept[::-1], repeats
+
+
+def _grows(part: list[Line], whole: list[Line]) -> bool:
+    """Whether the last line is unfinished, and the other cue has all of it and more."""
+    (*same, last), texts = _texts(part), _texts(whole)
+    if len(texts) <= len(same) or texts[: len(same)] != same or sentences.is_complete(last, ""):
+        return False
+    rest = texts[len(same)].removeprefix(last)
+    is_longer = rest != texts[len(same)] and rest[:1] in (" ", ",", ".", "?", "!")
+    return is_longer and part[0].voice == whole[0].voice
+
+
+def _from_the_first(repeats: list[Repeat]) -> list[Repeat]:
+    """A repeat of a repeat is one of the line that is checked, as far as it goes."""
+    origins = {again.starts[0]: first for first, again in repeats}
+    resolved = []
+    for first, again in repeats:
+        while first.starts[0] in origins:
+            first = origins[first.starts[0]]
+        resolved.append((first[: len(again.text)], again))
+    return resolved
+
+
+def _rolled(timed: list[_Timed]) -> Iterator[int]:
     """For each event, how many of its first lines are still there from the one before."""
     counts = [0] * bool(timed) + [
         _carried(_texts(before.lines), _texts(event.lines)) if since <= start <= end + _ROLL else 0

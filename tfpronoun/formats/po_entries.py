@@ -16,6 +16,8 @@ _TOKEN = re.compile(
     rf'|"(?P<string>(?:[^"\\\n]|{_JOINED_LINE}|\\.)*+)"'
 )
 _ESCAPE = re.compile(rf"{_JOINED_LINE}|(?:\\[0-7]{{1,3}}|\\x[0-9A-Fa-f]+)+|\\.")
+_BYTES = re.compile("[\udc80-\udcff]+")
+"""Those of one letter may be escaped in two strings."""
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _FOLLOWS = {
     "": ("domain", "msgctxt", "msgid"),
@@ -94,10 +96,13 @@ def _entry(original: Original, comments: list[str], parts: dict[str, list[Passag
         if not re.match(r"\\([0-7]|x.)", escape):
             return _CONTROLS.get(escape[1], escape[1])
         codes = [int(c[1:], 16) if c[0] == "x" else int(c, 8) for c in escape.split("\\")[1:]]
-        return bytes(code % 256 for code in codes).decode(original.encoding, "replace")
+        return bytes(code % 256 for code in codes).decode("ascii", "surrogateescape")
+
+    def decode(run: str) -> str:
+        return run.encode("ascii", "surrogateescape").decode(original.encoding, "replace")
 
     strings = {
-        key: passage.concatenate(part.sub(_ESCAPE, unescape) for part in own)
+        key: passage.concatenate(part.sub(_ESCAPE, unescape) for part in own).sub(_BYTES, decode)
         for key, own in parts.items()
     }
     return Entry(comments, strings)

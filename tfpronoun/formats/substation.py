@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pysubs2.formats.substation import EVENT_FIELDS, SECTION_HEADING
 
-from tfpronoun.formats import events
+from tfpronoun.formats import events, inline
 from tfpronoun.formats.bitext import Mark
 from tfpronoun.formats.events import Event, Line
 from tfpronoun.formats.original import Original
@@ -54,6 +54,7 @@ def _event(line: Passage, fields: list[str], number: int) -> Event:
     spoken = line[len(line.text) - len(text) :] if is_whole else line[line.text.rfind(",,") + 1 :]
     is_placed = _PLACED.search(spoken.text) is not None
     spoken = spoken.sub(_DRAWING, "").sub(_OVERRIDE, "")
+    spoken = inline.with_whole_words(spoken)
     lines = (part.sub(_HARD_SPACE, " ").cleaned() for part in events.lines(spoken, _BREAK))
     voice = named.get("name", named.get("actor", "")).strip()
     mark = Mark(number, start[0] if start else None)

@@ -1,5 +1,6 @@
 """XLIFF 1.2 and 2.x. Each `<file>` is a document."""
 
+import dataclasses
 import re
 from collections.abc import Container, Iterator
 
@@ -41,7 +42,7 @@ def read(original: Original) -> Bitext:
         units = list(file.iter("{*}trans-unit", "{*}unit"))
         marks += [(tree.spans[unit].start, Mark(unit=unit.get("id"))) for unit in units]
         locked += [span for unit in units for span in xliff_marks.locked(tree, unit)]
-        documents.append([pair for unit in units for pair in _pairs(tree, unit, languages)])
+        documents.append(list(_document(tree, units, languages)))
         if embedded := [pair for unit in units for pair in _embedded(tree, unit, languages)]:
             documents.append(embedded)
     pairs = [pair for document in documents for pair in document]
@@ -59,6 +60,17 @@ def _languages(tree: Tree, files: list[Element]) -> _Languages:
                 raise tree.error(f"its {key} is {own}, after {first}; check one at a time", file)
             stated[side] = stated[side] or own
     return stated[0], stated[1]
+
+
+def _document(tree: Tree, units: list[Element], languages: _Languages) -> Iterator[Pair]:
+    """A catalogue of a program's messages may say which of its files each comes from."""
+    before: set[str] = set()
+    for unit in units:
+        own = xliff_marks.source_files(unit)
+        is_unrelated = bool(own and before) and own.isdisjoint(before)
+        for n, pair in enumerate(_pairs(tree, unit, languages)):
+            yield dataclasses.replace(pair, is_unrelated=is_unrelated and n == 0)
+        before = own
 
 
 def _pairs(tree: Tree, unit: Element, languages: _Languages) -> Iterator[Pair]:
@@ -129,11 +141,10 @@ def _parts(tree: Tree, element: Element, without: Container[Element]) -> Iterato
         elif kind in _STAND_ALONE:
             yield Passage.standing_for(span.start, span.end, inline.GAP)
         elif kind in _CODES:
-            code = inline.TAG.fullmatch(child.text or "")
-            yield Passage.standing_for(span.start, span.end, code[0] if code else "<g>")
+            yield Passage.standing_for(span.start, span.end, inline.bare_tag(child.text or ""))
         elif not (child in without or xliff_marks.is_deleted(child)):
             is_empty = span.content_start == span.end and kind not in _MARKERS
-            tag = f"<{kind}/>" if is_empty else f"<{kind}>"
+            tag = inline.bare_tag(f"<{kind}/>" if is_empty else f"<{kind}>")
             yield Passage.standing_for(span.start, span.content_start, tag)
             yield from _parts(tree, child, without)
             yield Passage.standing_for(span.content_end, span.end, tag)

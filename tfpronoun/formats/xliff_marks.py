@@ -1,5 +1,6 @@
 """What an XLIFF file says of its text, by the standard or in the way of Trados, memoQ or Phrase."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -27,6 +28,13 @@ def is_stale(target: Element | None) -> bool:
     """Whether the source has changed since this was its translation, and not a machine's draft."""
     own = {} if target is None else attributes(target)
     return own.get("state") == "needs-translation" and own.get("state-qualifier") not in _MACHINE
+
+
+def source_files(unit: Element) -> set[str]:
+    """The files of the program in which a message stands, as Angular and gettext's tools say."""
+    places = unit.findall("{*}context-group/{*}context[@context-type='sourcefile']")
+    places += unit.findall("{*}notes/{*}note[@category='location']")
+    return {re.sub(r":[\d,]+$", "", (place.text or "").strip()) for place in places}
 
 
 def holders(unit: Element) -> list[Element]:
