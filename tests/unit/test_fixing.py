@@ -1,17 +1,26 @@
 """Case, elision and agreement, when one pronoun takes another's place."""
 
 import random
+import re
 
 import numpy as np
 import pytest
 
 import tfpronoun
 from tests.checking import FORMATS, Sure, fixed, save, srt
+from tests.helpers import ROOT
 from tfpronoun.checking.check import check_bitext
 from tfpronoun.checking.fit import Survey
 from tfpronoun.checking.fix import choices
-from tfpronoun.formats import reading
+from tfpronoun.core.tasks import OTHER, Task
+from tfpronoun.formats import links, reading
 from tfpronoun.formats.original import Original, apply
+
+
+@pytest.fixture(autouse=True)
+def every_pair_is_sure(monkeypatch):
+    """Most sources here only supply a pronoun, and do not mean what their targets do."""
+    monkeypatch.setattr(links, "SURE", 0.0)
 
 
 def corrected(folder, source, target, answer, task="en-fr"):
@@ -38,7 +47,7 @@ GENDERS = [
     ("Ils sont égaux tous les jours.", "Elles sont égales tous les jours."),
     ("Ils se sont parlé.", "Elles se sont parlé."),
     ("Ils les ont vus.", "Elles les ont vus."),
-    ("Ils sont des amis, et Luc est parti.", "Elles sont des amis, et Luc est parti."),
+    ("Ils sont des élèves, et Luc est parti.", "Elles sont des élèves, et Luc est parti."),
     ("Ils nous aident à être heureux.", "Elles nous aident à être heureux."),
     ("Il a été détruit.", "Elle a été détruite."),
     ("Il est grand, n'est-ce pas ?", "Elle est grande, n'est-ce pas ?"),
@@ -61,6 +70,16 @@ GENDERS = [
     ("Il est le plus actif.", "Elle est la plus active."),
     ("Il est debout.", "Elle est debout."),
     ("Va-t-il être prêt ?", "Va-t-elle être prête ?"),
+    ("Ils n'ont pas l'air très contents.", "Elles n'ont pas l'air très contentes."),
+    ("Il est tout neuf.", "Elle est toute neuve."),
+    ("Il est bleu marine.", "Elle est bleu marine."),
+    ("Il coûte cher.", "Elle coûte cher."),
+    ("Il fait partie du lot.", "Elle fait partie du lot."),
+    ("Il éclaire tout le salon.", "Elle éclaire tout le salon."),
+    ("Il a une poignée cassée et un pied tordu.", "Elle a une poignée cassée et un pied tordu."),
+    ("Il ne contient rien de nouveau.", "Elle ne contient rien de nouveau."),
+    ("Ils ont besoin de plus de place.", "Elles ont besoin de plus de place."),
+    ("Ils sont descendus à la rivière.", "Elles sont descendues à la rivière."),
 ]
 
 
@@ -95,6 +114,13 @@ def test_agreement_goes_with_the_gender_both_ways(tmp_path, masculine, feminine)
             "Sie verlor ihren Deckel.",
         ),
         ("en-de", "It has his lid.", "Es hat seinen Deckel.", "sie", "Sie hat seinen Deckel."),
+        (
+            "en-de",
+            "It denies the city its right.",
+            "Er verweigert der Stadt ihr Recht.",
+            "es",
+            "Es verweigert der Stadt ihr Recht.",
+        ),
         ("de-en", "Sie wäscht sich.", "It washes itself.", "she", "She washes herself."),
     ],
 )
@@ -118,6 +144,13 @@ def test_case_and_elision(tmp_path, task, source, target, answer, expected):
         ("en-de", "The dog ate it.", "Der Hund hat es gefressen.", "er", "verb"),
         ("en-de", "They say so.", "Man sagt das.", "sie", "verb"),
         ("en-de", "They say so.", "Sie sagen das.", "man", "verb"),
+        (
+            "en-de",
+            "It is a tree that sheds its leaves.",
+            "Er ist ein Baum, der seine Blätter verliert.",
+            "sie",
+            "agreement",
+        ),
         ("de-en", "Sie sind da.", "She is here.", "they", "verb"),
         ("de-en", "Sie hat ihren Hut.", "It has its hat.", "she", "agreement"),
     ],
@@ -126,6 +159,77 @@ def test_what_would_break_is_only_reported(tmp_path, task, source, target, answe
     (finding,), copy = corrected(tmp_path, source, target, answer, task)
     assert finding.obstacle == obstacle and finding.mended is None
     assert copy == target
+
+
+def test_the_case_of_avoir_l_air_is_corrected_whole(tmp_path):
+    folder = ROOT / "tests/cases/fixing/avoir-l-air"
+    review = tfpronoun.check(Sure("ils"), folder / "en.txt", folder / "fr.txt")
+    assert fixed(review, tmp_path).decode().splitlines()[1] == "Ils ont l'air fatigués."
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Elles ont l'air d'être *fatiguées.",
+        "Elles passent pour *intelligentes.",
+        "Elles se disent *prêtes.",
+        "Elles rentrent des champs *épuisées.",
+        "Bien que *fatiguées, elles courent.",
+        "Elles mangent des pommes avant d'être *vendues.",
+        "Elles sont là où les enfants les ont *laissées.",
+        "Elles sont plus grandes que *belles.",
+        "Elles sont de bonnes *nageuses.",
+        "Elles en sont les *seules responsables.",
+        "Elles rentrent chez *elles.",
+        "Elles arrivent les *premières.",
+        "Elle est celle que j'ai *achetée.",
+        "Elle est la meilleure de *toutes.",
+        "Elle est en laine et *faite à la main.",
+        "Elle a par la suite été *envoyée.",
+        "Elle ne vaut pas la peine d'être *lancée.",
+        "Elle pèse une tonne une fois *remplie.",
+        "Il sera dans ce cas *remplacé.",
+        "Il est *fort utile.",
+        "Il tombe si on *le pousse.",
+        "Er ist *der beste.",
+        "Er ist *einer der besten.",
+        "Er ist ein *guter.",
+        "Er kam als *erster an.",
+        "Er, *der alles sah, fiel.",
+        "Er fällt, wenn man *ihn stößt.",
+        "Er hat *seinen Preis.",
+        "Er ist *seinerseits alt.",
+    ],
+)
+def test_a_word_that_no_rule_accounts_for_is_an_obstacle(tmp_path, marked):
+    target, word = marked.replace("*", ""), re.search(r"\*(\w+)", marked)[1]
+    old = re.search(r"\b(il|elles?|er)\b", target.lower())[0]
+    new = {"il": "elle", "elle": "il", "elles": "ils", "er": "sie"}[old]
+    source, task = "They do." if old == "elles" else "It does.", "en-de" if old == "er" else "en-fr"
+    (finding,), copy = corrected(tmp_path, source, target, new, task)
+    assert finding.obstacle == "agreement" and (word, None) in finding.agreement
+    assert copy == target
+
+
+@pytest.mark.parametrize(
+    ("language", "target", "classes"),
+    [
+        ("es", "Ellos están cansados de esperar en el campo.", ("ellos", "ellas")),
+        ("it", "Essi sono stanchi di aspettare nel campo.", ("essi", "esse")),
+        ("pt", "Eles estão cansados de esperar no campo.", ("eles", "elas")),
+    ],
+)
+def test_a_language_without_rules_of_agreement_is_never_rewritten(
+    tmp_path, language, target, classes
+):
+    model = Sure(classes[1])
+    model.task = Task(f"en-{language}", "en", language, (*classes, OTHER), ("they",))
+    paths = save(tmp_path, "They are tired of waiting in the field.", target)
+    review = tfpronoun.check(model, *paths, unsafe_fixes=True)
+    assert [(one.suggested.lower(), one.obstacle) for one in review.findings] == [
+        (classes[1], "verb")
+    ]
+    assert fixed(review, tmp_path).decode() == target
 
 
 def test_one_of_two_like_pronouns_is_not_corrected_alone(tmp_path):
@@ -214,7 +318,7 @@ def test_a_correction_is_whole_or_absent_and_brings_no_new_finding(tmp_path, kin
     assert [finding.id for finding in second.findings] == left
     assert 0 < len(left) < 20 < len(first.findings) and second.pronouns == first.pronouns
     whole = {wrong.rstrip("."): (right or "").rstrip(".") for wrong, right in plural}
-    for before, after in zip(first._fixes, second._fixes, strict=True):
+    for before, after in zip(first.fixes, second.fixes, strict=True):
         old, new = (fix.verdict.sentence.target.text.rstrip(".") for fix in (before, after))
         assert new == (whole[old] if before.corrected else old)
 
@@ -222,7 +326,7 @@ def test_a_correction_is_whole_or_absent_and_brings_no_new_finding(tmp_path, kin
 def test_each_choice_is_made_from_the_file_as_it_is(tmp_path):
     target = srt(["Puisqu'il est <i>grand</i>, il dort."])
     paths = save(tmp_path, srt(["As it is tall, it sleeps."]), target)
-    first, second = tfpronoun.check(Sure(lambda _: ["elle", "il"]), *paths)._fixes
+    first, second = tfpronoun.check(Sure(lambda _: ["elle", "il"]), *paths).fixes
     offered = {choice.verdict.candidate: choice for choice in choices(first)}
     assert next(iter(offered)) == "elle" and "il" not in offered and "OTHER" not in offered
     assert apply(offered["elle"].edits, target) == srt(["Puisqu'elle est <i>grande</i>, il dort."])

@@ -1,6 +1,5 @@
 """German."""
 
-import re
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -73,11 +72,12 @@ class German(Language):
         wanted = its + their * ("it" not in source.forms or "they" in source.forms)
         is_sure = not (their and "it" in source.forms)  # The `their` may be another noun's.
         found = doubts.possessives(words, "") if wanted else []
-        if found and is_sure and len(found) <= wanted and _OWNERS.isdisjoint(source.forms):
-            endings = ((k, re.sub("^(sein|ihr)", "", words.at(k))) for k in found)
-            return [Dependent(k, {"sein": f"sein{end}", "ihr": f"ihr{end}"}) for k, end in endings]
         stem = self.genders.get(words.at(index), "sein")
         own = doubts.possessives(words, stem)
+        is_sure &= not any(doubts.may_have_other_owner(words, index, k) for k in own)
+        if found and is_sure and len(found) <= wanted and _OWNERS.isdisjoint(source.forms):
+            endings = ((k, words.at(k).removeprefix(stem)) for k in own)
+            return [Dependent(k, {"sein": f"sein{end}", "ihr": f"ihr{end}"}) for k, end in endings]
         others = sum(map(source.forms.count, ("his",) if stem == "sein" else ("her", "your")))
         others += their * (stem == "ihr" and not wanted)
         return [Dependent(k, {stem: words.at(k)}) for k in own if its or len(own) > others]

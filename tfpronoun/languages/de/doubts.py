@@ -55,6 +55,13 @@ def possessives(words: Words, stem: str) -> list[int]:
     return [k for k in found if not de.is_polite(words, k)]
 
 
+def may_have_other_owner(words: Words, index: int, possessive: int) -> bool:
+    """Whether it is in another clause than the pronoun, and a noun comes before it there."""
+    first, last = sorted((index, possessive))
+    before = range(index + 1 if index < possessive else 1, possessive)
+    return "," in words.forms[first:last] and any(words.written(k).istitle() for k in before)
+
+
 def _is_bare_adjective(words: Words, k: int) -> bool:
     """As in `er kam als erster` and `er ist ein guter`."""
     before = words.at(k - 1)

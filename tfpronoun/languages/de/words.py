@@ -31,8 +31,8 @@ def has_noun(words: Words, index: int) -> bool:
         if words.written(k)[0].isupper():
             before = words.at(k - 1)
             return k == index + 1 or not before.isalpha() or bool(ADJECTIVE.fullmatch(before))
-        is_listed = word == "," and k > index + 1 and ADJECTIVE.fullmatch(words.at(k - 1))
-        is_listed = is_listed and words.at(k + 1)[-2:] == words.at(k - 1)[-2:]  # `alten, roten`
+        is_alike = words.at(k + 1)[-2:] == words.at(k - 1)[-2:]  # `alten, roten`
+        is_listed = word == "," and k > index + 1 and is_alike
         if not (word.isalnum() or is_listed or word in '-"„“»«%#'):
             return False
     return False

@@ -32,6 +32,7 @@ _PERSONS = {
     "m": re.compile(r"(frère|père|fil|garçon|homme|roi|maître|héro|mari|oncle|neveu|mâle)s?"),
     "f": re.compile(r"(s(œ|oe)ur|mère|fille|femme|reine|maîtresse|héroïne|tante|nièce|femelle)s?"),
 }
+_EITHER_GENDER = re.compile(r"(\w{3,}(able|iste)|élève|enfant|collègue)s?")
 _AVOIR = fr.AVOIR | word_set("""ai as avons avez avais avions aviez aurai auras aurons aurez aurais
     aurions auriez aie aies ayons ayez ayant eu""")
 _CLOSED = fr.NOT_ADJECTIVES | fr.ADVERBS | fr.CLITICS | fr.NUMBERS | _AVOIR
@@ -136,7 +137,7 @@ class Doubts:
         words, at = self._words, self._before(k)
         word, before = words.at(k), words.at(at)
         if fr.BEFORE_NOUN.fullmatch(word) and self._is_noun(k + 1):
-            return True
+            return not (_EITHER_GENDER.fullmatch(words.at(k + 1)) and self._is_named(at))
         if fr.VERB_PHRASES.fullmatch(f"{before} {word}"):
             return True
         if fr.BEFORE_NOUN.fullmatch(before) and words.at(self._before(at)) in _OPENS_PHRASE:
@@ -227,7 +228,7 @@ class Doubts:
                         return False
                     has_noun = not {"été", "être"} & set(passed[:-1]) and self._has_noun(at, start)
                     return has_noun or any(map(_is_finite, passed[:-1]))
-            elif word in fr.COORDINATORS or not word[:1].isalnum() or word in fr.SUBJECTS:
+            elif word in fr.COORDINATORS | (fr.SUBJECTS - _SUBJECTS) or not word[:1].isalnum():
                 break
             elif word.isdigit():
                 return bool(passed) and (any(map(_is_finite, passed)) or self._has_noun(at, start))

@@ -63,7 +63,7 @@ _FIXED_INVERTED = re.compile(rf"(\by (en )?a\w*( - t)?|\b{_FALLOIR}|s' agi\w+( -
 
 def adverbs(words: Words) -> set[int]:
     """The indices of the words that are adverbs, or parts of an adverbial phrase."""
-    found = set()
+    found: set[int] = set()
     for k, word in enumerate(words.forms):
         if phrase := ADVERB_PHRASES.match(" ".join(words.forms[k : k + 7])):
             found.update(range(k, k + len(phrase[0].split())))
