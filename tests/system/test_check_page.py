@@ -3,8 +3,10 @@
 import base64
 import gzip
 import hashlib
+import itertools
 import json
 import pathlib
+import shutil
 import threading
 
 import flask
@@ -14,7 +16,7 @@ from werkzeug.serving import make_server
 import tfpronoun
 from tests.browser import browser, tab  # noqa: F401
 from tests.checking import FORMATS, Sure, fixed, save, sides
-from tfpronoun.checking import episodes, page
+from tfpronoun.checking import episodes, page, season
 from tfpronoun.checking.rules import RULES
 from tfpronoun.checking.rules.verdict import Antecedent, Support, Verdict
 from tfpronoun.web import check_routes
@@ -349,7 +351,8 @@ def test_editing_a_line_keeps_the_other_decisions(browser, url):
         "rejected: Ils stays",
         "changed to elles",
     ]
-    assert "bien" in (result := corrected(browser))
+    result = corrected(browser)
+    assert "bien" in result
     check(browser, target=result)
     assert texts(browser, ".badge") == ["rejected: Ils stays"]
     check(browser, target=target.replace("vaches", "génisses"))
@@ -393,6 +396,31 @@ def test_the_index_leads_to_each_page_and_names_what_was_refused(browser, tmp_pa
     browser.click("a")
     browser.wait("#results")
     assert text(browser, "#summary") == "3 findings in 4 checked pronouns"
+
+
+def test_a_folder_goes_from_its_index_to_the_next_round(browser, tmp_path):
+    def check_folder(name, accepted=()):
+        plan = episodes.plan([str(tmp_path / "en")], [str(tmp_path / name)], html=str(pages))
+        outcome = season.check_all(season.Model(lambda _: Sure("elle")), plan, None, 0.5, accepted)
+        assert not outcome.errors
+        return [[finding.cue for finding in one.findings] for one in outcome.reviews]
+
+    pages, case = tmp_path / "pages", CASES / "reviewing" / "same-source-twice"
+    for folder in ("en", "fr", "next"):
+        (tmp_path / folder).mkdir()
+    for side, number in itertools.product(("en", "fr"), (1, 2)):
+        shutil.copy(case / f"{side}.srt", tmp_path / side / f"e{number}.{side}.srt")
+    assert check_folder("fr") == [[2, 4, 6, 8, 10]] * 2
+    for number, keys in [(1, "jjjr"), (2, "jar")]:
+        browser.open((pages / "index.html").as_uri())
+        browser.click(f"tbody tr:nth-child({number}) a")
+        browser.wait("#results")
+        assert text(browser, "#progress") == "5 left to decide"
+        browser.type(keys)
+        for name, content in map(browser.download, ("#download", "#save")):
+            (tmp_path / "next" / name).write_bytes(content)
+    saved = list((tmp_path / "next").glob("*.jsonl"))
+    assert check_folder("next", saved) == [[2, 4, 8, 10], [6, 8, 10]]
 
 
 @pytest.mark.parametrize(

@@ -157,7 +157,7 @@ def _patch(translation: Original, edits: Sequence[Edit]) -> dict[str, Any]:
 
 
 def _download_name(translation: Original) -> tuple[str, str]:
-    """The stem and the suffix. A file without a suffix gets its format's, to be known in a folder."""
+    """The stem and the suffix. A file without one gets its format's, to be known in a folder."""
     name = "translation" if translation.name == "-" else os.path.basename(translation.name)
     stem, suffix = os.path.splitext(identity.uncopied(re.sub(r"(?i)\.gz$", "", name)))
     if suffix:
