@@ -131,6 +131,7 @@ SPELLINGS = [
     '#msgid "A"\n#!x\n#= y\n# a\\\nb\nmsgid "They left."\nmsgstr "Ils sont allés."\n',
     'msgid "They left." msgid_plural "They left."\nmsgstr [ 0 ] "Ils sont allés."\n',
     'msgid "They left."\nmsgstr "Ils sont all\\303" "\\251s."\n',
+    '# a\rb\n# c\\\nmsgid is a word\nmsgid "They left."\nmsg\\\nstr "Ils sont allés."\n',
     '#~msgid "A"\n#~msgstr "B"\nmsgctxt ""\nmsgid "They left."\fmsgstr "Ils sont allés."\r\n',
 ]
 
@@ -320,6 +321,33 @@ def test_a_sign_is_apart_from_the_dialogue_and_is_checked(tmp_path, style, tags)
     ]
     review = check(*save(tmp_path, source, target), model=(model := Sure("elles")))
     assert review.pronouns == 2 and [one.context for one in model.seen][-1] == ""
+
+
+@pytest.mark.parametrize(
+    ("style", "text", "times"),
+    [
+        ("Default", r"{\pos(3,4)}Magasin", "0:00:07.00,0:00:08.00"),
+        ("Default", r"{\pos(3,4)}Défense d'entrer !", "0:00:05.00,0:00:09.00"),
+        ("Default", r"{\move(1,2,3,4)}Magasin", "0:00:03.00,0:00:04.00"),
+        ("Default", r"{\an8\fs40}MAGASIN", "0:00:03.00,0:00:04.00"),
+        ("Default", "MAGASIN", "0:00:05.00,0:00:09.00"),
+        ("Inscription", "Magasin.", "0:00:05.00,0:00:09.00"),
+    ],
+)
+def test_a_sign_is_known_by_its_looks_and_its_place_in_the_dialogue(tmp_path, style, text, times):
+    source, target = (
+        with_sign(lines, style, text, times).replace(",,{\\an8}", ",,")
+        for lines in ([COWS[0], "They went", "down."], [COWS[1], "Ils sont", "descendus."])
+    )
+    assert texts(tmp_path, source, target)[:2] == [COWS, ("They went down.", "Ils sont descendus.")]
+
+
+@pytest.mark.parametrize(
+    "cues", [["ILS SONT", "PARTIS !"], ["ILS", "sont partis."], ["Ils sont", "PARTIS"]]
+)
+def test_shouted_dialogue_is_dialogue(tmp_path, cues):
+    subtitles = srt([COWS[1], "Oui, hier.", "Ah bon ?", *cues])
+    assert len(reading.read(*save(tmp_path, subtitles, subtitles)).documents) == 1
 
 
 def test_a_sign_that_the_source_lacks_is_counted(tmp_path):

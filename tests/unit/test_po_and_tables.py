@@ -37,7 +37,7 @@ msgid "It fell."
 msgid_plural "They fell, %d."
 msgstr[0] "L'œuf est tomb\351."
 msgstr[1] ""
-"Dis \"oui\",\n_I"
+"Ah \"oui\",\n_I"
 "ls sont <b>tom"
 "bés</b>, %d."
 
@@ -64,7 +64,7 @@ def test_a_catalogue(tmp_path):
     assert bitext.languages == (None, "fr") and not bitext.notes
     assert [(pair.source.text, pair.target.text, pair.skip) for pair in bitext.documents[0]] == [
         ("It fell.", "L'œuf est tombé.", None),
-        ("They fell, .", 'Dis "oui", Ils sont tombés, .', None),
+        ("They fell, .", 'Ah "oui", Ils sont tombés, .', None),
         ("They left.", "Ils ont couru.", Skip.STALE),
         ("They left.", "Ils sont .", None),
         ("They sleep.", "", Skip.UNTRANSLATED),
@@ -73,7 +73,7 @@ def test_a_catalogue(tmp_path):
         "iso-8859-15"
     )
     entries = polib.pofile(copy)
-    assert entries[0].msgstr_plural[1] == 'Dis "oui",\n_Elles sont <b>tombées</b>, %d.'
+    assert entries[0].msgstr_plural[1] == 'Ah "oui",\n_Elles sont <b>tombées</b>, %d.'
     assert [entry.msgstr for entry in entries[1:3]] == ["Ils ont couru.", "Ils sont {grand}."]
     assert copy.count("\n") == CATALOGUE.count("\n")
 

@@ -92,7 +92,7 @@ def test_mac_roman_is_named_or_refused(tmp_path):
     for name in ("fr.srt", "with-e-grave.fr.srt"):
         with pytest.raises(tfpronoun.InputError, match=r"fr.srt:\d: .*--encoding"):
             tfpronoun.check(Sure("elles"), *case("mac-roman", "en.srt", name))
-    with pytest.raises(tfpronoun.InputError, match="neither Unicode nor Windows-1252"):
+    with pytest.raises(tfpronoun.InputError, match="not in Windows-1252"):
         texts(tmp_path, "They were tired.", FRENCH[2].encode("cp850"))
 
 

@@ -39,6 +39,8 @@ class Event(NamedTuple):
     style: str = ""
     is_placed: bool = False
     """Whether it has a place on the screen where dialogue does not usually stand."""
+    is_set_off: bool = False
+    """Whether tags move it to the top or give it another font, as they may for dialogue too."""
 
 
 Repeat = tuple[Passage, Passage]

@@ -38,7 +38,7 @@ _NAMES = (
 )
 _WORD = (
     rf"<(?!(?i:{_NAMES})>)(?P<word>[^\W\d_]++(?:-[^\W\d_]++)*+)[.:]*>"
-    r"(?!(?s:.){,2000}?</(?P=word)>)"
+    r"(?!(?s:.){,500}?</(?P=word)>)"
 )
 """As in `Ils sont <partis>`, and in `B<Ils>` from a manual page."""
 _TAGS = re.compile(f"(?:(?!{_WORD})(?:{TAG.pattern})|{_PHRASE_ALONE})+")

@@ -9,10 +9,18 @@ from tfpronoun.formats.original import Original
 from tfpronoun.formats.passage import Passage
 
 _JOINED_LINE = r"\\\r?\n"
+_KEYWORD = "(?:{})".format(
+    "|".join(
+        f"(?:{_JOINED_LINE})*".join(word)
+        for word in ("msgctxt", "msgid_plural", "msgid", "msgstr", "domain")
+    )
+)
+_NO_TOKEN = rf'(?!\s*+(?:{_KEYWORD}[\s\[\]\d]*+)?"|#)'
+"""A comment goes on after a backslash or a lone CR, but never swallows a message."""
 _TOKEN = re.compile(
     rf"(?:[\s\ufeff]|{_JOINED_LINE})++"
-    rf'|(?P<comment>#(?:{_JOINED_LINE}(?!msg|[#"])|[^\r\n])*+)'
-    r"|(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*\d+\s*\])?|domain)"
+    rf"|(?P<comment>#(?:(?:{_JOINED_LINE}|\r(?![\r\n])){_NO_TOKEN}|[^\r\n])*+)"
+    rf"|(?P<keyword>{_KEYWORD}(?:\s*\[\s*\d+\s*\])?)"
     rf'|"(?P<string>(?:[^"\\\n]|{_JOINED_LINE}|\\.)*+)"'
 )
 _ESCAPE = re.compile(rf"{_JOINED_LINE}|(?:\\[0-7]{{1,3}}|\\x[0-9A-Fa-f]+)+|\\.")
@@ -57,7 +65,7 @@ def entries(original: Original) -> Iterator[Entry]:
             # The comments before an obsolete entry are its own.
             comments = [] if token[0].startswith("#~") else [*comments, token[0]]
         elif token["keyword"]:
-            keyword = "".join(token[0].split())
+            keyword = re.sub(r"[\s\\]", "", token[0])
             if key.startswith("msgstr") and keyword in _FOLLOWS[""]:
                 yield _entry(original, own, parts)
                 parts, key = {}, ""

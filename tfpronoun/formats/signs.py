@@ -1,6 +1,8 @@
 """Tells the dialogue of subtitles from their signs: titles, captions, songs and other text."""
 
+import bisect
 import collections
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -38,17 +40,48 @@ def _parted(events: Sequence[Event]) -> Parted:
         styles[event.style] += len(_text(event))
     ((style, _),) = styles.most_common(1)
     # Captions from a broadcast give every line a place.
-    own = [event.is_placed for event in unnamed if event.style == style]
-    has_places = sum(own) > 0.8 * len(own)
-    speech = Stretches(e.times for e in usual if e.times and e.style == style)
+    places = [event.is_placed for event in unnamed if event.style == style]
+    has_places = sum(places) > 0.8 * len(places)
+    is_set_off = sum(event.is_set_off for event in usual) > len(usual) / 2
+    is_shouted = sum(map(_is_in_capitals, usual)) > len(usual) / 2
+
+    def looks(event: Event) -> tuple[bool, ...]:
+        """How it differs from the dialogue: in its style, its place, its tags and its case."""
+        return (
+            event.style != style,
+            event.is_placed and not has_places,
+            event.is_set_off and not is_set_off,
+            _is_in_capitals(event) and not is_shouted,
+        )
+
+    speech = sorted((e for e in unnamed if not any(looks(e))), key=_when)
+    spoken, starts = Stretches(e.times for e in speech if e.times), list(map(_when, speech))
+    has_stops = sum(map(_is_whole, speech)) > len(speech) / 4
+    ordered = sorted(timed, key=_when)
+    following = {a.offset: b for a, b in itertools.pairwise(ordered)}
 
     def is_sign(event: Event) -> bool:
         assert event.times
-        signals = (event.style != style) + (event.is_placed and not has_places)
+        is_restyled, is_placed, *_ = own = looks(event)
+        if _is_named(event) or (is_restyled and is_placed):
+            return True
+        if not any(own):
+            return False
         start, end = event.times
-        is_during = any(start + (end - start) * k // 8 in speech for k in range(1, 8))
-        is_label = not sentences.is_complete(_text(event), "") and not _text(event).endswith(",")
-        return _is_named(event) or bool(signals and signals + (is_during and is_label) > 1)
+        is_during = any(start + (end - start) * k // 8 in spoken for k in range(1, 8))
+        is_label = not _is_whole(event) and not _text(event).endswith(",")
+        if is_during and (is_placed or is_label):
+            return True
+        at = bisect.bisect(starts, _when(event))
+        before, after = speech[max(0, at - 1) : at], speech[at : at + 1]
+        if not has_stops or _goes_on(event):
+            return False
+        if before and not _is_whole(before[0]):  # It interrupts a sentence, or else it ends it.
+            return any(map(_goes_on, after)) and (is_during or any(own[:-1]))
+        more = following.get(event.offset)
+        return is_label and not (
+            more and (_goes_on(more) or (looks(more) == own and _is_whole(more)))
+        )
 
     return _split(timed, [is_sign(event) for event in timed])
 
@@ -69,6 +102,18 @@ def _split(events: list[Event], are_signs: list[bool]) -> Parted:
 def _is_named(event: Event) -> bool:
     is_voiced = bool(event.style) and event.lines[0].voice.lower() in _VOICES
     return is_voiced or _NAMED.search(_CAMEL.sub(" ", event.style)) is not None
+
+
+def _is_whole(event: Event) -> bool:
+    return sentences.is_complete(_text(event), "")
+
+
+def _goes_on(event: Event) -> bool:
+    return _text(event).lstrip(".… ")[:1].islower()
+
+
+def _is_in_capitals(event: Event) -> bool:
+    return _text(event).isupper() and sum(map(str.isalpha, _text(event))) > 2
 
 
 def _text(event: Event) -> str:

@@ -15,6 +15,7 @@ _START = re.compile(r"(?:;.*[\r\n]\s*)*+\[(?:Script Info|V4\+? Styles|Events)\]"
 _DRAWING = re.compile(r"\{(?=[^{}]*\\p[1-9])[^{}]*\}(?:[^{]|\{(?![^{}]*\\p0))*")
 _OVERRIDE = re.compile(r"\{[^{}]*\}")
 _PLACED = re.compile(r"\{[^{}]*\\(?:pos\(|move\(|i?clip\(|an[134-79]|fr[xyz]?-?[1-9])")
+_SET_OFF = re.compile(r"\{[^{}]*\\(?:an8|a[5-7]|fn|fs\d)")
 _BREAK = re.compile(r"\\[Nn]")
 _HARD_SPACE = re.compile(r"\\h")
 _NOT_SHOWN = ("comment", "picture", "sound", "movie", "command")
@@ -52,7 +53,7 @@ def _event(line: Passage, fields: list[str], number: int) -> Event:
     is_whole = len(values) == len(fields) - 1 and kind.lower().strip() == "dialogue"
     start, end = (events.time(named.get(key, "")) for key in ("start", "end"))
     spoken = line[len(line.text) - len(text) :] if is_whole else line[line.text.rfind(",,") + 1 :]
-    is_placed = _PLACED.search(spoken.text) is not None
+    is_placed, is_set_off = (bool(tag.search(spoken.text)) for tag in (_PLACED, _SET_OFF))
     spoken = spoken.sub(_DRAWING, "").sub(_OVERRIDE, "")
     spoken = inline.with_whole_words(spoken)
     lines = (part.sub(_HARD_SPACE, " ").cleaned() for part in events.lines(spoken, _BREAK))
@@ -61,4 +62,4 @@ def _event(line: Passage, fields: list[str], number: int) -> Event:
     times = (start[1], end[1]) if is_whole and start and end else None
     shown = [Line(text, voice) for text in lines if text.text]
     style = " ".join(named.get(key, "").strip() for key in ("style", "effect")).strip()
-    return Event(mark, line.starts[0], times, shown, style, is_placed)
+    return Event(mark, line.starts[0], times, shown, style, is_placed, is_set_off)

@@ -110,7 +110,8 @@ def _embedded(tree: Tree, unit: Element, languages: _Languages) -> Iterator[Pair
     skip = Skip.STALE if xliff_marks.is_stale(unit.find("{*}target")) else None
     for n, target in enumerate(targets):
         source = sources[n] if len(sources) == len(targets) else None
-        yield Pair(*_read(_text(tree, source), _text(tree, target), languages), skip)
+        texts = _read(_text(tree, source), _text(tree, target), languages)
+        yield Pair(*texts, Skip.NO_SOURCE if source is None else skip, is_aside=source is None)
 
 
 def _is_in_code(element: Element) -> bool:
