@@ -42,7 +42,7 @@ def main() -> None:
         for part, path in (("tenth", str(folder / "tenth.tsv")), ("all", flags.train)):
             command = [sys.executable, "-m", "trainer.task", "--config", "cpu"]
             command += ["--task", flags.task, "--train", path, "--dev", flags.dev]
-            command += ["--job-dir", str(folder / part)]
+            command += ["--job-dir", str(folder / part), "--set", "train.allow_overlap=true"]
             peaks[part], seconds = run(command, flags.steps)
             print(
                 f"{part}: peak {peaks[part]:.0f} MiB, first step after {seconds:.0f} s", flush=True

@@ -1,11 +1,13 @@
 """The real strategies, on logical devices and on worker processes, equal one device."""
 
 import signal
+import types
 
 import numpy as np
 import pytest
 
 from tests import runs
+from tfpronoun.core.errors import InputError, RunError, TemporaryError
 from tfpronoun.workflows.demo.corpus import CorpusPaths
 
 # 33 lines in batches of 16: every third batch has one row, and leaves a replica with none.
@@ -115,3 +117,20 @@ def test_a_killed_worker_and_a_preempted_one(small, tmp_path, monkeypatch):
         results = [runs.finish(process) for process in (worker, chief)]
     assert [status for status, _ in results] == [6, 6], results
     assert f"stopped at step {runs.progress(tmp_path)['step']};" in results[1][1]
+
+
+@pytest.mark.parametrize(
+    ("error", "kind"),
+    [(TemporaryError("no bucket"), TemporaryError), (InputError("bad"), RunError)],
+)
+def test_a_worker_asks_for_a_retry_only_if_the_chiefs_failure_may_pass(error, kind):
+    from trainer.cluster import Cluster
+
+    sent = []
+    chief = types.SimpleNamespace(maximum=lambda *values: sent.extend(values))
+    worker = types.SimpleNamespace(maximum=lambda *values: list(map(max, values, sent)))
+    with pytest.raises(type(error)), Cluster.chief_first(chief):
+        raise error
+    with pytest.raises(RunError, match="the chief failed") as raised, Cluster.chief_first(worker):
+        pass
+    assert raised.type is kind
