@@ -31,7 +31,7 @@ CORPORA = [
     "en-de/ted-iwslt",
     "es-en/ted-iwslt",
 ]
-_TEXTS = {1: 100, 2: 60, 3: 60, 5: 40, 20: 10, 200: 1}
+_TEXTS = {1: 40, 2: 20, 3: 20, 5: 15, 20: 4}
 """How many of each length, from each corpus."""
 
 Lines = list[str]

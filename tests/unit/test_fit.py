@@ -10,6 +10,7 @@ from tests.checking import FORMATS, Sure, case, po, save, table
 from tfpronoun.checking.align import align, sentence_pairs
 from tfpronoun.checking.fit import Survey
 from tfpronoun.formats import reading
+from tfpronoun.pairing import dictionary
 
 TASK = tfpronoun.load_task("en-fr")
 FARM = [
@@ -93,9 +94,17 @@ def test_a_table_that_is_partly_translated_stays_as_it_is(tmp_path, done):
 @pytest.mark.parametrize("write", [in_table, in_texts])
 @pytest.mark.parametrize("seed", range(5))
 def test_a_shuffled_translation_is_refused(tmp_path, write, seed):
-    sources, targets = zip(*(FARM, OFFICE)[seed % 2], strict=True)
+    sources, targets = zip(*FARM, *OFFICE, strict=True)
     with pytest.raises(tfpronoun.InputError, match="do not fit together"):
-        judged(*write(tmp_path, sources, random.Random(seed).sample(targets, 12)))
+        judged(*write(tmp_path, sources, random.Random(seed).sample(targets, 24)))
+
+
+@pytest.mark.parametrize("order", [reversed, lambda texts: sorted(texts, key=len)])
+@pytest.mark.parametrize("pairs", [FARM, OFFICE], ids=["farm", "office"])
+def test_a_column_that_was_sorted_alone_is_refused(tmp_path, order, pairs):
+    sources, targets = zip(*pairs, strict=True)
+    with pytest.raises(tfpronoun.InputError, match="do not fit together"):
+        judged(*in_table(tmp_path, sources, order(targets)))
 
 
 def test_the_unrelated_texts_are_refused_in_lines():
@@ -120,6 +129,26 @@ def test_short_sound_texts_are_paired(tmp_path, kind, count):
     for first in range(0, 24, count):
         pairs = (FARM + OFFICE)[first : first + count]
         assert judged(*save(tmp_path, *FORMATS[kind](pairs))) == pairs
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("It's raining cats and dogs.", "Il pleut des cordes."),
+        ("They couldn't care less.", "Ils s'en moquent."),
+        ("It's a piece of cake.", "C'est du gâteau."),
+        ("It rings a bell.", "Ça me dit quelque chose."),
+        ("They are out of stock.", "Elles sont épuisées."),
+    ],
+)
+def test_a_free_translation_of_one_line_is_paired(tmp_path, pair):
+    assert judged(*save(tmp_path, *FORMATS["text"]([pair]))) == [pair]
+
+
+def test_a_language_that_the_word_list_lacks_is_not_taken_for_one_that_it_has():
+    italian = ["Le mucche sono scappate dal campo.", "Sono scese al fiume e non sono tornate."]
+    assert dictionary.languages(EN[:2], italian) == ("en", None)
+    assert dictionary.languages(EN[:2], FR[:2]) == ("en", "fr")
 
 
 def test_the_paragraph_is_paired_with_the_lines():
@@ -173,12 +202,12 @@ def test_a_looping_line_costs_only_itself(tmp_path, write, loop, count, at):
     assert [pair for pair in found if pair[0] != EN[at]] == FARM[:at] + FARM[at + 1 : count]
 
 
-@pytest.mark.parametrize("blank", ["", "\n\n", " \t\r\n", "\ufeff"])
+@pytest.mark.parametrize("blank", ["", " \t\r\n\n", "\ufeff", None])
 @pytest.mark.parametrize("kind", ["text", "srt", "vtt", "ass"])
 @pytest.mark.parametrize("side", [0, 1])
 def test_the_empty_file_is_named(tmp_path, blank, kind, side):
     contents = FORMATS[kind](FARM)
-    contents[side] = blank
+    contents[side] = FORMATS[kind]([])[side] if blank is None else blank
     paths = save(tmp_path, *contents)
     with pytest.raises(tfpronoun.InputError, match="it has no text") as caught:
         tfpronoun.check(Sure("ils"), *paths)

@@ -44,6 +44,9 @@ class Survey:
             for pair in pairs
             if pair.skip != Skip.UNTRANSLATED and pair.source.text != pair.target.text
         ]
+        if self._pairs and len(set(self._paths)) > 1 and not any(p.source.text for p in pairs):
+            cause = f"it has no text, but {self._paths[1]} has; check the path"
+            raise InputError(cause, self._paths[0])
         # A list of names may rightly equal its translation.
         lacking = (p for p in pairs if not p.target.text or _PROSE.search(p.source.text))
         if not any(p.target.text for p in self._pairs) and any(p.source.text for p in lacking):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.formats import lines, sentences, wrapping
+from tfpronoun.formats import inline, lines, sentences, wrapping
 from tfpronoun.formats.bitext import Bitext, Note, Pair
 from tfpronoun.formats.lines import Sides
 from tfpronoun.formats.original import Original
@@ -19,7 +19,7 @@ _APOSTROPHE = re.compile("&apos;|&#39;")  # As Moses and web translators write i
 _DOUBLED_QUOTE = re.compile('""')
 _RECAST = 0.15
 """In up to this share of its lines, a translation has more or fewer sentences than its source."""
-_STRAY = 0.02
+_STRAY = 0.05
 """So many of the sentences may pair across lines by mistake."""
 
 
@@ -89,7 +89,9 @@ def _is_better(by_sentence: Sequence[Pair], by_line: Sequence[Pair], sides: Side
     sure = [pair for pair in by_sentence if not pair.skip]
     of_parts = [pair for pair in sure if not {pair.source.text, pair.target.text} <= whole]
     gained = sum(known.isdisjoint(joined(pair)) for pair in of_parts)
-    return gained > _STRAY * len(sure) and 2 * len(sure) >= sum(not p.skip for p in by_line)
+    left = [sum(bool(p.skip and p.target.text) for p in own) for own in (by_sentence, by_line)]
+    is_gain = gained > max(_STRAY * len(sure), left[0] - left[1])
+    return is_gain and 2 * len(sure) >= sum(not pair.skip for pair in by_line)
 
 
 def _ids(
@@ -120,7 +122,7 @@ def _line(original: Original, number: int, start: int, end: int) -> Passage:
     files.check_line(text := original.text[start:end], original.name, number)
     if not text.strip():
         return _BLANK
-    line = Passage.of(original, start, end).sub(_APOSTROPHE, "'").cleaned()
+    line = inline.with_whole_words(Passage.of(original, start, end)).sub(_APOSTROPHE, "'").cleaned()
     if cells.is_quoted_sentence(line.text):
         return line[1:-1].sub(_DOUBLED_QUOTE, '"').cleaned()
     return line

@@ -92,7 +92,7 @@ def read(original: Original) -> Bitext:
     pairs = [
         pair
         if overrun.isdisjoint(pair.target.starts)
-        else dataclasses.replace(pair, skip=Skip.DOUBTFUL)
+        else dataclasses.replace(pair, skip=Skip.DOUBTFUL, is_aside=True)
         for pair in lines.with_moved_sentences(found)
     ]
     bitext = Bitext(original.name, original, [pairs], languages=languages, notes=notes + slips)
@@ -102,7 +102,9 @@ def read(original: Original) -> Bitext:
 def reverse(bitext: Bitext) -> Bitext:
     """With the second column as the source."""
     pairs = [
-        Pair(pair.target, pair.source, _REVERSED.get(pair.skip, pair.skip), pair.confidence)
+        dataclasses.replace(
+            pair, source=pair.target, target=pair.source, skip=_REVERSED.get(pair.skip, pair.skip)
+        )
         for pair in bitext.documents[0]
     ]
     text = "the header names only languages, and by the task the second is the original"

@@ -2,6 +2,7 @@
 
 import bisect
 import collections
+import itertools
 import re
 from collections.abc import Callable, Mapping, Sequence
 
@@ -51,6 +52,10 @@ _MOST_CELLS = 2_000_000
 """Beyond the margin. It bounds the memory for long texts that have no anchors."""
 _UNRELATED, _CHANGE = 1e-2, 1e-5
 """The chances that the texts start out unrelated, and that this changes at a given link."""
+_STRAY = 3e-4
+"""The chance that a single pair among related ones is not, until the text shows more of them."""
+_SEEM_STRAY = 0.05
+"""So many pairs of a sound but free translation may look like strays."""
 
 
 class Aligner:
@@ -97,16 +102,22 @@ class Aligner:
             band, self._priors, lambda shape: content[shape] + (times(shape) if times else 0)
         )
         cells = band.cell(*np.array([(link.sources.stop, link.targets.stop) for link in links]).T)
-        evidence, back = [], self._evidence_back(links)
+        fits, evidence = self._evidence_back(links), []
         for k, (link, cell) in enumerate(zip(links, cells, strict=True)):
+            fits[k] = fits[k] + content[link.shape][cell] if all(link.shape) else 0
+            if link.shape == (1, 1) and self._is_label[link.sources[0]]:
+                fits[k] = max(fits[k], -_LABEL_DOUBT)
             goes_on = k and not all(link.shape) and links[k - 1].shape == link.shape
-            own = content[link.shape][cell] + back[k] if all(link.shape) else 0
-            own += max(-3, np.log(self._priors[link.shape]))
-            is_label = link.shape == (1, 1) and self._is_label[link.sources[0]]
-            evidence.append(0 if goes_on else max(own, -_LABEL_DOUBT if is_label else -_MOST_DOUBT))
+            own = fits[k] + max(-3, np.log(self._priors[link.shape]))
+            evidence.append(0 if goes_on else max(own, -_MOST_DOUBT))
+        chances = _related(evidence)
+        if times is None:
+            is_pair = np.array([all(link.shape) for link in links]) & (chances > 0.5)
+            runs = [shape for shape, _ in itertools.groupby(link.shape for link in links)]
+            chances[is_pair] *= _in_place(fits[is_pair], min(map(runs.count, [(1, 0), (0, 1)])))
         return [
-            link._replace(confidence=float(link.confidence * related))
-            for link, related in zip(links, _related(evidence), strict=True)
+            link._replace(confidence=float(link.confidence * chance))
+            for link, chance in zip(links, chances, strict=True)
         ], total
 
     def learn(self, links: Sequence[Link]) -> None:
@@ -205,6 +216,19 @@ def _chain(anchors: list[tuple[int, int]]) -> list[tuple[int, int]]:
     chain.reverse()
     steps = np.abs(np.diff([source - target for target, source in chain]))
     return [anchor for k, anchor in enumerate(chain[1:-1]) if max(steps[k : k + 2]) <= 3]
+
+
+def _in_place(fits: np.ndarray, displaced: int) -> np.ndarray:
+    """For each pair, the chance that it is no stray. Where many are, each must fit better.
+
+    `displaced` counts the places where a source, and elsewhere a target, was left alone.
+    """
+    ratios, share = np.exp(np.minimum(fits, 20)), 0.1
+    for _ in range(10):
+        strays = share / (share + (1 - share) * ratios)
+        excess = strays.sum() + displaced - max(1, _SEEM_STRAY * len(fits))
+        share = _STRAY + max(0, excess) / (len(fits) + displaced + 1)
+    return 1 - strays
 
 
 def _related(evidence: Sequence[float]) -> np.ndarray:
