@@ -167,8 +167,7 @@ def test_masked_lm_takes_its_task_from_the_others_and_nothing_behind_a_file_is_o
     tfpronoun.calibrate(["masked-lm", "models/good"], folder / "dev.tsv", "inner.yaml")
     assert tfpronoun.load("inner.yaml").task == TASK
     (folder / "here" / "outer.yaml").write_text("models: [inner.yaml]")
-    (folder / "here" / "models" / "good" / "own.yaml").touch()
-    for output in ("inner.yaml", "models/good/own.yaml"):
+    for output in ("inner.yaml", "outer.yaml"):
         with pytest.raises(tfpronoun.InputError, match="would overwrite"):
             tfpronoun.calibrate("outer.yaml", folder / "dev.tsv", output)
 

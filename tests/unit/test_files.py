@@ -116,7 +116,14 @@ def test_what_may_not_be_windows_1252_is_refused_until_it_is_named(read, text, e
         assert read(data) == ["Ok.", text]
 
 
-@pytest.mark.parametrize("start", ['<?xml version="1.0" encoding="{}"?>\n<a>', PO_HEADER])
+@pytest.mark.parametrize(
+    "start",
+    [
+        '<?xml version="1.0" encoding="{}"?>\n<a>',
+        PO_HEADER,
+        'msgid "a"\nmsgstr "b"\n\n' + PO_HEADER.replace("charset", 'char"\n"set'),
+    ],
+)
 @pytest.mark.parametrize(
     ("declared", "saved_as"),
     [

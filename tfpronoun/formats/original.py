@@ -17,12 +17,8 @@ from tfpronoun.formats import unread
 from tfpronoun.io import decoding, files, storage
 from tfpronoun.io.storage import Path
 
-_DECLARATION = re.compile(
-    rb"""(?:\s*<\?xml[^>]{,200}?encoding\s*=\s*["']                   # XML's
-    | (?:\s*\#[^\r\n]*+)*+\s*msgid\s+""\s*msgstr(?:\s*"[^\r\n]*+)*?   # A PO header's
-      \s*"[^\r\n]*?charset=)([\w.:-]+)""",
-    re.VERBOSE,
-)
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{,200}?encoding\s*=\s*["']([\w.:-]+)""")
+_PO_HEADER = re.compile(rb'msgid\s*""\s*msgstr((?:\s*"(?:[^"\\\r\n]|\\.)*+")++)')
 _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
 
 
@@ -153,7 +149,8 @@ class Original:
 
 def _declared_encoding(data: bytes) -> str | None:
     """The legacy encoding that an XML declaration or a PO header names. Unicode shows itself."""
-    if not (declaration := _DECLARATION.match(data[: decoding.HEAD_BYTES])):
+    header = re.sub(rb'"\s*"', b"", found[1]) if (found := _PO_HEADER.search(data)) else b""
+    if not (declaration := _XML_ENCODING.match(data) or re.search(rb"charset=([\w.:-]+)", header)):
         return None
     try:
         "".encode(encoding := codecs.lookup(declaration[1].decode()).name)
