@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import textwrap
 
 import pytest
 
@@ -184,6 +185,17 @@ def test_one_sentence_on_the_next_line_keeps_its_source(tmp_path, write, at):
         for side, joined in ((sources, at), (targets, at + 1))
     ]
     assert judged(*write(tmp_path, *sides)) == FARM + OFFICE
+
+
+@pytest.mark.parametrize(("count", "width"), [(2, 46), (2, 25), (12, 25), (12, 160)])
+def test_lines_that_break_within_sentences_are_paired_by_sentence(tmp_path, count, width):
+    targets = textwrap.wrap(" ".join(FR[:count]), width)
+    assert judged(*in_texts(tmp_path, EN[:count], targets)) == FARM[:count]
+
+
+def test_a_line_that_is_repeated_in_a_loop_does_not_get_the_file_refused(tmp_path):
+    found = judged(*in_texts(tmp_path, EN, FR[:7] + [FR[6]] * 30 + FR[7:]))
+    assert set(FARM) - {FARM[6]} <= set(found) <= set(FARM)
 
 
 def test_the_runaway_line_does_not_hide_the_finding():

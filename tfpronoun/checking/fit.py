@@ -187,14 +187,19 @@ def _require_fit(bitext: Bitext) -> None:
         noun = "cue" if bitext.marks[0][1].time else "unit"
     firsts = [offset for offset, _ in (bitext.marks if noun in ("cue", "unit") else target.lines)]
     matched: collections.Counter[int] = collections.Counter()
+    repeats, before = 0, ""
     for pair in itertools.chain(*bitext.documents):
         if pair.target.text:
             has_source = pair.source.text and pair.skip not in (Skip.DOUBTFUL, Skip.NO_SOURCE)
+            repeats += not has_source and pair.target.text == before
+            before = pair.target.text
             first, last = (bisect.bisect(firsts, pair.target.starts[n]) for n in (0, -1))
             for place in range(first, (first if is_table else last) + 1):
                 matched[place] += 1 if has_source else -1
     unmatched = [place for place, balance in matched.items() if balance < 0]
-    if 2 * len(unmatched) <= len(matched):
+    # A line that a translation system repeats in a loop counts once.
+    repeats = min(repeats, max(0, len(unmatched) - 1))
+    if 2 * len(unmatched) - repeats <= len(matched):
         return
     which = f"{len(unmatched):,} of the translation's {len(matched):,} {noun}s"
     which = which if len(matched) > 1 else f"the translation's only {noun}"

@@ -60,11 +60,18 @@ def _pair(originals: tuple[Original, Original], sides: Sides) -> tuple[list[Pair
     written = lines.as_written(sides) if is_parallel else None
     pairs, notes = lines.anew(originals, sides) if written is None else (written, [])
     if written is None or _sentence_counts_differ(written):
-        split = [[s for line in side if line.text for s in sentences.split(line)] for side in sides]
+        fewer, more = sorted(map(wrapping.breaks, sides))
+        split = [_sentences(side, runs_over=more > 2 * fewer) for side in sides]
         if _is_better(by_sentence := lines.by_sentence(split), pairs, sides):
             text = "the two texts break their lines differently, so they were paired by sentence"
             return by_sentence, [Note("slip", text, originals[1].name)]
     return list(lines.with_moved_sentences(pairs)), notes
+
+
+def _sentences(side: Sequence[Passage], runs_over: bool) -> list[Passage]:
+    if runs_over:
+        return list(wrapping.unwrapped(side))
+    return [sentence for line in side if line.text for sentence in sentences.split(line)]
 
 
 def _sentence_counts_differ(pairs: Sequence[Pair]) -> bool:
@@ -88,7 +95,7 @@ def _is_better(by_sentence: Sequence[Pair], by_line: Sequence[Pair], sides: Side
     whole = {side.text for own in sides for side in own}
     sure = [pair for pair in by_sentence if not pair.skip]
     of_parts = [pair for pair in sure if not {pair.source.text, pair.target.text} <= whole]
-    gained = sum(known.isdisjoint(joined(pair)) for pair in of_parts)
+    gained = sum(not {min(joined(pair)), max(joined(pair))} <= known for pair in of_parts)
     left = [sum(bool(p.skip and p.target.text) for p in own) for own in (by_sentence, by_line)]
     is_gain = gained > max(_STRAY * len(sure), left[0] - left[1])
     return is_gain and 2 * len(sure) >= sum(not pair.skip for pair in by_line)

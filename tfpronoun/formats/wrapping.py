@@ -26,6 +26,16 @@ def is_wrapped(lines: Sequence[Passage]) -> bool:
     return has_stops and broken >= max(2, len(lengths) / 5)
 
 
+def breaks(lines: Sequence[Passage]) -> int:
+    """How many lines stop in the middle of a sentence, which the next goes on with."""
+    texts = [line.text for line in lines]
+    has_stops = any(sentences.is_complete(text, "") for text in texts)
+    return has_stops * sum(
+        bool(text) and more[:1].islower() and not sentences.is_complete(text, "")
+        for text, more in itertools.pairwise(texts)
+    )
+
+
 def unwrapped(lines: Sequence[Passage]) -> Iterator[Passage]:
     """The sentences. None crosses a blank line, or runs into a heading or an item of a list."""
     held: list[Passage] = []
