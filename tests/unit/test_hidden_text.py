@@ -249,6 +249,25 @@ def test_what_is_not_all_seen_is_not_corrected(tmp_path, kind, targets):
     assert fixed(review, tmp_path).decode() == written[-1]
 
 
+@pytest.mark.parametrize("kind", ["srt", "ass"])
+@pytest.mark.parametrize(
+    "targets",
+    [
+        ["Ils sont", "Quoi ?", "descendus à la rivière."],
+        ["Ils sont", "(bruit)", "descendus à la rivière."],
+        ["Ils ont fui,", "♪ La la ♪", "et sont restés à la rivière."],
+        ["Fatigués,", "Quoi ?", "ils ont fui vers la rivière."],
+    ],
+)
+def test_an_interrupted_sentence_is_not_half_corrected(tmp_path, kind, targets):
+    sources = ["They went", "What?", "down to the river."]
+    if "ils" in targets[2]:
+        sources = ["Tired,", "What?", "they fled to the river."]
+    written = FORMATS[kind]([COWS, *zip(sources, targets, strict=True)])
+    (finding,) = check(*save(tmp_path, *written)).findings
+    assert finding.obstacle in ("markup", "agreement")
+
+
 UNKNOWN = ["B<{}>", "<{}>", r"\fB{}\fR", "§a{}§r", "^1{}^7", "%s{}%s", "\x1b[1m{}\x1b[0m", "''{}''"]
 UNKNOWN += ["={}=", "({})", "\ue000{}\ue001", r"\emph{{{}}}", "‹b›{}‹/b›", "<%= a %> {}", r"\c1{}"]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tfpronoun.checking.align import Sentence
 from tfpronoun.formats import inline, sentences
 from tfpronoun.formats.bitext import Bitext
+from tfpronoun.formats.passage import Passage
 from tfpronoun.languages.base import Language
 
 _LETTER = r"[^\W\d_]"
@@ -31,6 +32,8 @@ _VARIABLE = re.compile(
 )
 """What may stand for a word. A number agrees with nothing."""
 _OPEN_END = re.compile(r" ?(?::|\.\.\.|…)$|(?<=[\w,])$")
+_INTERRUPTION = re.compile(r"(?<=[\w,]) (?=[-–—(\[♪A-ZÀ-Ý])")
+_LINE_END = re.compile(r"[\r\n]|\\N")
 _DOTS = ("...", "…")
 _PARTICIPLES = {"il": "parti", "elle": "partie", "ils": "partis", "elles": "parties"}
 """Each is tried in a gap of the sentence, to see whether a word there would agree."""
@@ -52,6 +55,7 @@ class Hidden:
             for before, pair in itertools.pairwise(p for p in document if p.target.text):
                 text, more = before.target.text, pair.target.text
                 is_open = text.endswith(_DOTS) or not sentences.is_complete(text, more)
+                is_open |= _runs_on(text, more) and self._is_interrupted(before.target)
                 if is_open and not pair.is_unrelated:
                     self._following[before.target.ends[-1]] = more
                     if _runs_on(text, more):
@@ -82,6 +86,12 @@ class Hidden:
         ):
             return True
         return any(self._agrees_at(sentence, word, plain, at) for at in self._gaps(sentence, end))
+
+    def _is_interrupted(self, passage: Passage) -> bool:
+        """Whether another voice or a noise starts a line in the middle of a sentence."""
+        joints = (found.start() for found in _INTERRUPTION.finditer(passage.text))
+        written = (self._file[passage.starts[at] : passage.ends[at]] for at in joints)
+        return any(map(_LINE_END.search, written))
 
     def _symbols_hide(self, sentence: Sentence, word: int) -> bool:
         """Whether more words agree without the symbols, or without what they enclose."""
