@@ -1,15 +1,19 @@
 """`masked-lm`, on a minute model with random weights. Nothing here downloads."""
 
+import errno
 import functools
 import json
 import shutil
 
+import httpx2
 import numpy as np
 import pytest
 import tensorflow as tf
+from huggingface_hub import errors
 
 import tfpronoun
 from tests import networks, pretrained, runs
+from tfpronoun.core.errors import TemporaryError
 from tfpronoun.data.taskfile import read_task_file, with_context
 from tfpronoun.evaluation import decision
 from tfpronoun.graph import ids
@@ -186,6 +190,38 @@ def test_a_first_use_says_what_it_downloads_and_a_failure_what_to_do(monkeypatch
     ):
         tfpronoun.load("masked-lm", task=TASK)
     assert "downloading FacebookAI/xlm-roberta-base (1.1 GB)" in caplog.text
+
+
+def refusal(status):
+    response = httpx2.Response(status, request=httpx2.Request("HEAD", "http://hub.invalid"))
+    return errors.HfHubHTTPError("refused", response=response)
+
+
+@pytest.mark.parametrize("is_wrapped", [False, True])
+@pytest.mark.parametrize(
+    ("cause", "is_temporary"),
+    [
+        (httpx2.ConnectError("no route"), True),
+        (refusal(429), True),
+        (refusal(503), True),
+        (refusal(404), False),
+        (errors.OfflineModeIsEnabled(), False),
+        (OSError(errno.ENOSPC, "the disk is full"), False),
+    ],
+)
+def test_only_a_download_that_may_succeed_later_is_temporary(
+    monkeypatch, cause, is_temporary, is_wrapped
+):
+    def fail(*_, **__):
+        if is_wrapped:
+            raise errors.LocalEntryNotFoundError("not in the cache") from cause
+        raise cause
+
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
+    with pytest.raises(tfpronoun.RunError) as failure:
+        tfpronoun.load("masked-lm", task=TASK)
+    assert isinstance(failure.value, TemporaryError) is is_temporary
 
 
 def test_it_needs_its_task():

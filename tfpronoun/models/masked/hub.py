@@ -2,12 +2,13 @@
 
 import logging as python_logging
 import os
+import textwrap
 
 import huggingface_hub as hub
 from absl import logging
 from huggingface_hub.utils import tqdm
 
-from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.core.errors import InputError, RunError, TemporaryError
 from tfpronoun.models.masked.releases import RELEASES
 
 
@@ -55,15 +56,27 @@ def download(name: str, files: tuple[str, ...]) -> str:
                 hub.hf_hub_download(name, file, revision=revision)
         path = hub.hf_hub_download(name, files[-1], revision=revision, tqdm_class=_Bar)
     except Exception as error:  # The hub's client lets its HTTP library's errors through.
-        detail = " ".join(str(error).split())[:160]
+        detail = textwrap.shorten(str(error), 240, placeholder=" …")
         use = "name that folder in its place"
         if name in RELEASES:
             use = f"run the same command with {RELEASES[name].variable}=FOLDER in the environment"
-        raise RunError(
+        raise (TemporaryError if _may_pass(error) else RunError)(
             f"{name} could not be downloaded ({detail}); try again, or put its files "
             f"{', '.join(files)} (revision {revision[:7]}) in a folder, and {use}"
         ) from error
     return os.path.dirname(path)
+
+
+def _may_pass(error: BaseException) -> bool:
+    """Whether it is the network or a busy server, and not offline mode, a refusal or the disk."""
+    if isinstance(error, hub.errors.LocalEntryNotFoundError):
+        return error.__cause__ is not None and _may_pass(error.__cause__)
+    if isinstance(error, hub.errors.HfHubHTTPError):
+        return error.response.status_code in (408, 429) or error.response.status_code >= 500
+    if isinstance(error, hub.errors.OfflineModeIsEnabled | ValueError):
+        return False
+    # What is no OSError comes from the HTTP library.
+    return isinstance(error, ConnectionError | TimeoutError) or not isinstance(error, OSError)
 
 
 def _revision(name: str) -> str:
