@@ -115,8 +115,8 @@ def test_no_input_is_overwritten(tmp_path, name):
     ("flags", "message"),
     [
         (
-            ["--output", "job/weights"],
-            "job/weights: the output would overwrite a file in the model",
+            ["--output", "job/checkpoints/best.npz"],
+            "job/checkpoints/best.npz: the output would overwrite a file in the model",
         ),
         (["--beam-width", "0"], "a whole number from 1"),
         (["--beam-width", "2", "--exact"], "not allowed with"),
@@ -125,7 +125,8 @@ def test_no_input_is_overwritten(tmp_path, name):
     ],
 )
 def test_the_command_refuses_before_it_needs_a_model(tmp_path, flags, message):
-    (tmp_path / "job").mkdir()
-    (tmp_path / "job" / "weights").write_text("precious")
+    (tmp_path / "job" / "checkpoints").mkdir(parents=True)
+    (tmp_path / "job" / "job.json").write_text("{}")
+    (tmp_path / "job" / "checkpoints" / "best.npz").write_text("precious")
     result = cli("predict", "--model", "job", "--input", "-", *flags, input="x\n", cwd=tmp_path)
     assert result.returncode == 2 and message in result.stderr

@@ -41,7 +41,6 @@ def run(flags: argparse.Namespace) -> None:
     for output in filter(None, ("-", flags.html)):
         storage.refuse_overwrite(output, [*inputs, *flags.predictions])
     if flags.html:
-        model_flags.protect_model(flags, flags.html)
         places.refuse_shared_output(
             {"standard output": None if is_taken else "-", "--html": flags.html}
         )

@@ -23,5 +23,4 @@ def run(flags: argparse.Namespace) -> None:
     """Writes the predictions."""
     from tfpronoun.workflows.predict import predict_file  # Late: NumPy would slow `--help` down.
 
-    model_flags.protect_model(flags, flags.output)
     common.call(predict_file, flags, predictor=lambda: model_flags.load(flags))

@@ -30,7 +30,6 @@ def run(flags: argparse.Namespace) -> None:
     """Writes the translations."""
     from tfpronoun.workflows.translate import translate_file
 
-    model_flags.protect_model(flags, flags.output)
     common.call(
         translate_file, flags, predictor=lambda: model_flags.load(flags), beam_width=flags.width
     )

@@ -67,7 +67,6 @@ def prepare(
     _check_files(columns)
     task_file = None if isinstance(task, Task) else task
     storage.refuse_overwrite(output, [task_file, *itertools.chain(*columns)])
-    storage.refuse_model_file(output, [parser])
     task = load_task(task)
     if not task.classes:
         for flag, given in ("alignments", alignments), ("lemmatize", lemmatize), ("parser", parser):
