@@ -32,8 +32,8 @@ def write(path, lines):
 
 
 def prepared(folder, lines, **options):
-    text = write(folder / "text", lines)
-    tfpronoun.prepare(task=TASK, source=text, target=text, output=folder / "all.tsv", **options)
+    text, task = write(folder / "text", lines), "translate:mul-mul"
+    tfpronoun.prepare(task=task, source=text, target=text, output=folder / "all.tsv", **options)
     return folder / "all.tsv"
 
 
@@ -97,17 +97,19 @@ def test_work_that_needs_classes_refuses_the_task(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("joined", "segmented"),
+    ("language", "joined", "segmented"),
     [
-        ("我想，它坏了。", "我 想 ， 它 坏 了 。"),
-        ("それは壊れている。", "それ は 壊れ て いる 。"),
-        ("มันเสียแล้วฉันคิดว่าอย่างนั้น นะครับ", "มัน เสีย แล้ว ฉัน คิด ว่า อย่างนั้น นะ ครับ"),
+        ("zh", "我想，它坏了。", "我 想 ， 它 坏 了 。"),
+        ("ja", "それは壊れている。", "それ は 壊れ て いる 。"),
+        ("th", "มันเสียแล้วฉันคิดว่าอย่างนั้น นะครับ", "มัน เสีย แล้ว ฉัน คิด ว่า อย่างนั้น นะ ครับ"),
     ],
 )
-def test_a_pronoun_task_wants_spaces_between_words(tmp_path, joined, segmented):
+def test_a_pronoun_task_wants_spaces_between_words(tmp_path, language, joined, segmented):
+    task = dataclasses.replace(load_task(CASES / "chinese" / "task.yaml"), target_language=language)
+
     def prepare(target):
         return tfpronoun.prepare(
-            task=CASES / "chinese" / "task.yaml",
+            task=task,
             source=write(tmp_path / "source", ["It is broken ."]),
             target=write(tmp_path / "target", [target]),
             alignments=write(tmp_path / "links", ["0-0"]),

@@ -14,8 +14,9 @@ from tfpronoun.languages import LANGUAGES, language_of
 _FEWEST_WORDS, _FEWEST_CASELESS, _ENOUGH_WORDS = 2, 5, 5_000
 _CLEAR, _ODDS = 0.3, 10
 """A language is named from this probability on, and then rules out those so much less probable."""
-_RARE_ODDS = 100
-"""The odds for a language that is not in the table: a line of French may look like Walloon."""
+_LOOKALIKE_ODDS = 100
+_LOOKALIKES = ("an", "ca", "ext", "fy", "gcf", "gcr", "gl", "la", "lb", "lij", "oc", "pcm", "wa")
+"""These need higher odds, since a line of French may look like Walloon or Occitan."""
 _KIN, _FEW_WORDS = 3, 5
 """So many of the likeliest languages all pass, where near twins cannot be told apart."""
 _WORD = re.compile(r"[^\W\d_]+")
@@ -45,7 +46,7 @@ class Evidence:
         is_unsure = expected not in LANGUAGES or (self._is_short and self.language not in LANGUAGES)
         if is_unsure and expected in itertools.islice(self._shares, _KIN):
             return None
-        odds = _ODDS if self.language in LANGUAGES else _RARE_ODDS
+        odds = _LOOKALIKE_ODDS if self.language in _LOOKALIKES else _ODDS
         is_ruled_out = self._shares[self.language] > odds * self._shares[expected]
         return self.language if is_ruled_out else None
 
