@@ -150,6 +150,17 @@ def test_a_keyword_out_of_place_is_refused(tmp_path, entry):
         texts(tmp_path, HEADER + entry)
 
 
+def test_a_comment_in_another_encoding_is_kept(tmp_path):
+    def written(target):
+        entry = f'msgid "They left."\nmsgstr "{target}"\n'
+        return "# Dépôt\n".encode("latin-1") + (HEADER + entry).encode()
+
+    review = check(*save(tmp_path, written("Ils sont allés.")))
+    assert fixed(review, tmp_path) == written("Elles sont allées.")
+    with pytest.raises(tfpronoun.InputError, match="source:"):
+        texts(tmp_path, written("Ils sont allés là.").replace("à".encode(), b"\xe0"))
+
+
 REAL_TAGS = ["<b>", "</b>", "<br/>", "<x-y/>", "</1>", '<a href="/a">', "<font color=#fff>"]
 PHRASE_CODES = ["{1>", "<1}", "{b>", "<b}", "{2}"]
 NOT_TAGS = ["<", ">", "<{} ", " {}>", "<{}, ", "<3 ", "[{}]", "{{{} {} ", "&", "~", "_", "*", "% "]

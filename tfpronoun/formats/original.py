@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_LINES
-from tfpronoun.formats import unread
+from tfpronoun.formats import po_comments, unread
 from tfpronoun.io import decoding, files, storage
 from tfpronoun.io.storage import Path
 
@@ -70,7 +70,10 @@ class Original:
         if len(data) > MAX_DOCUMENT_BYTES:
             raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MiB; split it", path)
         declared = decoding.ENCODING.get() or _declared_encoding(data)
-        text, encoding = decoding.decode(data, path, declared)
+        if not declared and po_comments.have_stray_bytes(data):
+            text, encoding = data.decode(po_comments.CODEC), po_comments.CODEC
+        else:
+            text, encoding = decoding.decode(data, path, declared)
         packed = stored if stored.startswith(decoding.GZIP) else b""
         original = cls(
             os.fspath(path), text, encoding, packed, encoding == "cp1252" and not declared
