@@ -11,6 +11,7 @@ import unicodedata
 
 import pytest
 
+from tests.checking import FORMATS
 from tests.helpers import ROOT
 from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.formats.original import Original
@@ -18,7 +19,7 @@ from tfpronoun.io import decoding, files, storage
 
 LINES = ["ça gèle", "", "l’œuf\tcuit"]
 TEXT = "\n".join(LINES) + "\n"
-PO_HEADER = '# A note\nmsgid ""\nmsgstr ""\n"Content-Type: text/plain; charset={}\\n"\n\n# '
+PO_HEADER = '# A note\nmsgid ""\nmsgstr ""\n"Content-Type: text/plain; charset={}\\n"\n\nmsgid "'
 
 
 @pytest.fixture
@@ -88,6 +89,16 @@ def test_the_case_of_the_ellipsis(name):
             reader()
         with decoding.text_encoding("cp1252"):
             assert " est cassé…\xa0!" in reader()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("kind", FORMATS)
+def test_an_ellipsis_in_every_kind_of_document(kind, encoding):
+    pairs = [("She was there.", "Elle était là."), ("It is broken!", "Il est cassé…\xa0! IRMÃ…")]
+    for text in FORMATS[kind](pairs):
+        original = Original.of("f", text.encode(encoding))
+        assert original.text.lstrip("\ufeff") == text
+        assert original.text.encode(original.encoding) == text.encode(encoding)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r"])

@@ -16,8 +16,10 @@ from tests.checking import Sure
 from tests.helpers import ROOT
 from tfpronoun import InputError
 from tfpronoun.artifacts import names
+from tfpronoun.artifacts.checkpoint_file import write_checkpoint
 from tfpronoun.artifacts.job import Job
 from tfpronoun.io import storage
+from tfpronoun.predictors.loading import find_checkpoint
 
 LINES = "".join(f"il\til\tIt fell .\tREPLACE_0 tombe {n} .\t0-0\td{n}\n" for n in range(20))
 TASK = (ROOT / "tfpronoun" / "tasks" / "en-fr.yaml").read_text(encoding="utf-8")
@@ -183,3 +185,14 @@ def test_standard_output_that_is_appended_to_a_model():
         command = [sys.executable, "-m", "tfpronoun", "predict", "--model=job", "--input=in.tsv"]
         result = subprocess.run(command, stdout=stream, stderr=subprocess.PIPE, text=True)
     assert "standard output: the output would overwrite" in result.stderr and are_whole()
+
+
+def test_a_job_that_lost_its_best_weights_does_not_answer_with_its_last():
+    shutil.copytree(names.folder_of("en-fr-small"), "copy")
+    job = Job.open("copy")
+    os.remove(job.checkpoint("best"))
+    write_checkpoint(job.checkpoint("last"), {}, {"best_score": None})
+    assert find_checkpoint(job, "best") == job.checkpoint("last")  # It was never validated.
+    write_checkpoint(job.checkpoint("last"), {}, {"best_score": 50.0})
+    with pytest.raises(InputError, match=r"best.npz: it is missing; .* --checkpoint last"):
+        find_checkpoint(job, "best")

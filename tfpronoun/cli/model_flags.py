@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from tfpronoun.core.config import Aim
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
-from tfpronoun.io import storage
 
 if TYPE_CHECKING:
     from tfpronoun.predictors.predictor import Predictor
@@ -107,11 +106,6 @@ def load(flags: argparse.Namespace, task: Task | None = None) -> "Predictor":
     if not model and task:
         model, task = default_model(load_task(task))
     return loading.load(model, task=task, **options)
-
-
-def protect_model(flags: argparse.Namespace, output: storage.Path) -> None:
-    """Refuses an output that would overwrite a model's file."""
-    storage.refuse_overwrite(output, [flags.task])
 
 
 def _width(text: str) -> int:

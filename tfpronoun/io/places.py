@@ -64,17 +64,6 @@ def refuse_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
         raise InputError("the output would overwrite an input; choose another name", name)
 
 
-def is_within(path: Path, folder: Path) -> bool:
-    """Whether `path` is `folder`, or lies at any depth in it."""
-    if is_remote(path) or is_remote(folder):
-        return os.path.join(path, "").startswith(os.path.join(folder, ""))
-    # Both as named and as resolved: the file, or a folder above it, may be a link.
-    names = map(pathlib.PurePath, (os.path.abspath(path), os.path.realpath(canonical(path))))
-    above = (place for name in names for place in (name, *name.parents) if os.path.exists(place))
-    folder = canonical(folder)
-    return os.path.exists(folder) and any(os.path.samefile(place, folder) for place in above)
-
-
 def refuse_shared_output(outputs: Mapping[str, Path | None]) -> None:
     """Raises if two of a command's outputs, given by what it calls them, are one file."""
     seen: dict[object, str] = {}

@@ -262,13 +262,6 @@ def publish_folder(local: str, path: str, last: str) -> bool:
     return True
 
 
-def refuse_model_file(output: Path, models: Iterable[Path | None]) -> None:
-    """Raises if `output` would replace one of these files, or a file in one of these folders."""
-    if output != "-" and exists(output) and any(m and places.is_within(output, m) for m in models):
-        cause = "the output would overwrite a file in the model's folder, or one it names"
-        raise InputError(f"{cause}; choose another name", output)
-
-
 @contextlib.contextmanager
 def rereadable(path: Path) -> Iterator[Path]:
     """`path` itself or, for a pipe, a stand-in under the same name that can be read repeatedly."""
