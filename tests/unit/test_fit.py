@@ -193,6 +193,12 @@ def test_lines_that_break_within_sentences_are_paired_by_sentence(tmp_path, coun
     assert judged(*in_texts(tmp_path, EN[:count], targets)) == FARM[:count]
 
 
+def test_a_paragraph_that_is_tokenised_and_lowercased_is_paired(tmp_path):
+    pairs = [tuple(text.lower().replace(".", " .") for text in pair) for pair in FARM]
+    sources, targets = zip(*pairs, strict=True)
+    assert judged(*in_texts(tmp_path, broken(sources), targets)) == pairs
+
+
 def test_a_line_that_is_repeated_in_a_loop_does_not_get_the_file_refused(tmp_path):
     found = judged(*in_texts(tmp_path, EN, FR[:7] + [FR[6]] * 30 + FR[7:]))
     assert set(FARM) - {FARM[6]} <= set(found) <= set(FARM)

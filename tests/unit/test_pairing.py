@@ -131,7 +131,7 @@ def test_a_cue_on_one_side_only_is_not_judged():
         srt(targets[:29] + targets[30:], times[:29] + times[30:]),
     )
     assert judged(bitext) == pairs[:9] + pairs[10:29] + pairs[30:]
-    assert bitext.paired() == (38, 39) and not bitext.notes
+    assert not bitext.notes
 
 
 def test_captions_without_punctuation_pair_with_sentences():
@@ -179,7 +179,7 @@ def test_parallel_lines_stay_as_they_are_beside_blank_ones():
 def test_unrelated_files_are_doubtful(write):
     sources, targets = columns(story(60))
     bitext = read(write(sources[:30]), write(targets[30:]))
-    assert bitext.paired()[0] == 0 and not bitext.notes
+    assert not judged(bitext) and not bitext.notes
 
 
 def test_an_unrelated_stretch_is_doubtful_and_the_rest_is_not():
@@ -195,7 +195,7 @@ def test_short_files_that_are_fine_are_sure(write, count):
     lines = [path.read_text("utf-8").splitlines()[2::4] for path in case("offset-silent")]
     for first in range(0, 16, count):
         sides = [side[first : first + count] for side in lines]
-        assert read(*map(write, sides)).paired() == (count, count)
+        assert columns(judged(read(*map(write, sides)))) == sides
 
 
 def test_the_search_grows_with_the_length_and_no_faster():

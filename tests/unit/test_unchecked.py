@@ -161,7 +161,7 @@ def test_a_translation_alone_is_refused():
 
 def test_texts_that_do_not_fit_are_refused_before_a_model_is_loaded():
     rows = [(*pair, None) for pair in zip(BOX.splitlines(), BOITE.splitlines(), strict=True)]
-    rows += [("They sing.", "Elle tombe.", Skip.DOUBTFUL)] * 3
+    rows += [("They sing.", f"Elle {verb}.", Skip.DOUBTFUL) for verb in ("tombe", "dort", "part")]
     with pytest.raises(tfpronoun.InputError, match=r"do not fit together: .* 3 of .* 5 lines"):
         check_bitext(never, bitext(rows), 0.9)
 

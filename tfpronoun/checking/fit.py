@@ -188,7 +188,9 @@ def _require_fit(bitext: Bitext) -> None:
     firsts = [offset for offset, _ in (bitext.marks if noun in ("cue", "unit") else target.lines)]
     matched: collections.Counter[int] = collections.Counter()
     repeats, before = 0, ""
-    for pair in itertools.chain(*bitext.documents):
+    pairs = list(itertools.chain(*bitext.documents))
+    # A translation may have many signs that its source lacks.
+    for pair in [p for p in pairs if is_table or not (p.is_aside and p.skip)] or pairs:
         if pair.target.text:
             has_source = pair.source.text and pair.skip not in (Skip.DOUBTFUL, Skip.NO_SOURCE)
             repeats += not has_source and pair.target.text == before

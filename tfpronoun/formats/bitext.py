@@ -101,11 +101,3 @@ class Bitext(NamedTuple):
         """The last one at or before the offset."""
         index = bisect.bisect_right(self.marks, offset, key=lambda entry: entry[0])
         return self.marks[index - 1][1] if index else Mark()
-
-    def paired(self) -> tuple[int, int]:
-        """How many of the translation's passages surely have their source, and of how many."""
-        pairs = [pair for document in self.documents for pair in document]
-        # A translation may have many signs that its source lacks.
-        pairs = [pair for pair in pairs if not (pair.is_aside and pair.skip)] or pairs
-        skips = [p.skip or (not p.source.text and Skip.NO_SOURCE) for p in pairs if p.target.text]
-        return sum(skip not in (Skip.DOUBTFUL, Skip.NO_SOURCE) for skip in skips), len(skips)

@@ -24,8 +24,10 @@ def is_complete(text: str, following: str) -> bool:
 
 
 def split(passage: Passage) -> list[Passage]:
-    """Its sentences, for pairing them."""
-    return _split(passage, _goes_on)
+    """Its sentences, for pairing them. Tokenised text may have no capitals to start them."""
+    return _split(
+        passage, _goes_on, needs_capital=not (" . " in passage.text and passage.text.islower())
+    )
 
 
 def split_cautiously(passage: Passage) -> list[Passage]:
@@ -41,12 +43,14 @@ def _goes_on(text: str, following: str) -> bool:
     return bool(following[:1].islower() or is_date or _TITLE.search(text) or _ORDINAL.search(text))
 
 
-def _split(passage: Passage, goes_on: Callable[[str, str], bool]) -> list[Passage]:
+def _split(
+    passage: Passage, goes_on: Callable[[str, str], bool], needs_capital: bool = True
+) -> list[Passage]:
     text = passage.text
     starts = [
         found.end()
         for found in _BREAK.finditer(text)
-        if found[1].isupper()
+        if (found[1].isupper() or not needs_capital)
         and not goes_on(
             text[max(0, found.start() - 23) : found.start() + 1],
             text[found.end() : found.end() + 16],
