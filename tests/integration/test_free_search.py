@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import types
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -13,11 +14,15 @@ from tfpronoun.core.translation import CUT_OFF
 from tfpronoun.graph import ids
 from tfpronoun.models import signatures
 from tfpronoun.models.recurrent.sentences import sentence_scores
+from tfpronoun.search import free
 from tfpronoun.search.free import beam_search, n_best_search
 
 MODEL = networks.model("dgcm")
 LINES = networks.lines("w", "www", "ww", "wwww")
 WORDS = [ids.END, *range(networks.FIRST_WORD, networks.TARGET_SIZE)]
+MOST, LOOP = 14, 6
+short_limits = mock.patch.multiple(free, _MOST_TOKENS=MOST, _LOOP=LOOP)
+"""For the random network, which may never end: the plain beam's time is quadratic in the length."""
 
 
 @functools.cache
@@ -31,7 +36,7 @@ def costs(line, targets):
 
 def must_end(line, prefix):
     text, over = bytes(prefix), len(prefix) + 1 - 2 * len(line.source)
-    return over >= 500 or (over >= 10 and text[-32:] in text[:-1])
+    return over >= MOST or (over >= 10 and text[-LOOP:] in text[:-1])
 
 
 def plain_beam(line, width):
@@ -47,6 +52,7 @@ def plain_beam(line, width):
 
 
 @pytest.mark.parametrize("width", [1, 3])
+@short_limits
 def test_the_beam_equals_a_plain_one(width):
     search = networks.traced(networks.BATCH)(lambda batch: beam_search(MODEL, batch, width))
     found = (x.numpy() for x in search(networks.batch(LINES))[2:])
@@ -78,7 +84,7 @@ def reciting(texts):
 @pytest.mark.parametrize("name", ["translate", "n_best"])
 def test_only_a_loop_or_the_limit_cuts_a_translation_and_its_status_says_so(name):
     varied = np.random.default_rng(1).choice(WORDS[1:], 600).tolist()
-    model = reciting([varied[:503], varied, varied[:3] * 200, varied[:2]])
+    model = reciting([varied[:502], varied, varied[:3] * 200, varied[:2]])
     pipeline = dataclasses.replace(n_best().pipeline, model=model)
     texts = {"source": "cow", "context": "", "beam_width": "1"}
     function = tf.function(
@@ -89,7 +95,7 @@ def test_only_a_loop_or_the_limit_cuts_a_translation_and_its_status_says_so(name
     found = function({key: tf.constant([text] * 4) for key, text in texts.items()})
     assert [x.decode() for x in found["status"].numpy()] == ["ok", CUT_OFF, CUT_OFF, "ok"]
     written = found["translation"] if name == "translate" else found["translations"][:, 0]
-    assert [len(text.split()) for text in written.numpy()] == [503, 503, 35, 2]
+    assert [len(text.split()) for text in written.numpy()] == [502, 503, 35, 2]
 
 
 def test_eight_bytes_count_as_one_token_towards_the_usual_length():
@@ -108,8 +114,10 @@ def test_eight_bytes_count_as_one_token_towards_the_usual_length():
 
 
 @functools.cache
+@short_limits
 def n_best():
-    return networks.signature("dgcm", "n_best")  # Its third input is the width.
+    """Its third input is the width. Other tests must not share its short limits."""
+    return networks.signature.__wrapped__("dgcm", "n_best")
 
 
 def test_each_row_lists_all_that_a_plain_beam_of_its_own_width_ends_with():
@@ -130,7 +138,10 @@ def test_a_bad_width_refuses_only_its_row_and_a_beam_may_be_wider_than_the_vocab
     found = n_best()([*rows, ("", "", "2"), ("cow " * 500, "", "100")])
     causes = [b"beam_width is not"] * 5 + [b"ok", b"ok", b"beam_width times tokens"]
     assert all(map(bytes.startswith, found["status"], causes))
-    assert (found["tokens"] > 0).sum(axis=1).tolist() == [0] * 5 + [100, 0, 0]
+    cow = ids.FIRST_CLASS + networks.SOURCE_WORDS.index("cow")
+    listed = len(plain_beam(networks.Line([cow, ids.END], [ids.END], []), 100))
+    assert listed > len(WORDS)
+    assert (found["tokens"] > 0).sum(axis=1).tolist() == [0] * 5 + [listed, 0, 0]
     assert n_best()([])["translations"].shape == (0, 1)
 
 

@@ -67,7 +67,8 @@ def n_best_search(
         size, columns = tf.size(lengths), tf.range(tf.reduce_max(lengths))
         tokens = tf.tile(tf.where(tf.equal(columns, 0), ids.START_PLAIN, ids.PAD)[None], [size, 1])
         beam = _Beam(tf.range(size), tokens, tf.range(size), to_bits(tf.zeros([size])))
-        finished, is_cut = _Beam(*(x[:0] for x in beam)), tf.zeros([0], tf.bool)
+        # A loop keeps only int32 on the host, so `is_cut` is no bool.
+        finished, is_cut = _Beam(*(x[:0] for x in beam)), tf.zeros([0], tf.int32)
 
     def extend(
         time: tf.Tensor,
@@ -94,7 +95,8 @@ def n_best_search(
             token = tf.where(must_end, ids.END, tf.cast(token, tf.int32))
             going, ended = _prune(beam, top, token, room, time)
             finished = _Beam(*(tf.concat(x, axis=0) for x in zip(finished, ended, strict=True)))
-            is_cut = tf.concat([is_cut, tf.gather(must_end[:, 0], ended.parent)], axis=0)
+            forced = tf.cast(tf.gather(must_end[:, 0], ended.parent), tf.int32)
+            is_cut = tf.concat([is_cut, forced], axis=0)
             taken = -tf.ones_like(ended.sentence)
             room = tf.tensor_scatter_nd_add(room, ended.sentence[:, None], taken)
             return time + 1, going, finished, is_cut, room, at["state"]
@@ -150,7 +152,7 @@ def _prune(
 @on_host()
 def _ranked(finished: _Beam, is_cut: tf.Tensor) -> Ended:
     order = tf.argsort(finished.sentence, stable=True)
-    sentence, tokens, _, bits, is_cut = (tf.gather(x, order) for x in (*finished, is_cut))
+    sentence, tokens, _, bits, is_cut = (tf.gather(x, order) for x in (*finished, is_cut > 0))
     tokens, cost = tokens[:, 1:], from_bits(bits)
     rank = rank_in_group(-cost / tf.cast(ids.lengths(tokens), tf.float32), sentence)
     kept = ids.where(~is_cut | tf.equal(rank, 0))
