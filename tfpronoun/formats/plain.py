@@ -19,7 +19,7 @@ _APOSTROPHE = re.compile("&apos;|&#39;")  # As Moses and web translators write i
 _DOUBLED_QUOTE = re.compile('""')
 _RECAST = 0.15
 """In up to this share of its lines, a translation has more or fewer sentences than its source."""
-_STRAY = 0.05
+_STRAY = 0.15
 """So many of the sentences may pair across lines by mistake."""
 
 
