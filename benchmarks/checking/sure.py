@@ -2,8 +2,9 @@
 
     python -m benchmarks.checking.sure --errors REAL_ERRORS --corpora CORPORA
 
-Of the settings that change at most one pronoun in a thousand of human translations, it takes the one
-that changes most of the errors that people marked in products-en-fr and talks-en-de.
+Of the settings that change one pronoun in 500 of human translations, or fewer, it takes the one that
+changes most of the errors that people marked in the tuning part of products-en-fr and talks-en-de.
+That errs on the safe side, since translators make mistakes too. It takes a quarter of a core-hour.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from tfpronoun.checking.rules.evidence import Least, is_sure
 from tfpronoun.checking.rules.verdict import Verdict
 
 HUMAN = {"fr": ("ted-iwslt", "opensubs-snippets"), "de": ("ted-iwslt", "chat-wmt24")}
-_HUMAN_LINES, _MOST_CHANGED = 2_500, 1 / 1_000
+_HUMAN_LINES, _MOST_CHANGED = 2_500, 1 / 500
 _ANTECEDENT, _GUESS, _ALONE = (1.0, 1.25, 1.5, 1.75, 2.0, 2.25), range(-2, 5), range(5, 10)
 
 
@@ -58,8 +59,9 @@ def main() -> None:
         rows = [row for row in rows if marked.is_for_tuning(row, language)]
         wrong += [verdict for verdict, is_marked in judged(predictor, rows) if is_marked]
     settings = itertools.starmap(Least, itertools.product(_ANTECEDENT, _GUESS, _ALONE))
-    safe = [least for least in settings if changed(right, least) <= _MOST_CHANGED * len(right)]
-    best = max(safe, key=lambda least: (changed(wrong, least), -changed(right, least), least))
+    allowed = round(_MOST_CHANGED * len(right))
+    safe = [least for least in settings if changed(right, least) <= allowed]
+    best = max(safe, key=lambda least: (changed(wrong, least), -changed(right, least)))
     print(f"{best} changes {changed(right, best)} of {len(right)} human pronouns,", end=" ")
     print(f"and {changed(wrong, best)} of the {len(wrong)} marked errors that are reported")
 

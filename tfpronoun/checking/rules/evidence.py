@@ -36,7 +36,7 @@ class Least(NamedTuple):
     guess_alone: float
 
 
-SURE = Least(antecedent=2.0, guess=0.0, guess_alone=7.0)
+SURE = Least(antecedent=1.5, guess=3.0, guess_alone=7.0)
 """From `python -m benchmarks.checking.sure`."""
 
 
