@@ -2,8 +2,8 @@
 
     python -m benchmarks.checking.sure --errors REAL_ERRORS --corpora CORPORA
 
-Of the settings that change one pronoun in 500 of human translations, or fewer, it takes the one that
-changes most of the errors that people marked in the tuning part of products-en-fr and talks-en-de.
+Of the settings that change one pronoun in 500 of human translations, or fewer, it takes the one
+that changes most of the marked errors in the tuning part of products-en-fr and talks-en-de.
 That errs on the safe side, since translators make mistakes too. It takes a quarter of a core-hour.
 """
 

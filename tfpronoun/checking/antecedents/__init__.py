@@ -156,7 +156,7 @@ class Antecedents:
             yield (number, source), nouns
 
     def _listed(self, number: int, word: int, form: Form) -> list[Form]:
-        """A plural with the rest of its list. If their genders differ, either pronoun may follow."""
+        """A plural with the rest of its list. After mixed genders, either pronoun is right."""
         words = self._sentences[number].target
         others = self.nouns.coordinated(words, word) if form.is_plural else ()
         return [form, *(self.nouns.form(words, k, False) for k in others)]

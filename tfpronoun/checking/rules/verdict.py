@@ -27,7 +27,7 @@ class Antecedent(NamedTuple):
 
 
 class Support(NamedTuple):
-    """The log-odds that each kind of evidence gives a candidate, against the pronoun that stands."""
+    """The log-odds that each kind of evidence gives a candidate, against the pronoun there."""
 
     antecedent: float | None
     """None if no antecedent bears on it."""
