@@ -6,7 +6,7 @@ FROM python:3.11-slim
 
 WORKDIR /opt/tfpronoun
 COPY . .
-RUN pip install --no-cache-dir --constraint constraints.txt ".[gpu,masked-lm]"
+RUN pip install --no-cache-dir --constraint constraints.txt ".[gpu]"
 
 # Vertex AI and GKE mount the driver here.
 ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64 \

@@ -26,8 +26,9 @@ setup(
             "py.typed",
             "configs/*.yaml",
             "tasks/*.yaml",
-            "pages/*",
-            "pairing/dictionaries/*",
+            "core/pages/*",
+            "*/page/*",
+            "checking/pairing/dictionaries/*",
             "trained/*/*",
             "trained/*/*/*",
         ]
@@ -65,7 +66,6 @@ setup(
         # eflomal is under the GPL, so it is never installed unasked.
         "align": ["eflomal>=2"],
         "languages": ["spacy>=3.8,<4"],
-        "masked-lm": [],  # A plain install has all that it needs. Install commands still name it.
         "gpu": ["tensorflow[and-cuda]"],
         "dev": [
             "build",

@@ -19,6 +19,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files, storage
+from tfpronoun.core.process import command
 from tfpronoun.core.tasks import OTHER, Task
 from tfpronoun.data.preparation import parsing
 from tfpronoun.data.preparation.anchors import Finder
@@ -26,9 +28,7 @@ from tfpronoun.data.preparation.finders import RULE, choose_finder
 from tfpronoun.data.preparation.tokenise import Tokeniser
 from tfpronoun.data.taskfile import read_task_file
 from tfpronoun.data.tasks import load_task
-from tfpronoun.io import files, storage
 from tfpronoun.languages import language_of
-from tfpronoun.process import command
 
 SIZE, SEED = 100, 1
 LABELS = pathlib.Path(__file__).with_name("anchor_labels.tsv")

@@ -10,8 +10,8 @@ import numpy as np
 
 import tfpronoun
 from tests.consumers.driver import through_c_api
+from tfpronoun.core.io.files import batched
 from tfpronoun.data.taskfile import read_task_file, with_context
-from tfpronoun.io.files import batched
 from tfpronoun.predictors.signature import SignaturePredictor
 
 

@@ -9,7 +9,7 @@ import sys
 import tensorflow as tf
 import tensorflow_text
 
-from tfpronoun.models.normal_form import nfkc
+from tfpronoun.recurrent.text.normal_form import nfkc
 
 
 def main() -> None:

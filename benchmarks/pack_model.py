@@ -16,7 +16,7 @@ from tfpronoun.artifacts.checkpoint_file import WEIGHTS, write_checkpoint
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import MaskedConfig
 from tfpronoun.core.errors import InputError
-from tfpronoun.models.masked import pretrained as pretrained_files
+from tfpronoun.xlmr import pretrained as pretrained_files
 
 MOST_BYTES = 5_000_000
 """Of a packed `masked-lm` job."""

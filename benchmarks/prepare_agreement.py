@@ -11,11 +11,11 @@ import re
 import tempfile
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files, storage
+from tfpronoun.core.process import command
 from tfpronoun.data.preparation.prepare import prepare
 from tfpronoun.data.taskfile import Line, read_task_file
 from tfpronoun.data.tasks import load_task
-from tfpronoun.io import files, storage
-from tfpronoun.process import command
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 
-from tfpronoun.io import files
+from tfpronoun.core.io import files
 
 
 def run(command: list[str], steps: int) -> tuple[float, float]:

@@ -21,7 +21,7 @@ import tfpronoun
 from benchmarks.speed import contest
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.example import Example
-from tfpronoun.io import files
+from tfpronoun.core.io import files
 from tfpronoun.predictors.documents import Beam
 from trainer import bleu
 from trainer.corpus import Corpus
@@ -45,7 +45,7 @@ def run_peer(job: Job, python: str, sources: list[str], flags: argparse.Namespac
     """The peer sees only ids: those of the job's own shards, and of the test's sources."""
     import tensorflow as tf
 
-    from tfpronoun.models.families import family_of
+    from tfpronoun.predictors.families import family_of
     from trainer import shards
 
     reader, folder = family_of(job.config).reader(job), flags.output

@@ -10,13 +10,13 @@ from export.warmup import write_warmup_requests
 from tfpronoun.artifacts import exports, ops
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.errors import RunError
+from tfpronoun.core.io import storage
+from tfpronoun.core.io.manifests import write_json
 from tfpronoun.core.version import __version__
-from tfpronoun.graph.recurrence import Named
-from tfpronoun.io import storage
-from tfpronoun.io.manifests import write_json
+from tfpronoun.layers.graph.recurrence import Named
 from tfpronoun.models.pipeline import Pipeline
-from tfpronoun.models.signatures import trace
 from tfpronoun.predictors.session import SavedGraph
+from tfpronoun.predictors.tracing import trace
 
 
 def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:

@@ -4,7 +4,7 @@ import argparse
 import typing
 
 from tfpronoun.core.config import Aim
-from tfpronoun.process import command
+from tfpronoun.core.process import command
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

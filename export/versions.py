@@ -7,9 +7,9 @@ from tfpronoun.artifacts import exports, names
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import Aim
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import storage
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
-from tfpronoun.io import storage
 from tfpronoun.predictors.loading import Checkpoint, Options, find_job, load_pipeline
 
 

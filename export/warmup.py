@@ -7,7 +7,7 @@ import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.io import storage
+from tfpronoun.core.io import storage
 from tfpronoun.predictors.signature import Texts
 
 _FILE = "assets.extra/tf_serving_warmup_requests"

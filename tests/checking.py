@@ -9,7 +9,10 @@ import numpy as np
 import polib
 
 import tfpronoun
-from tfpronoun.formats import reading
+from tfpronoun.checking.checker import Checker
+from tfpronoun.checking.formats import reading
+from tfpronoun.checking.settings import Settings
+from tfpronoun.checking.survey import Survey
 
 
 class Sure(tfpronoun.Predictor):
@@ -27,6 +30,10 @@ class Sure(tfpronoun.Predictor):
             np.log([np.where(classes == name, self.share, rest) for name in self.answer(example)])
             for example in examples
         ]
+
+
+def check_bitext(model, bitext, threshold=0.5):
+    return Checker(model, Settings(threshold)).review(Survey(bitext))
 
 
 def stamp(seconds, mark):

@@ -6,7 +6,7 @@ import pytest
 
 import tfpronoun
 from tests.helpers import cli
-from tfpronoun.process import runtime
+from tfpronoun.core.process import runtime
 from tfpronoun.workflows.demo.corpus import CorpusPaths, write_corpus
 
 # The models here are so small that splitting an op between cores only makes the workers wait.

@@ -8,15 +8,15 @@ import tensorflow as tf
 
 from tests.reference import Reference
 from tfpronoun.core.config import ModelConfig, SearchConfig, TextConfig
-from tfpronoun.graph import ids
-from tfpronoun.graph.ids import Batch
-from tfpronoun.graph.mode import INFERENCE
 from tfpronoun.layers.base import named_weights
-from tfpronoun.models import signatures
-from tfpronoun.models.reader import Reader
-from tfpronoun.models.recurrent.model import Model
-from tfpronoun.models.recurrent.pipeline import RecurrentPipeline
-from tfpronoun.models.tokenizer import Tokenizer
+from tfpronoun.layers.graph import ids
+from tfpronoun.layers.graph.ids import Batch
+from tfpronoun.layers.graph.mode import INFERENCE
+from tfpronoun.predictors import tracing as signatures
+from tfpronoun.recurrent.model import Model
+from tfpronoun.recurrent.pipeline import RecurrentPipeline
+from tfpronoun.recurrent.text.reader import Reader
+from tfpronoun.recurrent.text.tokenizer import Tokenizer
 
 VARIANTS = ("baseline", "scm", "dgcm", "ccm")
 CLASSES = ("il", "elle", "OTHER")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfpronoun.graph.ids import FIRST_CLASS, START_CLASSES, START_PLAIN
+from tfpronoun.layers.graph.ids import FIRST_CLASS, START_CLASSES, START_PLAIN
 
 
 def sigmoid(x):

@@ -11,7 +11,7 @@ from tfpronoun.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from export.versions import export as export
-    from tfpronoun.checking.check import check as check
+    from tfpronoun.checking.checker import check as check
     from tfpronoun.checking.findings import Finding as Finding
     from tfpronoun.checking.review import Review as Review
     from tfpronoun.core.errors import InputError as InputError
@@ -58,7 +58,7 @@ _HOMES = {
     "Scores": "tfpronoun.evaluation.scores",
     "Task": "tfpronoun.core.tasks",
     "calibrate": "tfpronoun.workflows.calibrate",
-    "check": "tfpronoun.checking.check",
+    "check": "tfpronoun.checking.checker",
     "compare": "tfpronoun.evaluation.comparison",
     "evaluate": "tfpronoun.evaluation.evaluate",
     "export": "export.versions",

@@ -14,8 +14,8 @@ import tensorflow as tf
 
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import TrainConfig
-from tfpronoun.graph import ids
-from tfpronoun.graph.ids import Batch
+from tfpronoun.layers.graph import ids
+from tfpronoun.layers.graph.ids import Batch
 from trainer import shards
 from trainer.mixture import Mixture
 from trainer.progress import Position

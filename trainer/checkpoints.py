@@ -8,7 +8,7 @@ from absl import logging
 from tfpronoun.artifacts.checkpoint_file import read_checkpoint, write_checkpoint
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.errors import InputError, RunError
-from tfpronoun.io import storage
+from tfpronoun.core.io import storage
 from tfpronoun.models.network import Network
 from tfpronoun.predictors.loading import Options, load_pipeline
 from tfpronoun.predictors.local import stored_weights

@@ -8,7 +8,7 @@ import tensorflow as tf
 from absl import logging
 
 from tfpronoun.core.errors import RunError, TemporaryError
-from tfpronoun.process import devices
+from tfpronoun.core.process import devices
 from trainer.roles import is_chief, read_cluster
 
 _HOSTS = 1 << 30

@@ -9,12 +9,12 @@ from typing import Any
 from tfpronoun.artifacts.teacher_scores import TeacherScores
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
+from tfpronoun.core.io import decoding, document_ids, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.markup import straightened
 from tfpronoun.core.tasks import TRANSLATE, Task
 from tfpronoun.data import mismatch
 from tfpronoun.data.taskfile import Line, read_task_file, with_context
-from tfpronoun.io import decoding, document_ids, storage
-from tfpronoun.io.storage import Path
 
 _FACTS = {"content", "ids", "lines", "placeholders", "lemmatized"}
 

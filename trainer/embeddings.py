@@ -19,12 +19,12 @@ from absl import logging
 
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import Config
+from tfpronoun.core.io import storage
 from tfpronoun.data.taskfile import Line
-from tfpronoun.io import storage
-from tfpronoun.models.families import family_of
-from tfpronoun.models.reader import Reader
-from tfpronoun.models.recurrent.model import Model
-from tfpronoun.models.tokenizer import Tokenizer
+from tfpronoun.predictors.families import family_of
+from tfpronoun.recurrent.model import Model
+from tfpronoun.recurrent.text.reader import Reader
+from tfpronoun.recurrent.text.tokenizer import Tokenizer
 from trainer.corpus import Corpus
 
 

@@ -11,10 +11,10 @@ from absl import logging
 from tfpronoun.artifacts.job import MANIFEST, Job, checkpoint_path
 from tfpronoun.core.config import RECURRENT, AnyConfig
 from tfpronoun.core.errors import InputError, suggest
+from tfpronoun.core.io import schema, staging, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task
-from tfpronoun.io import schema, staging, storage
-from tfpronoun.io.storage import Path
-from tfpronoun.models.families import family_of
+from tfpronoun.predictors.families import family_of
 from tfpronoun.predictors.loading import find_checkpoint
 from trainer import overlap, ownership
 from trainer.corpus import Corpus

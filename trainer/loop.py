@@ -9,8 +9,8 @@ import keras
 from absl import logging
 
 from tfpronoun.artifacts.job import Job
-from tfpronoun.io.storage import Path
-from tfpronoun.models.families import family_of
+from tfpronoun.core.io.storage import Path
+from tfpronoun.predictors.families import family_of
 from trainer import batches, embeddings
 from trainer.checkpoints import Checkpoints, diverged, start_from
 from trainer.cluster import Cluster

@@ -6,7 +6,7 @@ import functools
 import numpy as np
 
 from tfpronoun.core.config import TrainConfig
-from tfpronoun.io.document_ids import whole_document
+from tfpronoun.core.io.document_ids import whole_document
 
 
 class Mixture:

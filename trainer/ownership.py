@@ -5,8 +5,8 @@ import re
 
 from tfpronoun.artifacts.job import MANIFEST, Job, checkpoint_path
 from tfpronoun.core.errors import InputError
-from tfpronoun.io import staging, storage
-from tfpronoun.io.manifests import read_json
+from tfpronoun.core.io import staging, storage
+from tfpronoun.core.io.manifests import read_json
 
 PARTS = ("checkpoints", "shards", "vocabulary")
 """The folders of a job directory in which training replaces files."""

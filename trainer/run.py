@@ -13,12 +13,12 @@ from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import Job
 from tfpronoun.artifacts.teacher_scores import TeacherScores
 from tfpronoun.core.errors import RunError
+from tfpronoun.core.io import storage
+from tfpronoun.core.io.storage import Path
+from tfpronoun.core.process import devices, runtime
 from tfpronoun.core.tasks import Task, require_classes
 from tfpronoun.data.tasks import load_task
-from tfpronoun.io import storage
-from tfpronoun.io.storage import Path
-from tfpronoun.models.families import family_of
-from tfpronoun.process import devices, runtime
+from tfpronoun.predictors.families import family_of
 from trainer import jobdir
 from trainer.corpus import Corpus
 from trainer.progress import Outcome

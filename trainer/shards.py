@@ -21,11 +21,11 @@ from tfpronoun.artifacts import teacher_scores
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import EARLIER, Example
+from tfpronoun.core.io import files, storage
 from tfpronoun.data.taskfile import Line
-from tfpronoun.graph import ids
-from tfpronoun.io import files, storage
-from tfpronoun.models.families import family_of
-from tfpronoun.models.reader import Reader
+from tfpronoun.layers.graph import ids
+from tfpronoun.predictors.families import family_of
+from tfpronoun.recurrent.text.reader import Reader
 from trainer.corpus import Corpus
 from trainer.mixture import Mixture
 

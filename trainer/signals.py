@@ -4,7 +4,7 @@ import contextlib
 import signal
 from collections.abc import Callable, Iterator
 
-from tfpronoun.process import stopping
+from tfpronoun.core.process import stopping
 
 
 @contextlib.contextmanager

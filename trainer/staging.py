@@ -5,7 +5,7 @@ from typing import cast
 
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import Config
-from tfpronoun.models.families import family_of
+from tfpronoun.predictors.families import family_of
 from trainer import embeddings, shards
 from trainer.corpus import Corpus
 from trainer.vocabulary import learn_vocabularies

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from tfpronoun.core.config import TrainConfig
-from tfpronoun.graph import devices, ids, shapes
-from tfpronoun.graph.ids import Batch
-from tfpronoun.graph.mode import Mode
-from tfpronoun.graph.recurrence import Named
+from tfpronoun.layers.graph import devices, ids, shapes
+from tfpronoun.layers.graph.ids import Batch
+from tfpronoun.layers.graph.mode import Mode
+from tfpronoun.layers.graph.recurrence import Named
 from tfpronoun.models.network import Network
 from trainer.batches import BATCH_SPEC, GlobalBatch
 from trainer.optimizers import OPTIMIZERS

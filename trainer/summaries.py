@@ -18,8 +18,8 @@ from tensorboard.plugins.scalar.summary_v2 import scalar_pb
 from tensorboard.plugins.text.summary_v2 import text_pb
 
 from tfpronoun.artifacts.job import Job
+from tfpronoun.core.io import schema, storage
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.io import schema, storage
 from tfpronoun.predictors.signature import Outputs
 
 

@@ -4,8 +4,8 @@ import argparse
 import os
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.io import encoding_flag
-from tfpronoun.process import command
+from tfpronoun.core.io import encoding_flag
+from tfpronoun.core.process import command
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

@@ -13,12 +13,12 @@ from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import RECURRENT
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
+from tfpronoun.core.io import files
 from tfpronoun.core.limits import OK
 from tfpronoun.data.taskfile import Line
 from tfpronoun.evaluation import decision
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.graph.ids import Batch
-from tfpronoun.io import files
+from tfpronoun.layers.graph.ids import Batch
 from tfpronoun.models.pipeline import Pipeline
 from tfpronoun.predictors.documents import translate_documents
 from tfpronoun.predictors.local import JobPredictor

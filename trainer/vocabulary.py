@@ -15,8 +15,8 @@ from sentencepiece import sentencepiece_model_pb2
 from tfpronoun.artifacts.job import SIDES, Job
 from tfpronoun.core.config import Config, TextConfig
 from tfpronoun.core.errors import InputError
-from tfpronoun.io import files
-from tfpronoun.models.tokenizer import Tokenizer, as_read
+from tfpronoun.core.io import files
+from tfpronoun.recurrent.text.tokenizer import Tokenizer, as_read
 from trainer.corpus import Corpus
 
 # Counts of words are all that is kept of the text, and only the commonest: memory is bounded.

@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 
 import pysubs2
 
-from tfpronoun.io import files
+from tfpronoun.core.io import files
 
 CUES = 1_500
 _WORDS = 10

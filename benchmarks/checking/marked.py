@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import tfpronoun
-from tfpronoun.io import files
+from tfpronoun.core.io import files
 
 _TUNING_PRODUCTS, _SAMPLES = 2_500, 2_000
 

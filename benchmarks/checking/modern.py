@@ -16,7 +16,7 @@ from absl import logging
 import tfpronoun
 from benchmarks.checking import marked
 from tfpronoun.artifacts import names
-from tfpronoun.io import files
+from tfpronoun.core.io import files
 
 # Which findings each column counts, by their obstacle.
 COLUMNS = {

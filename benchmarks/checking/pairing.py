@@ -17,15 +17,15 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from benchmarks.checking.damage import File, Sentences, Subtitles, Text
-from tfpronoun.checking.align import sentence_pairs
+from tfpronoun.checking.formats import reading
+from tfpronoun.checking.formats.bitext import Pair
+from tfpronoun.checking.formats.original import Original
+from tfpronoun.checking.formats.passage import Passage
+from tfpronoun.checking.sentences import sentence_pairs
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import document_ids, files
 from tfpronoun.core.tasks import OTHER, Task
 from tfpronoun.data.tasks import load_task
-from tfpronoun.formats import reading
-from tfpronoun.formats.bitext import Pair
-from tfpronoun.formats.original import Original
-from tfpronoun.formats.passage import Passage
-from tfpronoun.io import document_ids, files
 from tfpronoun.languages import language_of
 
 CORPORA = {

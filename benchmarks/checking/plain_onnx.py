@@ -9,8 +9,8 @@ import os
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from tfpronoun.models.masked.onnx_graph import onnxruntime  # With its telemetry off.
-from tfpronoun.models.masked.weights import Weights
+from tfpronoun.xlmr.onnx_graph import onnxruntime
+from tfpronoun.xlmr.weights import Weights
 
 
 class Plain:

@@ -13,7 +13,7 @@ from tfpronoun.data.taskfile import read_task_file, with_context
 def plain(predictor: Any, examples: Sequence[tfpronoun.Example]) -> Callable[[slice], object]:
     """The rows of the predictor's own inputs, made beforehand, through `plain_onnx`."""
     from benchmarks.checking.plain_onnx import Plain
-    from tfpronoun.models.masked import layout, lines
+    from tfpronoun.xlmr import layout, lines
 
     encoder, config = predictor.encoder, predictor.job.config.model
     read = [lines.read(vars(example), config, encoder.vocabulary) for example in examples]

@@ -20,7 +20,8 @@ import tfpronoun
 from benchmarks.checking import marked
 from benchmarks.checking.marked import Row, covers, share
 from tfpronoun.artifacts import names
-from tfpronoun.models.masked.encoder import Encoder, Rows
+from tfpronoun.checking import antecedents
+from tfpronoun.xlmr.encoder import Encoder, Rows
 
 FOLDERS = {"fr": "products-en-fr", "de": "talks-en-de"}
 _OBJECT = re.compile(r"ihn|ihm|(sein|ihr)(e[mnrs]?)?|(?<=-)l(e|a|es)\b")
@@ -110,8 +111,8 @@ def main() -> None:
         task = tfpronoun.load_task(f"en-{language}")
         model, task = (flags.model, task) if flags.model else names.default_model(task)
         predictor = tfpronoun.load(model, task=task)
-        rules = "subject,object" if predictor.all_rules else "subject"
-        if language == "de" and (encoder := predictor.base_encoder()):
+        rules = "subject,object" if antecedents.can_find(predictor) else "subject"
+        if language == "de" and (encoder := antecedents.encoder_of(predictor)):
             remember(encoder)
         rows = marked.read(flags.errors / FOLDERS[language], language)
         rows = [row for row in rows if marked.is_for_tuning(row, language) == flags.tuning]

@@ -15,12 +15,12 @@ import random
 from collections.abc import Callable, Sequence
 
 from benchmarks.checking.pairing import rows
-from tfpronoun.checking.fit import Survey
+from tfpronoun.checking.formats import reading
+from tfpronoun.checking.formats.original import Original
+from tfpronoun.checking.survey import Survey
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
-from tfpronoun.formats import reading
-from tfpronoun.formats.original import Original
 
 CORPORA = [
     "en-fr/diabla",

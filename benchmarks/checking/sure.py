@@ -17,6 +17,7 @@ from absl import logging
 import tfpronoun
 from benchmarks.checking import marked
 from benchmarks.checking.real import FOLDERS, remember
+from tfpronoun.checking import antecedents
 from tfpronoun.checking.rules.evidence import Least, is_sure
 from tfpronoun.checking.rules.verdict import Verdict
 
@@ -53,7 +54,7 @@ def main() -> None:
         for name in corpora:
             rows = marked.read(flags.corpora / f"en-{language}" / name, language)
             right += [verdict for verdict, _ in judged(predictor, rows[:_HUMAN_LINES])]
-        if language == "de" and (encoder := predictor.base_encoder()):
+        if language == "de" and (encoder := antecedents.encoder_of(predictor)):
             remember(encoder)
         rows = marked.read(flags.errors / FOLDERS[language], language)
         rows = [row for row in rows if marked.is_for_tuning(row, language)]

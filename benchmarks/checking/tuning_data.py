@@ -17,11 +17,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from tfpronoun.checking.formats.original import Edit, apply
+from tfpronoun.core.io import files
 from tfpronoun.core.markup import NONE, PLACEHOLDER
 from tfpronoun.core.tasks import OTHER
 from tfpronoun.data.taskfile import Line
-from tfpronoun.formats.original import Edit, apply
-from tfpronoun.io import files
 from tfpronoun.languages import language_of
 
 Passage = list[Line]

@@ -17,8 +17,8 @@ from benchmarks.speed import commands, contest
 from benchmarks.speed.contest import ratios, spread
 from benchmarks.speed.protocol import in_round
 from tfpronoun.artifacts.job import Job
+from tfpronoun.core.process import runtime
 from tfpronoun.data.taskfile import read_task_file, with_context
-from tfpronoun.process import runtime
 
 PARTS = ("cpu", "paper", "search", "commands")
 PEERS = ("peer", "narrowed peer")

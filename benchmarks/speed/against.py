@@ -12,7 +12,7 @@ from typing import Any
 
 from benchmarks.speed import contest
 from tfpronoun.artifacts.job import Job
-from tfpronoun.process import runtime
+from tfpronoun.core.process import runtime
 
 _BATCHES = 20
 

@@ -7,8 +7,8 @@ import sys
 from typing import Any
 
 from benchmarks.speed.contest import spread
+from tfpronoun.core.io import files
 from tfpronoun.data.taskfile import read_task_file
-from tfpronoun.io import files
 
 # A child's peak memory starts at its parent's, so a small process stands in between.
 _MEASURE = """

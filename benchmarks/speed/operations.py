@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.speed.protocol import Arrays
 from tfpronoun.layers.base import named_weights
-from tfpronoun.models.recurrent.model import Model
+from tfpronoun.recurrent.model import Model
 
 
 def useful_operations(model: Model, batch: Arrays) -> int:

@@ -10,8 +10,8 @@ import tfpronoun
 from benchmarks.speed import protocol
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.core.config import Config
+from tfpronoun.core.process import runtime
 from tfpronoun.data.taskfile import read_task_file, with_context
-from tfpronoun.process import runtime
 
 CEILING_SIZE, CEILING_PRODUCTS = 3072, 4
 
@@ -21,8 +21,8 @@ def train(spec: dict[str, Any]) -> None:
     import tensorflow as tf
 
     from benchmarks.speed.operations import useful_operations
-    from tfpronoun.graph import ids
-    from tfpronoun.models.recurrent.model import Model
+    from tfpronoun.layers.graph import ids
+    from tfpronoun.recurrent.model import Model
     from trainer.batches import GlobalBatch
     from trainer.progress import Progress
     from trainer.step import TrainStep

@@ -11,11 +11,11 @@ import tensorflow as tf
 from benchmarks.speed import protocol
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import Job
+from tfpronoun.core.io import files
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.taskfile import read_task_file, with_context
-from tfpronoun.graph import ids
-from tfpronoun.io import files
-from tfpronoun.models.families import family_of
+from tfpronoun.layers.graph import ids
+from tfpronoun.predictors.families import family_of
 from trainer import batches, staging
 from trainer.corpus import Corpus
 

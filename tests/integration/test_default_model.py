@@ -14,11 +14,11 @@ from tests.helpers import ROOT, cli
 from tfpronoun.artifacts import names
 from tfpronoun.artifacts.checkpoint_file import write_checkpoint
 from tfpronoun.artifacts.exports import Export, Traits
-from tfpronoun.models.masked import releases
-from tfpronoun.models.masked.pretrained import describe
 from tfpronoun.predictors import loading
 from tfpronoun.web import model as served
 from tfpronoun.web.app import create_app
+from tfpronoun.xlmr import releases
+from tfpronoun.xlmr.pretrained import describe
 
 BASE = "models--FacebookAI--xlm-roberta-base/snapshots/e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
 LARGE = "models--FacebookAI--xlm-roberta-large/snapshots/c23d21b0620b635a76227c604d44e43a9f0ee389"
@@ -41,11 +41,10 @@ def cache(once, corpus, tmp_path, monkeypatch):
     return tmp_path / "hub"
 
 
-def test_only_masked_lm_keeps_its_context_and_its_rules(cache):
+def test_masked_lm_is_base(cache):
     shutil.copytree(cache / BASE, cache / LARGE)
-    old, base, large = (tfpronoun.load(name, task=TASK) for name in names.UNTUNED)
-    assert [x.job.config.model.context_sentences for x in (old, base, large)] == [3, 1, 1]
-    assert [x.all_rules for x in (old, base, large)] == [False, True, True]
+    plain, base, large = (tfpronoun.load(name, task=TASK) for name in names.UNTUNED)
+    assert plain.job.config == base.job.config
     assert large.job.config.model.pretrained.endswith("-large")
     os.mkdir(names.LARGE)
     assert not names.is_masked_lm(names.LARGE), "a user's own folder goes first"
@@ -110,8 +109,7 @@ def test_the_default_is_the_shipped_job_for_the_languages(cache):
     for other in (tfpronoun.load_task("fr-en"), dataclasses.replace(TASK, classes=("il", "OTHER"))):
         assert names.default_model(other) == (names.BASE, other)
     predictor = served.load_model(None).predictor
-    assert (predictor.task, predictor.all_rules) == (own, True)
-    assert not tfpronoun.load(shutil.copytree(job.folder, "mine")).all_rules
+    assert predictor.task == own
 
 
 def test_serve_exports_once_and_only_for_a_models_route(cache, monkeypatch):

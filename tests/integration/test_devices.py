@@ -12,8 +12,8 @@ import tfpronoun
 from tests import runs
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.core.errors import RunError
-from tfpronoun.io import storage
-from tfpronoun.process import devices, extras
+from tfpronoun.core.io import storage
+from tfpronoun.core.process import devices, extras
 from trainer import cluster, jobdir
 from trainer.corpus import Corpus
 

@@ -12,7 +12,7 @@ import pytest
 
 from tfpronoun.core.config import MaskedModelConfig
 from tfpronoun.core.errors import InputError
-from tfpronoun.models.masked import pretrained
+from tfpronoun.xlmr import pretrained
 
 NAME, PINNED = "FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
 CONFIG = MaskedModelConfig(variant="masked-lm", pretrained=NAME, tuned_layers=0)
@@ -21,8 +21,8 @@ FILES = dict.fromkeys(pretrained.FILES, b"0" * 5000) | {
 }
 COMMAND = f"""
 from tfpronoun.core.config import MaskedModelConfig
-from tfpronoun.models.masked import pretrained
-from tfpronoun.process import command
+from tfpronoun.xlmr import pretrained
+from tfpronoun.core.process import command
 
 command.run("find", None, lambda parser: None, lambda flags: print(pretrained.find({CONFIG!r})))
 """
@@ -67,7 +67,7 @@ def test_the_pinned_revision_is_downloaded_once_with_one_bar(tmp_path):
 def test_a_download_by_xet_has_one_bar_too():
     from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
 
-    from tfpronoun.models.masked.hub import _Bar
+    from tfpronoun.xlmr.hub import _Bar
 
     with XetDownloadProgressReporter(reconstruction_desc="", log_level=30, tqdm_class=_Bar) as bars:
         assert bars.transfer_bar is bars.reconstruction_bar

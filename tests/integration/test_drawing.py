@@ -13,11 +13,11 @@ from tfpronoun.artifacts import teacher_scores
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import ModelConfig, TextConfig
-from tfpronoun.graph import ids
-from tfpronoun.models.reader import Reader
-from tfpronoun.models.recurrent.model import Model
-from tfpronoun.models.recurrent.pipeline import RecurrentPipeline
-from tfpronoun.models.tokenizer import Tokenizer
+from tfpronoun.layers.graph import ids
+from tfpronoun.recurrent.model import Model
+from tfpronoun.recurrent.pipeline import RecurrentPipeline
+from tfpronoun.recurrent.text.reader import Reader
+from tfpronoun.recurrent.text.tokenizer import Tokenizer
 from trainer import batches, shards
 from trainer.corpus import Corpus
 from trainer.loop import Trainer

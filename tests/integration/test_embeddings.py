@@ -9,9 +9,9 @@ import tensorflow as tf
 from tests import runs
 from tfpronoun.core.config import TextConfig
 from tfpronoun.data.taskfile import Line
-from tfpronoun.graph import softmax
-from tfpronoun.models.reader import Reader
-from tfpronoun.models.tokenizer import Tokenizer
+from tfpronoun.layers.graph import softmax
+from tfpronoun.recurrent.text.reader import Reader
+from tfpronoun.recurrent.text.tokenizer import Tokenizer
 from trainer import embeddings
 
 NOUNS = {

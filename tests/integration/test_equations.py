@@ -8,9 +8,9 @@ from numpy.testing import assert_allclose
 from tests import networks
 from tests.networks import BATCH, STARTS, VARIANTS
 from tests.reference import log_softmax
-from tfpronoun.graph import ids
-from tfpronoun.graph.mode import Mode
 from tfpronoun.layers import registry
+from tfpronoun.layers.graph import ids
+from tfpronoun.layers.graph.mode import Mode
 
 LINES = networks.lines("w?ww?w", "", "www", "?w")
 LINES[0].target[1] += 2  # Filled, as in training.

@@ -11,7 +11,7 @@ import tfpronoun
 from tests.helpers import ROOT, cli
 from tfpronoun.artifacts.checkpoint_file import write_checkpoint
 from tfpronoun.artifacts.job import checkpoint_path
-from tfpronoun.io import storage
+from tfpronoun.core.io import storage
 from tfpronoun.workflows.experiment import plan as plans
 from tfpronoun.workflows.experiment import results
 from tfpronoun.workflows.experiment import run as runner

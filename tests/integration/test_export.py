@@ -13,9 +13,9 @@ from tests.helpers import cli, loaded
 from tfpronoun.artifacts.checkpoint_file import read_decision
 from tfpronoun.artifacts.exports import Export
 from tfpronoun.core import limits
+from tfpronoun.core.io import storage
 from tfpronoun.data.taskfile import read_task_file, with_context
 from tfpronoun.evaluation.decision import Rule
-from tfpronoun.io import storage
 from tfpronoun.predictors.predictor import Refused
 
 # The tests of whole words and of whole text export the other two.

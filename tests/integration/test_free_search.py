@@ -11,11 +11,11 @@ import tensorflow as tf
 
 from tests import networks
 from tfpronoun.core.translation import CUT_OFF
-from tfpronoun.graph import ids
-from tfpronoun.models import signatures
-from tfpronoun.models.recurrent.sentences import sentence_scores
-from tfpronoun.search import free
-from tfpronoun.search.free import beam_search, n_best_search
+from tfpronoun.layers.graph import ids
+from tfpronoun.predictors import tracing as signatures
+from tfpronoun.recurrent import free_search as free
+from tfpronoun.recurrent.free_search import beam_search, n_best_search
+from tfpronoun.recurrent.whole_sentences import sentence_scores
 
 MODEL = networks.model("dgcm")
 LINES = networks.lines("w", "www", "ww", "wwww")

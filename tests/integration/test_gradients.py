@@ -11,11 +11,11 @@ from numpy.testing import assert_allclose
 
 from tests import networks
 from tests.reference import Reference
-from tfpronoun.graph import recurrence, softmax
-from tfpronoun.graph.gru import gru_update
-from tfpronoun.graph.mode import Mode
 from tfpronoun.layers import attention
 from tfpronoun.layers.base import named_weights
+from tfpronoun.layers.graph import recurrence, softmax
+from tfpronoun.layers.graph.gru import gru_update
+from tfpronoun.layers.graph.mode import Mode
 
 LINES = networks.lines("w?ww", "?", "ww", seed=1)
 PLAIN = [False, False, True]

@@ -15,7 +15,7 @@ from tfpronoun import layers
 from tfpronoun.core.config import ModelConfig
 from tfpronoun.layers import registry
 from tfpronoun.layers.base import named_weights
-from tfpronoun.models.recurrent.model import Model
+from tfpronoun.recurrent.model import Model
 
 RANDOM = np.random.default_rng(0)
 LINES = networks.lines("w?ww?w", "", "www", "?w")

@@ -11,7 +11,7 @@ import tfpronoun
 from benchmarks import pack_model
 from tests import pretrained, runs
 from tfpronoun.artifacts.job import Job
-from tfpronoun.models.families import family_of
+from tfpronoun.predictors.families import family_of
 from tfpronoun.predictors.local import JobPredictor
 from trainer.checkpoints import start_from
 
@@ -57,7 +57,7 @@ def packed(job, folder, tmp_path, monkeypatch):
 
 def test_a_packed_job_starts_another_that_answers_as_the_numpy_twin(job, packed, monkeypatch):
     common = 20
-    monkeypatch.setattr("tfpronoun.models.masked.model.COMMON_PIECES", common)
+    monkeypatch.setattr("tfpronoun.xlmr.model.COMMON_PIECES", common)
     stored = runs.arrays(packed, "best")
     names = {f"model/layer.1.{name}.{half}" for name in MATRICES for half in ("down", "up")}
     assert stored.keys() == {"model/adjust", *names}

@@ -16,10 +16,10 @@ from tests import networks, pretrained, runs
 from tfpronoun.core.errors import TemporaryError
 from tfpronoun.data.taskfile import read_task_file, with_context
 from tfpronoun.evaluation import decision
-from tfpronoun.graph import ids
-from tfpronoun.models.masked import windows
-from tfpronoun.models.masked.spellings import Spellings
-from tfpronoun.models.masked.tokenizer import PretrainedTokenizer
+from tfpronoun.layers.graph import ids
+from tfpronoun.xlmr import windows
+from tfpronoun.xlmr.spellings import Spellings
+from tfpronoun.xlmr.tokenizer import PretrainedTokenizer
 
 TASK = tfpronoun.load_task("en-fr")
 

@@ -13,9 +13,9 @@ from tests import pretrained
 from tfpronoun import Example
 from tfpronoun.artifacts.checkpoint_file import write_checkpoint
 from tfpronoun.core.limits import OK
-from tfpronoun.models.masked.encoder import Encoder
 from tfpronoun.predictors import loading
 from tfpronoun.predictors.local import JobPredictor, stored_weights
+from tfpronoun.xlmr.encoder import Encoder
 
 TASK = tfpronoun.load_task("en-fr")
 AWKWARD = [
@@ -68,9 +68,9 @@ def tuned_job(folder, path, **keys):
 def test_it_answers_explains_and_refuses_as_tensorflow_does(folder, tmp_path, monkeypatch):
     """At a low rank. test_masked.py holds a job of whole layers to its export."""
     for module in ("model", "filler"):  # Some spellings lie on either side.
-        monkeypatch.setattr(f"tfpronoun.models.masked.{module}.COMMON_PIECES", 100)
-    monkeypatch.setattr("tfpronoun.models.masked.filler._HELD_TOKENS", 600)
-    monkeypatch.setattr("tfpronoun.models.masked.encoder._BLOCK", 64)
+        monkeypatch.setattr(f"tfpronoun.xlmr.{module}.COMMON_PIECES", 100)
+    monkeypatch.setattr("tfpronoun.xlmr.filler._HELD_TOKENS", 600)
+    monkeypatch.setattr("tfpronoun.xlmr.encoder._BLOCK", 64)
     job, pipeline = tuned_job(folder, tmp_path, rank=2)
     light = tfpronoun.load(tmp_path, aim="macro")
     ours, theirs = (

@@ -9,7 +9,7 @@ import pytest
 import tensorflow as tf
 import tensorflow_text
 
-from tfpronoun.models.normal_form import nfkc
+from tfpronoun.recurrent.text.normal_form import nfkc
 
 CHARACTERS = [
     chr(code)

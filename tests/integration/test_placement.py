@@ -7,10 +7,10 @@ from tests import networks, placement
 from tests.placement import Placement
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.core.config import SearchConfig
-from tfpronoun.graph.devices import on_host
-from tfpronoun.models.recurrent.sentences import sentence_scores
-from tfpronoun.search.forced import forced_search
-from tfpronoun.search.free import beam_search
+from tfpronoun.layers.graph.devices import on_host
+from tfpronoun.recurrent.forced_search import forced_search
+from tfpronoun.recurrent.free_search import beam_search
+from tfpronoun.recurrent.whole_sentences import sentence_scores
 from trainer.step import TrainStep
 
 pytestmark = pytest.mark.skipif(

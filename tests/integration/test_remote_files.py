@@ -4,7 +4,7 @@ import pytest
 
 from tests.unit.test_files import LINES
 from tfpronoun.core.errors import InputError
-from tfpronoun.io import files, storage
+from tfpronoun.core.io import files, storage
 
 
 def test_a_path_with_a_scheme_goes_through_tensorflow():

@@ -11,10 +11,10 @@ from tests import networks
 from tests.networks import CLASSES
 from tfpronoun.core.config import SearchConfig
 from tfpronoun.core.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, OK
-from tfpronoun.graph import ids, loops
 from tfpronoun.layers.base import named_weights
-from tfpronoun.models.recurrent import pipeline
-from tfpronoun.search.forced import forced_search
+from tfpronoun.layers.graph import ids, loops
+from tfpronoun.recurrent import pipeline
+from tfpronoun.recurrent.forced_search import forced_search
 
 SHAPES = ["?", "?ww", "ww?", "w?w", "www", "??", "w??w", "?ww?", "???", "?w?w?", "w??ww?w"]
 FEW = networks.lines(*SHAPES)

@@ -6,10 +6,10 @@ import pytest
 import tensorflow as tf
 
 from tfpronoun.artifacts.config_file import load_config
-from tfpronoun.graph import ids
 from tfpronoun.layers.base import named_weights
-from tfpronoun.models.recurrent.model import Model
-from tfpronoun.search.forced import forced_search
+from tfpronoun.layers.graph import ids
+from tfpronoun.recurrent.forced_search import forced_search
+from tfpronoun.recurrent.model import Model
 from trainer import batches
 from trainer.optimizers import OPTIMIZERS
 from trainer.precision import adjust_loss_scale

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from tfpronoun.core.config import TextConfig
 from tfpronoun.core.markup import count_placeholders
-from tfpronoun.graph import ids
-from tfpronoun.models.tokenizer import Tokenizer
+from tfpronoun.layers.graph import ids
+from tfpronoun.recurrent.text.tokenizer import Tokenizer
 from trainer.vocabulary import learn_vocabularies
 
 CLASSES = 3

@@ -14,9 +14,9 @@ from tests import runs
 from tests.helpers import cli, loaded
 from tfpronoun.artifacts.checkpoint_file import write_checkpoint
 from tfpronoun.artifacts.job import Job
+from tfpronoun.core.io import storage
 from tfpronoun.data.taskfile import read_task_file, with_context
-from tfpronoun.graph import ids
-from tfpronoun.io import storage
+from tfpronoun.layers.graph import ids
 from trainer import batches, roles, shards
 from trainer.corpus import Corpus
 

@@ -22,8 +22,8 @@ from tfpronoun.core.config import TextConfig
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
 from tfpronoun.data.tasks import load_task
-from tfpronoun.graph import ids
-from tfpronoun.models.tokenizer import Tokenizer
+from tfpronoun.layers.graph import ids
+from tfpronoun.recurrent.text.tokenizer import Tokenizer
 from tfpronoun.web.app import create_app
 from tfpronoun.web.model import load_model
 from trainer.corpus import Corpus

@@ -9,9 +9,9 @@ import typing
 import tfpronoun
 from tfpronoun.artifacts import config_file
 from tfpronoun.cli.main import COMMANDS
+from tfpronoun.core.io import schema
 from tfpronoun.data.tasks import built_in_tasks
 from tfpronoun.evaluation import comparison, effects
-from tfpronoun.io import schema
 
 MADE_BY_USERS = ("Ensemble", "Example", "InputError", "Task")
 NOT_PUBLIC = ("Comparison.gold", "Predictor.base_encoder")

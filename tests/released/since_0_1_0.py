@@ -5,7 +5,7 @@ import inspect
 
 from tests.released.interface import signature
 from tfpronoun.cli import main
-from tfpronoun.io import encoding_flag
+from tfpronoun.core.io import encoding_flag
 
 VARIANT_METHODS = ("add_layers", "to_state", "to_readout", "imitate_baseline")
 

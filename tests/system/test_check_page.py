@@ -16,9 +16,11 @@ from werkzeug.serving import make_server
 import tfpronoun
 from tests.browser import browser, tab  # noqa: F401
 from tests.checking import FORMATS, Sure, fixed, save, sides
-from tfpronoun.checking import episodes, page, season
+from tfpronoun.checking import page
+from tfpronoun.checking import plan as planning
 from tfpronoun.checking.rules import RULES
 from tfpronoun.checking.rules.verdict import Antecedent, Support, Verdict
+from tfpronoun.checking.settings import Settings
 from tfpronoun.web import check_routes
 
 # ruff: noqa: F811
@@ -400,8 +402,10 @@ def test_the_index_leads_to_each_page_and_names_what_was_refused(browser, tmp_pa
 
 def test_a_folder_goes_from_its_index_to_the_next_round(browser, tmp_path):
     def check_folder(name, accepted=()):
-        plan = episodes.plan([str(tmp_path / "en")], [str(tmp_path / name)], html=str(pages))
-        outcome = season.check_all(season.Model(lambda _: Sure("elle")), plan, None, 0.5, accepted)
+        plan = planning.plan([str(tmp_path / "en")], [str(tmp_path / name)], html=str(pages))
+        outcome = folder.check_all(
+            folder.Model(lambda _: Sure("elle")), plan, Settings(), None, accepted
+        )
         assert not outcome.errors
         return [[finding.cue for finding in one.findings] for one in outcome.reviews]
 
@@ -442,8 +446,8 @@ def test_a_download_pairs_in_the_next_check(tmp_path, caplog, kind, source, targ
     assert f"{stem}.corrected{suffix}" == wanted
     for name in (wanted, f"{stem}.corrected (2){suffix}", f"{target}.decisions (1).jsonl"):
         (tmp_path / "fr" / name).touch()
-    plan = episodes.plan([str(tmp_path / "en")], [str(tmp_path / "fr")])
-    assert [one.source for one in plan.episodes] == [str(paths[0])] * 2 and not plan.unpaired
+    plan = planning.plan([str(tmp_path / "en")], [str(tmp_path / "fr")])
+    assert [one.source for one in plan.translations] == [str(paths[0])] * 2 and not plan.unpaired
     assert "left out" not in caplog.text
 
 

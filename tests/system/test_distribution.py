@@ -19,7 +19,7 @@ TOLERANCE = 2e-5
 
 TWO_DEVICES = """
 import sys
-from tfpronoun.process import runtime
+from tfpronoun.core.process import runtime
 runtime.start_tensorflow()
 import tensorflow as tf
 cpu, = tf.config.list_physical_devices("CPU")
@@ -33,7 +33,7 @@ main(["train", *sys.argv[1:]])
 REPLICA_LOSSES = """
 import numpy as np
 from tfpronoun.artifacts.config_file import load_config
-from tfpronoun.models.recurrent.model import Model
+from tfpronoun.recurrent.model import Model
 from trainer import batches, progress, step
 strategy = tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
 settings = ["model.variant=baseline", "train.dropout=0.5", "train.learning_rate=0"]

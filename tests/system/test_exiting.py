@@ -13,7 +13,7 @@ import pytest
 
 from tests import runs
 from tfpronoun.core.errors import InputError, RunError, TemporaryError
-from tfpronoun.process.exiting import ending_cleanly
+from tfpronoun.core.process.exiting import ending_cleanly
 from trainer.signals import stop_requests
 
 

@@ -15,7 +15,7 @@ from tests import runs
 from tests.helpers import ROOT, cli
 from tfpronoun.artifacts.config_file import built_in_configs, load_config
 from tfpronoun.cli.main import COMMANDS
-from tfpronoun.process import command
+from tfpronoun.core.process import command
 from trainer import task
 
 
@@ -69,7 +69,7 @@ def test_the_vertex_job_has_flags_that_the_trainer_takes_with_every_config(name)
 
 
 def test_the_image_pins_each_cuda_wheel_and_can_tune_the_masked_model():
-    assert '--constraint constraints.txt ".[gpu,masked-lm]"' in (ROOT / "Dockerfile").read_text()
+    assert '--constraint constraints.txt ".[gpu]"' in (ROOT / "Dockerfile").read_text()
     pins = dict(re.findall(r"(?m)^(nvidia-\S+)==(\S+)", (ROOT / "constraints.txt").read_text()))
     needs = map(Requirement, importlib.metadata.requires("tensorflow"))
     wheels = {need.name: need.specifier for need in needs if need.name.startswith("nvidia-")}
@@ -82,5 +82,5 @@ def test_the_image_pins_each_cuda_wheel_and_can_tune_the_masked_model():
 def test_help_needs_no_tensorflow(name):
     result = cli(name, "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert result.stdout.startswith(f"usage: tfpronoun {name}")
-    assert "tfpronoun.process.command" in result.stderr
+    assert "tfpronoun.core.process.command" in result.stderr
     assert "tensorflow" not in result.stderr

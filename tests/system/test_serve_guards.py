@@ -16,8 +16,8 @@ import tfpronoun
 from tfpronoun.artifacts.exports import Export, Traits
 from tfpronoun.cli import serve as command
 from tfpronoun.core import limits
+from tfpronoun.core.process.command import run
 from tfpronoun.predictors.predictor import Refused
-from tfpronoun.process.command import run
 from tfpronoun.web import connections, server, slicing
 from tfpronoun.web.access import Access
 from tfpronoun.web.app import create_app

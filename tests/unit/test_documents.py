@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 import tfpronoun
 from tests.checking import FORMATS, Sure, ass, fixed, save, srt, vtt, xliff1, xliff2
-from tfpronoun.checking.align import sentence_pairs
-from tfpronoun.checking.fit import Survey
-from tfpronoun.formats import reading
-from tfpronoun.formats.bitext import Bitext, Pair
-from tfpronoun.formats.passage import Passage
-from tfpronoun.io import decoding
+from tfpronoun.checking.formats import reading
+from tfpronoun.checking.formats.bitext import Bitext, Pair
+from tfpronoun.checking.formats.passage import Passage
+from tfpronoun.checking.sentences import sentence_pairs
+from tfpronoun.checking.survey import Survey
+from tfpronoun.core.io import decoding
 
 PAIRS = [("The cows got out.", "Les bêtes ont fui."), ("So they left.", "Déjà ils sont nés.")]
 CORRECTED = [PAIRS[0], ("So they left.", "Déjà elles sont nées.")]

@@ -173,5 +173,5 @@ def test_no_tensorflow(gold):
     ):
         command = [sys.executable, "-X", "importtime", "-m", "tfpronoun", *flags]
         imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        assert "tfpronoun.process.command" in imports
+        assert "tfpronoun.core.process.command" in imports
         assert not any(name in imports for name in ("tensorflow", "keras", "numpy", "pydantic"))

@@ -13,9 +13,9 @@ import pytest
 
 from tests.checking import FORMATS
 from tests.helpers import ROOT
+from tfpronoun.checking.formats.original import Original
 from tfpronoun.core.errors import InputError, RunError
-from tfpronoun.formats.original import Original
-from tfpronoun.io import decoding, files, storage
+from tfpronoun.core.io import decoding, files, storage
 
 LINES = ["ça gèle", "", "l’œuf\tcuit"]
 TEXT = "\n".join(LINES) + "\n"

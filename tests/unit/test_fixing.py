@@ -7,14 +7,13 @@ import numpy as np
 import pytest
 
 import tfpronoun
-from tests.checking import FORMATS, Sure, fixed, save, srt
+from tests.checking import FORMATS, Sure, check_bitext, fixed, save, srt
 from tests.helpers import ROOT
-from tfpronoun.checking.check import check_bitext
-from tfpronoun.checking.fit import Survey
 from tfpronoun.checking.fix import choices
+from tfpronoun.checking.formats import links, reading
+from tfpronoun.checking.formats.original import Original, apply
+from tfpronoun.checking.survey import Survey
 from tfpronoun.core.tasks import OTHER, Task
-from tfpronoun.formats import links, reading
-from tfpronoun.formats.original import Original, apply
 
 
 @pytest.fixture(autouse=True)

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import tfpronoun
 from tests.checking import FORMATS, Sure, ass, fixed, save, srt, table, texts, xliff1, xliff2
-from tfpronoun.checking.align import align
-from tfpronoun.formats import reading
-from tfpronoun.formats.bitext import Skip
+from tfpronoun.checking.formats import reading
+from tfpronoun.checking.formats.bitext import Skip
+from tfpronoun.checking.sentences import split_into_sentences
 
 CASES = Path(__file__).parents[1] / "cases"
 COWS = ("The cows escaped.", "Les vaches se sont échappées.")
@@ -178,7 +178,7 @@ def test_every_letter_outside_a_tag_reaches_the_checker(tmp_path_factory, kind, 
     written = [mark.format("éà", "ùç") if mark in NOT_TAGS else mark for mark in marks]
     unit = "Ils ont " + "".join(f"{mark}ôî ê " for mark in written) + "vu."
     paths = save(tmp_path_factory.mktemp("unit"), *WRITERS[kind]([COWS, (unit, unit), COWS]))
-    sentences = align(reading.read(*paths), tfpronoun.load_task("en-fr"))
+    sentences = split_into_sentences(reading.read(*paths), tfpronoun.load_task("en-fr"))
     seen = "".join(form for sentence in sentences for form in sentence.target.forms)
     expected = COWS[1] + unit + COWS[1]
     assert [c for c in seen if not c.isascii()] == [c for c in expected if not c.isascii()]

@@ -18,7 +18,7 @@ from tfpronoun import InputError
 from tfpronoun.artifacts import names
 from tfpronoun.artifacts.checkpoint_file import write_checkpoint
 from tfpronoun.artifacts.job import Job
-from tfpronoun.io import storage
+from tfpronoun.core.io import storage
 from tfpronoun.predictors.loading import find_checkpoint
 
 LINES = "".join(f"il\til\tIt fell .\tREPLACE_0 tombe {n} .\t0-0\td{n}\n" for n in range(20))

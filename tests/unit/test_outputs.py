@@ -15,7 +15,7 @@ import tfpronoun
 from tests.checking import Sure, save
 from tfpronoun import InputError, RunError
 from tfpronoun.cli import main, model_flags
-from tfpronoun.io import places, storage
+from tfpronoun.core.io import places, storage
 
 LINES = "".join(f"il\til\tIt fell .\tREPLACE_0 tombe {n} .\t0-0\td{n}\n" for n in range(20))
 SOURCE, TARGET = "The box fell. It broke.\n", "La boîte est tombée. Il est cassé.\n"

@@ -10,11 +10,11 @@ import tfpronoun
 from benchmarks.checking.damage import Subtitles
 from tests.checking import Sure, save, srt
 from tests.helpers import ROOT
-from tfpronoun.checking.align import sentence_pairs
-from tfpronoun.formats import reading, sentences
-from tfpronoun.formats.bitext import Skip
-from tfpronoun.formats.original import Original
-from tfpronoun.pairing import content, lattice
+from tfpronoun.checking.formats import reading, sentences
+from tfpronoun.checking.formats.bitext import Skip
+from tfpronoun.checking.formats.original import Original
+from tfpronoun.checking.pairing import content, lattice
+from tfpronoun.checking.sentences import sentence_pairs
 
 CASES = ROOT / "tests" / "cases" / "reading"
 

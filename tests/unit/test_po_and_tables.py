@@ -8,9 +8,9 @@ import pytest
 
 import tfpronoun
 from tests.checking import Sure, case, fixed, po, save, table, texts
-from tfpronoun.formats import reading
-from tfpronoun.formats.bitext import Skip
-from tfpronoun.formats.original import Original
+from tfpronoun.checking.formats import reading
+from tfpronoun.checking.formats.bitext import Skip
+from tfpronoun.checking.formats.original import Original
 
 
 @pytest.mark.parametrize(

@@ -13,13 +13,13 @@ from tests.unit.test_saved_forms import KINDS, TASK, as_spreadsheet
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.ensemble_file import EnsembleFile
 from tfpronoun.artifacts.teacher_scores import TeacherScores
+from tfpronoun.checking.formats import reading
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files
+from tfpronoun.core.io.manifests import read_json, read_manifest, write_json
 from tfpronoun.data import taskfile
 from tfpronoun.data.taskfile import Line
 from tfpronoun.data.tasks import load_task
-from tfpronoun.formats import reading
-from tfpronoun.io import files
-from tfpronoun.io.manifests import read_json, read_manifest, write_json
 
 seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 

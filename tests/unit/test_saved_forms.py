@@ -15,9 +15,9 @@ from tests.helpers import cli
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.ensemble_file import EnsembleFile
 from tfpronoun.artifacts.teacher_scores import TeacherScores
+from tfpronoun.core.io.decoding import text_encoding
+from tfpronoun.core.io.manifests import read_manifest
 from tfpronoun.core.markup import straightened
-from tfpronoun.io.decoding import text_encoding
-from tfpronoun.io.manifests import read_manifest
 from tfpronoun.workflows.experiment.plan import read_plan
 from trainer.corpus import Corpus
 

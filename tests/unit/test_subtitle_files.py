@@ -4,7 +4,7 @@ import pytest
 
 import tfpronoun
 from tests.checking import Sure, ass, case, fixed, save, srt, texts, vtt
-from tfpronoun.formats import reading
+from tfpronoun.checking.formats import reading
 
 ENGLISH = ["The cows got out.", "They left early.", "They were tired.", "The keys cost ten euros."]
 FRENCH = [

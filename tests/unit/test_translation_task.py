@@ -8,8 +8,8 @@ import tfpronoun
 from tests.helpers import ROOT
 from tfpronoun.artifacts.config_file import built_in_configs, load_config
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import schema
 from tfpronoun.data.tasks import build_task, load_task
-from tfpronoun.io import schema
 from trainer import jobdir
 from trainer.bleu import metrics
 from trainer.corpus import Corpus

@@ -3,13 +3,13 @@
 import pytest
 
 import tfpronoun
-from tests.checking import Sure, save, srt, xliff1
+from tests.checking import Sure, check_bitext, save, srt, xliff1
 from tests.helpers import ROOT
 from tfpronoun.checking import refusal
-from tfpronoun.checking.check import check_bitext, check_originals
-from tfpronoun.formats.bitext import Bitext, Note, Pair, Skip
-from tfpronoun.formats.original import Original
-from tfpronoun.formats.passage import Passage
+from tfpronoun.checking.formats import reading
+from tfpronoun.checking.formats.bitext import Bitext, Note, Pair, Skip
+from tfpronoun.checking.formats.original import Original
+from tfpronoun.checking.formats.passage import Passage
 from tfpronoun.predictors.predictor import Refused
 
 CASES = ROOT / "tests/cases/reading"
@@ -19,7 +19,7 @@ BOITE = "Ouvrez la boîte.\nIl contient deux câbles.\n"
 
 def pasted(source, target, model=None):
     texts = Original("source", source), Original("translation", target)
-    return check_originals(model or Sure("elle"), *texts)
+    return check_bitext(model or Sure("elle"), reading.pair(*texts))
 
 
 def bitext(rows, notes=()):

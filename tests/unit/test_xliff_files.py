@@ -7,7 +7,7 @@ import pytest
 
 import tfpronoun
 from tests.checking import Sure, case, fixed, save, texts, xliff1
-from tfpronoun.formats.original import Original
+from tfpronoun.checking.formats.original import Original
 
 
 @pytest.mark.parametrize(

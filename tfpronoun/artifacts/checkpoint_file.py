@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import schema, storage
+from tfpronoun.core.io.manifests import check_version
 from tfpronoun.evaluation.decision import Decision
-from tfpronoun.io import schema, storage
-from tfpronoun.io.manifests import check_version
 
 FORMAT_VERSION = 1
 WEIGHTS = "model/"

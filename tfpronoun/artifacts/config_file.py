@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 
 from tfpronoun.core.config import MASKED_LM, RECURRENT, AnyConfig
 from tfpronoun.core.errors import InputError, suggest
-from tfpronoun.io import schema, storage
+from tfpronoun.core.io import schema, storage
 
 FORMAT_VERSION = 1
 _BUILT_IN = pathlib.Path(__file__).parent.parent / "configs"

@@ -10,9 +10,9 @@ import yaml
 from tfpronoun.artifacts import names
 from tfpronoun.core.config import Aim
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files, schema, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.evaluation.decision import Decision
-from tfpronoun.io import files, schema, storage
-from tfpronoun.io.storage import Path
 
 FORMAT_VERSION = 1
 

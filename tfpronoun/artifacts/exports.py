@@ -4,10 +4,10 @@ import dataclasses
 import os
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import schema, storage
+from tfpronoun.core.io.manifests import read_manifest
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import build_task
-from tfpronoun.io import schema, storage
-from tfpronoun.io.manifests import read_manifest
 
 FORMAT_VERSION = 1
 GRAPH = "saved_model.pb"

@@ -13,10 +13,10 @@ from typing import Any
 from tfpronoun.artifacts.config_file import build_config, stored_config
 from tfpronoun.core.config import MASKED_LM, AnyConfig, Config
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import schema, storage
+from tfpronoun.core.io.manifests import read_manifest, write_json
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import build_task
-from tfpronoun.io import schema, storage
-from tfpronoun.io.manifests import read_manifest, write_json
 
 FORMAT_VERSION = 2
 """Adds `model.rank`, and jobs without `vocabulary/`. Any other job is written as version 1."""

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import MASKED_LM
+from tfpronoun.core.io import storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import built_in_tasks, load_task
-from tfpronoun.io import storage
-from tfpronoun.io.storage import Path
 
 BASE, LARGE = f"{MASKED_LM}-base", f"{MASKED_LM}-large"
-"""Untuned like `masked-lm`, but with one sentence of context."""
+"""`masked-lm` is `BASE`, but with `:FOLDER` it takes a model of any size."""
 UNTUNED = (MASKED_LM, BASE, LARGE)
 _SHIPPED = pathlib.Path(__file__).parent.parent / "trained"
 
@@ -36,13 +36,6 @@ def default_model(task: Task) -> tuple[str, Task]:
         if own.source_language == task.source_language:
             return str(folder) if os.path.exists(name) else name, own
     return f"{BASE}:" if os.path.exists(BASE) else BASE, task
-
-
-def is_for_all_rules(job: Job) -> bool:
-    """Whether it is a built-in masked model. `masked-lm` itself keeps the findings that it had."""
-    if job.is_stored:
-        return job.config.family == MASKED_LM and pathlib.Path(job.folder).parent == _SHIPPED
-    return job.folder.partition(":")[0] != MASKED_LM
 
 
 def listed(model: Path | Sequence[Path]) -> list[str]:

@@ -12,11 +12,11 @@ import numpy as np
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
+from tfpronoun.core.io import files
+from tfpronoun.core.io.manifests import check_version, parse_json
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.markup import straightened
 from tfpronoun.core.tasks import Task
-from tfpronoun.io import files
-from tfpronoun.io.manifests import check_version, parse_json
-from tfpronoun.io.storage import Path
 
 FORMAT_VERSION = 1
 

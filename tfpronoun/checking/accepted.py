@@ -11,15 +11,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tfpronoun.checking import identity
-from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.findings import FORMAT_VERSION
 from tfpronoun.checking.identity import Anchor, Source, bare
 from tfpronoun.checking.rules.verdict import Verdict
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files
+from tfpronoun.core.io.manifests import check_version, parse_json
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.markup import straightened
-from tfpronoun.io import files
-from tfpronoun.io.manifests import check_version, parse_json
-from tfpronoun.io.storage import Path
 from tfpronoun.languages.base import Language
 from tfpronoun.languages.words import Words
 

@@ -4,7 +4,7 @@ import re
 import statistics
 from collections.abc import Iterator, Sequence
 
-from tfpronoun.checking.align import Sentence
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.languages.en import speech
 from tfpronoun.languages.words import Words
 

@@ -3,8 +3,8 @@
 import dataclasses
 import json
 
+from tfpronoun.checking.formats.bitext import Mark
 from tfpronoun.core import printable
-from tfpronoun.formats.bitext import Mark
 
 FORMAT_VERSION = 2
 OBSTACLES = {

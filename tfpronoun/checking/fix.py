@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tfpronoun.checking.formats.original import Edit, apply
+from tfpronoun.checking.formats.passage import narrowed
+from tfpronoun.checking.formats.stretches import Repeats, Stretches
 from tfpronoun.checking.hidden import Hidden
 from tfpronoun.checking.rules.evidence import is_sure
 from tfpronoun.checking.rules.verdict import Verdict
 from tfpronoun.core.tasks import OTHER
-from tfpronoun.formats.original import Edit, apply
-from tfpronoun.formats.passage import narrowed
-from tfpronoun.formats.stretches import Repeats, Stretches
 from tfpronoun.languages.base import PRONOUN, Language
 from tfpronoun.languages.words import Words
 from tfpronoun.languages.writing import rewrite

@@ -4,10 +4,10 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from tfpronoun.checking.align import Sentence
-from tfpronoun.formats import inline, sentences
-from tfpronoun.formats.bitext import Bitext
-from tfpronoun.formats.passage import Passage
+from tfpronoun.checking.formats import inline, sentences
+from tfpronoun.checking.formats.bitext import Bitext
+from tfpronoun.checking.formats.passage import Passage
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.languages.base import Language
 
 _LETTER = r"[^\W\d_]"

@@ -9,8 +9,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tfpronoun.checking.align import Sentence
-from tfpronoun.formats import inline
+from tfpronoun.checking.formats import inline
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.languages.base import Language
 from tfpronoun.languages.words import Words
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.findings import Finding
 from tfpronoun.checking.fix import Fix
 from tfpronoun.checking.rules.verdict import Omission
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.checking.unchecked import Unchecked
 
 _AROUND = 120

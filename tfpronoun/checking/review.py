@@ -6,13 +6,13 @@ from typing import Any
 from tfpronoun.checking import page, report
 from tfpronoun.checking.findings import Finding
 from tfpronoun.checking.fix import Fix
+from tfpronoun.checking.formats.bitext import Note
+from tfpronoun.checking.formats.original import Original, apply
 from tfpronoun.checking.summary import Counts, summarise
 from tfpronoun.checking.unchecked import Unchecked
+from tfpronoun.core.io import files, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task
-from tfpronoun.formats.bitext import Note
-from tfpronoun.formats.original import Original
-from tfpronoun.io import files, storage
-from tfpronoun.io.storage import Path
 
 
 class Review:
@@ -35,12 +35,10 @@ class Review:
         inputs: Sequence[Path | None],
         unchecked: Sequence[Unchecked] = (),
         notes: Sequence[Note] = (),
-        is_chance: bool = False,
     ) -> None:
-        self._is_chance = is_chance
         self.unchecked, self._notes = list(unchecked), notes
         self.notes = [_placed(note, translation) for note in notes]
-        self.task, self.fixes = task, fixes
+        self.task, self.file, self.fixes = task, translation.name, fixes
         self._translation, self._threshold = translation, threshold
         # Resolved now: the working folder may be another by the time that a file is written.
         self._inputs = [storage.canonical(path) for path in inputs if path is not None]
@@ -52,6 +50,11 @@ class Review:
         """How many were checked."""
         return len(self.fixes)
 
+    @property
+    def fixed(self) -> str:
+        """The text that `write_fixed` writes."""
+        return apply(self._edits, self._translation.text)
+
     def write_fixed(self, path: Path) -> None:
         """A copy of the translation's file that differs only in the corrected words."""
         storage.refuse_overwrite(path, self._inputs)
@@ -61,7 +64,7 @@ class Review:
         """One self-contained HTML file. It is passed on, so it names no folder."""
         storage.refuse_overwrite(path, self._inputs)
         with files.write_lines(path) as write:
-            write(page.render(self.task, self._threshold, self._is_chance, self.describe()))
+            write(page.render(self.task, self._threshold, self.describe()))
 
     def describe(self, is_private: bool = False) -> dict[str, Any]:
         """What the page for review shows. Only a private page may hold the whole file."""
@@ -71,10 +74,11 @@ class Review:
 
     def summary(self, is_fixed: bool = False) -> str:
         """The counts in one line; with `is_fixed`, also those of what `write_fixed` corrects."""
-        return summarise([self._counts], is_fixed)
+        return summarise([self.counts], is_fixed)
 
     @property
-    def _counts(self) -> Counts:
+    def counts(self) -> Counts:
+        """What the summary is made from."""
         obstacles = [finding.obstacle for finding in self.findings if finding.obstacle]
         unsure = obstacles.count("unsure")
         accepted = sum(fix.is_accepted for fix in self.fixes)

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from absl import logging
 
+from tfpronoun.checking.formats.bitext import Note
 from tfpronoun.checking.unchecked import ORDINARY, REASONS, Unchecked
-from tfpronoun.formats.bitext import Note
 
-CORRECTIONS = {
+REMARKS = {
     "offset": "times corrected",
     "drift": "times corrected",
     "cut": "times corrected",
     "slip": "lines paired anew",
     "wrapped": "wrapped lines joined",
     "encoding": "encoding guessed",
+    "guess": "judged without antecedents",
 }
 """What a summary calls the notes of each kind. Any other note is a warning."""
 _PLACES = 8
@@ -53,8 +54,8 @@ def summarise(reviews: Sequence[Counts], is_fixed: bool) -> str:
         each = [f"{n:,} " * (len(reasons) > 1) + REASONS[key] for key, n in reasons.most_common()]
         parts.append(f"{reasons.total():,} unchecked: {', '.join(each)}")
     kinds = [note.kind for own in reviews for note in own.notes]
-    parts += dict.fromkeys(CORRECTIONS[kind] for kind in kinds if kind in CORRECTIONS)
-    if warnings := sum(kind not in CORRECTIONS for kind in kinds):
+    parts += dict.fromkeys(REMARKS[kind] for kind in kinds if kind in REMARKS)
+    if warnings := sum(kind not in REMARKS for kind in kinds):
         parts.append(counted(warnings, "warning"))
     return "; ".join(parts)
 
@@ -66,7 +67,7 @@ def log(notes: Sequence[Note], unchecked: Sequence[Unchecked]) -> None:
     """
     for note in notes:
         if note.kind != "encoding":  # The decoder has warned, and named the flag.
-            (logging.info if note.kind in CORRECTIONS else logging.warning)("%s", note)
+            (logging.info if note.kind in REMARKS else logging.warning)("%s", note)
     for reason, clause in REASONS.items():
         if reason not in ORDINARY and (own := [one for one in unchecked if one.reason == reason]):
             lines = [str(n) for n in dict.fromkeys(one.line for one in own)]

@@ -2,8 +2,8 @@
 
 import dataclasses
 
+from tfpronoun.checking.formats.bitext import Mark, Skip
 from tfpronoun.core import printable
-from tfpronoun.formats.bitext import Mark, Skip
 
 REASONS = {
     "doubtful": "in a doubtful pair of sentences",

@@ -12,9 +12,9 @@ from tfpronoun.checking import ADDRESSES, THRESHOLD
 from tfpronoun.cli import common, model_flags
 from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files, places, storage
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
-from tfpronoun.io import files, places, storage
 
 if TYPE_CHECKING:
     from tfpronoun.checking.review import Review
@@ -37,14 +37,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=THRESHOLD,
         metavar="P",
-        help="the least confidence that is reported; lower finds more (default: the model's own, "
-        f"which is {THRESHOLD} for masked-lm, en-fr-small, a job, an export or a server)",
+        help=f"the least confidence that is reported; lower finds more (default: {THRESHOLD})",
     )
     parser.add_argument(
         "--rules",
         metavar="A,B",
-        help="which to run, of subject, object and address (default: those that are on by default; "
-        "only subject for masked-lm, en-fr-small, a job, an export or a server)",
+        help="which to run, of subject, object and address (default: all that the model can)",
     )
     about = "how the reader is to be addressed (vous, Sie or tu, du); adds the rule address"
     parser.add_argument("--address", choices=ADDRESSES, help=about)
@@ -66,13 +64,14 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     """Prints the findings, writes the files asked for, and gives the exit status."""
-    from tfpronoun.checking import episodes, season  # Late: NumPy would slow `--help` down.
-    from tfpronoun.checking.selection import Selection
+    from tfpronoun.checking import folder
+    from tfpronoun.checking import plan as planning
+    from tfpronoun.checking.settings import Settings
 
-    selection = Selection.of(flags.rules, flags.address, flags.unsafe_fixes)
+    settings = Settings.of(flags.threshold, flags.rules, flags.address, flags.unsafe_fixes)
     task = _task(flags)
-    plan = episodes.plan(flags.source, flags.target or [], flags.fix, flags.html, task)
-    if plan.is_season and flags.doc_ids is not None:
+    plan = planning.plan(flags.source, flags.target or [], flags.fix, flags.html, task)
+    if plan.is_folder and flags.doc_ids is not None:
         raise InputError("document ids go with one text; leave out --doc-ids", flags.doc_ids)
     is_taken = any(map(places.is_standard_output, plan.outputs.values()))
     places.refuse_shared_output({"standard output": None if is_taken else "-", **plan.outputs})
@@ -80,12 +79,10 @@ def run(flags: argparse.Namespace) -> int:
     for output in plan.outputs.values():
         storage.refuse_overwrite(output, inputs)
     needs_task = flags.task is None and all(map(names.is_masked_lm, flags.model or ()))
-    model = season.Model(
+    model = folder.Model(
         lambda found: model_flags.load(flags, found if needs_task else None), task, needs_task
     )
-    outcome = season.check_all(
-        model, plan, flags.doc_ids, flags.threshold, flags.accepted, selection
-    )
+    outcome = folder.check_all(model, plan, settings, flags.doc_ids, flags.accepted)
     _print(outcome.reviews, flags.format, is_taken)
     outcome.log(is_fixed=flags.fix is not None)
     return 2 if outcome.errors else int(any(review.findings for review in outcome.reviews))

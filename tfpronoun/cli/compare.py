@@ -9,8 +9,8 @@ from absl import logging
 
 from tfpronoun.cli import common, model_flags
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import document_ids, places, storage
 from tfpronoun.evaluation import report
-from tfpronoun.io import document_ids, places, storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

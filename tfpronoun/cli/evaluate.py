@@ -5,9 +5,9 @@ import argparse
 from absl import logging
 
 from tfpronoun.cli import common
+from tfpronoun.core.io import storage
 from tfpronoun.evaluation import report
 from tfpronoun.evaluation.evaluate import evaluate
-from tfpronoun.io import storage
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

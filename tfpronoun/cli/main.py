@@ -6,34 +6,45 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from tfpronoun.core.errors import suggest
+from tfpronoun.core.process.exiting import ending_cleanly
 from tfpronoun.core.version import __version__
-from tfpronoun.process.exiting import ending_cleanly
 
 # Each module has `add_flags(parser)` and `run(flags)`, and its docstring is its help.
-COMMANDS = {
-    "demo": ("tfpronoun.cli.demo", "see context at work on a generated corpus"),
-    "check": ("tfpronoun.cli.check", "find and correct the wrong pronouns of a translation"),
-    "prepare": ("tfpronoun.cli.prepare", "turn parallel documents into a task file"),
-    "split": ("tfpronoun.cli.split", "cut a task file into train, dev and test by document"),
-    "train": ("trainer.task", "train a model, or go on training it"),
-    "predict": ("tfpronoun.cli.predict", "fill in the pronouns of a task file"),
-    "evaluate": ("tfpronoun.cli.evaluate", "score predictions as the shared task does"),
-    "compare": ("tfpronoun.cli.compare", "test whether systems differ, and show their errors"),
-    "probe": ("tfpronoun.cli.probe", "measure how much a model uses its context"),
-    "score": ("tfpronoun.cli.score", "score given translations, as contrastive test sets need"),
-    "experiment": ("tfpronoun.cli.experiment", "train tasks × variants × seeds, and tabulate"),
-    "calibrate": ("tfpronoun.cli.calibrate", "tune an ensemble's weights and its decision rule"),
-    "teach": ("tfpronoun.cli.teach", "store a teacher's probabilities for distillation"),
-    "translate": ("tfpronoun.cli.translate", "translate freely, with context"),
-    "export": ("export.task", "write a SavedModel for TensorFlow Serving"),
-    "serve": ("tfpronoun.cli.serve", "try a model in a browser or over REST, without Docker"),
-    "selfcheck": ("tfpronoun.cli.selfcheck", "check this machine's GPU path"),
+GROUPS = {
+    "Check a translation": {
+        "check": "find and correct its wrong pronouns",
+        "serve": "do that in a browser, or answer over HTTP",
+    },
+    "Train and deploy a model": {
+        "demo": "see context at work on a generated corpus",
+        "prepare": "turn parallel documents into a task file",
+        "split": "cut a task file into train, dev and test by document",
+        "train": "train a model, or go on training it",
+        "predict": "fill in the pronouns of a task file",
+        "evaluate": "score predictions as the shared task does",
+        "export": "write a SavedModel for TensorFlow Serving",
+        "selfcheck": "check this machine's GPU path",
+    },
+    "Study and improve a model": {
+        "compare": "test whether systems differ, and show their errors",
+        "probe": "measure how much a model uses its context",
+        "experiment": "train tasks × variants × seeds, and tabulate",
+        "calibrate": "tune an ensemble's weights and its decision rule",
+        "teach": "store a teacher's probabilities for distillation",
+        "translate": "translate freely, with context",
+        "score": "score given translations, as contrastive test sets need",
+    },
 }
+COMMANDS = {name: f"tfpronoun.cli.{name}" for group in GROUPS.values() for name in group}
+COMMANDS |= {"train": "trainer.task", "export": "export.task"}
 _WITHOUT_TEXT = {"demo", "export", "serve", "selfcheck"}  # All others take --encoding.
 
 
 def _usage() -> str:
-    rows = "".join(f"  {name:<12}{summary}\n" for name, (_, summary) in COMMANDS.items())
+    rows = "\n".join(
+        f"{title}:\n" + "".join(f"  {name:<12}{summary}\n" for name, summary in group.items())
+        for title, group in GROUPS.items()
+    )
     return (
         "usage: tfpronoun COMMAND [FLAGS]\n\n"
         "Choose the pronouns of a translation, with the previous sentence in view.\n\n"
@@ -55,10 +66,10 @@ def _run(name: str, *rest: str) -> NoReturn:
         unknown = f"tfpronoun: unknown command {name!r}; {suggest(name, COMMANDS)}"
         print(unknown if name else _usage(), file=sys.stderr)
         sys.exit(2)
-    from tfpronoun.io import encoding_flag
-    from tfpronoun.process import command
+    from tfpronoun.core.io import encoding_flag
+    from tfpronoun.core.process import command
 
-    module = importlib.import_module(COMMANDS[name][0])
+    module = importlib.import_module(COMMANDS[name])
     parts = (module.add_flags, module.run)
     if name not in _WITHOUT_TEXT:
         parts = encoding_flag.added(*parts)

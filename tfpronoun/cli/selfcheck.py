@@ -2,7 +2,7 @@
 
 import argparse
 
-from tfpronoun.process import runtime
+from tfpronoun.core.process import runtime
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

@@ -1,10 +1,10 @@
-# Tunes the top of a pretrained masked language model. It needs the extra masked-lm.
+# Tunes the top of a pretrained masked language model.
 extends: masked-lm  # A copy of this file takes the keys that it leaves out from here.
 model:
   variant: masked-lm
   pretrained: FacebookAI/xlm-roberta-base
   tuned_layers: 4
-  context_sentences: 3
+  context_sentences: 1
 train:
   max_length: 64
   other_lines: 0.0

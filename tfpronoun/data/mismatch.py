@@ -8,11 +8,11 @@ from typing import Protocol
 from absl import logging
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.markup import PLACEHOLDER, unescape
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.taskfile import Line
-from tfpronoun.io import files
-from tfpronoun.io.storage import Path
 from tfpronoun.languages import LANGUAGES, base_language, identify
 
 Pair = tuple[str | None, str | None]

@@ -9,9 +9,9 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import document_ids, files, places, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.data.taskfile import Line, is_for_translation, read_task_file
-from tfpronoun.io import document_ids, files, places, storage
-from tfpronoun.io.storage import Path
 
 PARTS = ("train", "dev", "test")
 DEFAULT_SHARE = 0.05

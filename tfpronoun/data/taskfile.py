@@ -12,6 +12,9 @@ from absl import logging
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import MAX_CONTEXT_SENTENCES, Example
+from tfpronoun.core.io import document_ids, files
+from tfpronoun.core.io.cells import cell, sentence
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.markup import (
     NONE,
     PLACEHOLDER_PATTERN,
@@ -20,9 +23,6 @@ from tfpronoun.core.markup import (
     has_numbered_placeholder,
 )
 from tfpronoun.core.tasks import OTHER, Task, require_classes
-from tfpronoun.io import document_ids, files
-from tfpronoun.io.cells import cell, sentence
-from tfpronoun.io.storage import Path
 
 Labels = Literal["required", "optional", "ignored"]
 """What a reader does with columns 1 and 2. `optional` also takes a blind file."""

@@ -5,8 +5,8 @@ import pathlib
 import re
 
 from tfpronoun.core.errors import InputError, suggest
+from tfpronoun.core.io import schema, storage
 from tfpronoun.core.tasks import OTHER, TRANSLATE, Task, spelling_key
-from tfpronoun.io import schema, storage
 
 _BUILT_IN = pathlib.Path(__file__).parent.parent / "tasks"
 _CODE = r"[a-z]{2,3}(?:_[A-Za-z0-9]+)*"

@@ -10,12 +10,12 @@ from absl import logging
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
+from tfpronoun.core.io import document_ids
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import taskfile
 from tfpronoun.data.taskfile import Line
 from tfpronoun.evaluation import significance
-from tfpronoun.io import document_ids
-from tfpronoun.io.storage import Path
 
 
 @dataclasses.dataclass(frozen=True)

@@ -9,6 +9,8 @@ import numpy as np
 from absl import logging
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import document_ids, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
 from tfpronoun.evaluation import gender, probabilities, significance
@@ -16,8 +18,6 @@ from tfpronoun.evaluation.cases import GoldSet
 from tfpronoun.evaluation.evaluate import paired_lines
 from tfpronoun.evaluation.gender import GenderChoice
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.io import document_ids, storage
-from tfpronoun.io.storage import Path
 
 Answers = tuple[str, ...] | np.ndarray
 """A class for each placeholder, or log-probabilities `[placeholders, classes]`."""

@@ -5,14 +5,14 @@ import itertools
 from collections.abc import Iterator
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.markup import PLACEHOLDER, straightened, unescape
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import taskfile
 from tfpronoun.data.taskfile import Line
 from tfpronoun.data.tasks import load_task
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.io import storage
-from tfpronoun.io.storage import Path
 
 
 def evaluate(task: Task | Path, gold: Path, predictions: Path) -> Scores:

@@ -6,10 +6,10 @@ import contextlib
 import numpy as np
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files
+from tfpronoun.core.io.manifests import parse_json
+from tfpronoun.core.io.storage import Path
 from tfpronoun.evaluation.cases import GoldSet
-from tfpronoun.io import files
-from tfpronoun.io.manifests import parse_json
-from tfpronoun.io.storage import Path
 
 
 def are_in(path: Path) -> bool:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from tfpronoun.graph.recurrence import add
 from tfpronoun.layers.base import Layer, Shape, over_time, read, serializable
+from tfpronoun.layers.graph.recurrence import add
 from tfpronoun.layers.projection import Product, Projection, Step
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfpronoun.graph.gru import gru_update
-from tfpronoun.graph.recurrence import Named
 from tfpronoun.layers.attention import Attention
 from tfpronoun.layers.base import Layer, Shape, attributes, walk
+from tfpronoun.layers.graph.gru import gru_update
+from tfpronoun.layers.graph.recurrence import Named
 from tfpronoun.layers.projection import Projection, Rehearsal, Step
 
 Tensors = MutableMapping[str, tf.Tensor]

@@ -5,9 +5,9 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfpronoun.graph.gru import gru_update
-from tfpronoun.graph.recurrence import Named, Products, unroll
 from tfpronoun.layers.base import Layer, Shape, over_time, read, serializable
+from tfpronoun.layers.graph.gru import gru_update
+from tfpronoun.layers.graph.recurrence import Named, Products, unroll
 
 
 @serializable

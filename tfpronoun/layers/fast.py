@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from tfpronoun.graph import recurrence
-from tfpronoun.graph.mode import INFERENCE, Mode
-from tfpronoun.graph.recurrence import Named, Products
-from tfpronoun.graph.tiles import Tiles
 from tfpronoun.layers.attention import Memory
 from tfpronoun.layers.base import over_time, walk
 from tfpronoun.layers.decoder import Decoder
+from tfpronoun.layers.graph import recurrence
+from tfpronoun.layers.graph.mode import INFERENCE, Mode
+from tfpronoun.layers.graph.recurrence import Named, Products
+from tfpronoun.layers.graph.tiles import Tiles
 from tfpronoun.layers.projection import Projection, Step
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfpronoun.graph.recurrence import Named, add
 from tfpronoun.layers.base import Layer, Shape, read, serializable
+from tfpronoun.layers.graph.recurrence import Named, add
 
 Product = Callable[[tf.Tensor], tf.Tensor]
 

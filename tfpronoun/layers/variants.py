@@ -8,8 +8,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tfpronoun.graph.recurrence import Named
 from tfpronoun.layers.decoder import Decoder, Tensors
+from tfpronoun.layers.graph.recurrence import Named
 from tfpronoun.layers.projection import Gate, Projection
 from tfpronoun.layers.registry import register_variant
 

@@ -1,1 +1,1 @@
-"""The model families, each with a tokenizer, a loss and a pipeline from strings to answers."""
+"""The base classes of a model family, which `recurrent` and `xlmr` each fill in."""

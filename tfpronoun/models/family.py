@@ -8,7 +8,7 @@ from tfpronoun.core.config import SearchConfig
 
 if TYPE_CHECKING:
     from tfpronoun.models.pipeline import Pipeline
-    from tfpronoun.models.reader import Reader
+    from tfpronoun.recurrent.text.reader import Reader
 
 
 class Family(abc.ABC):

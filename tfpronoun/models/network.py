@@ -6,9 +6,9 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tfpronoun.graph.ids import Batch
-from tfpronoun.graph.mode import INFERENCE, Mode
 from tfpronoun.layers.base import named_weights
+from tfpronoun.layers.graph.ids import Batch
+from tfpronoun.layers.graph.mode import INFERENCE, Mode
 
 
 class Network(keras.Model):

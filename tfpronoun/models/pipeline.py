@@ -5,7 +5,7 @@ Validation, `predict` and the SavedModel all run these methods, so they cannot d
 
 import abc
 import dataclasses
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import tensorflow as tf
 
@@ -13,11 +13,13 @@ from tfpronoun.core import limits
 from tfpronoun.core.config import SearchConfig
 from tfpronoun.core.limits import MAX_BYTES, MAX_PLACEHOLDERS, MAX_TOKENS, MAX_WORK, OK
 from tfpronoun.core.tasks import NO_CLASSES
-from tfpronoun.graph import ids
-from tfpronoun.graph.ids import Batch
-from tfpronoun.graph.loops import in_chunks
-from tfpronoun.graph.recurrence import Named
-from tfpronoun.models.reader import Reader
+from tfpronoun.layers.graph import ids
+from tfpronoun.layers.graph.ids import Batch
+from tfpronoun.layers.graph.loops import in_chunks
+from tfpronoun.layers.graph.recurrence import Named
+
+if TYPE_CHECKING:
+    from tfpronoun.recurrent.text.reader import Reader
 
 
 class Costs(NamedTuple):
@@ -33,7 +35,7 @@ class Pipeline(abc.ABC):
     """What the two families of models share: limits, chunks and the decision rule."""
 
     model: Any
-    reader: Reader
+    reader: "Reader"
     classes: tuple[str, ...]
     search: SearchConfig
     bias: tuple[float, ...] = (0.0,)

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
+from tfpronoun.core.io import document_ids, files, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.data import mismatch
-from tfpronoun.io import document_ids, files, storage
-from tfpronoun.io.storage import Path
 from tfpronoun.predictors.predictor import Predictor, Refused
 
 T = TypeVar("T")

@@ -15,8 +15,8 @@ from urllib3 import exceptions
 from tfpronoun.artifacts import exports
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.core.io.manifests import check_version
 from tfpronoun.core.limits import MAX_BYTES, OK
-from tfpronoun.io.manifests import check_version
 from tfpronoun.predictors.predictor import Unable
 from tfpronoun.predictors.signature import NO_N_BEST, Columns, Outputs, SignaturePredictor
 

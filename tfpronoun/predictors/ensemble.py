@@ -25,21 +25,21 @@ class Ensemble(Predictor):
         self.task, self.lemmatized = common_task(members), common_form(members)
         pairs = zip(members, weights or [1 / len(members)] * len(members), strict=True)
         kept = [pair for pair in pairs if pair[1]]
-        self._members, self._weights = [m for m, _ in kept], np.array([w for _, w in kept])
+        self.members, self._weights = [m for m, _ in kept], np.array([w for _, w in kept])
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
         """The members' weighted sum, normalised."""
-        answers = stacked_answers(self.task, self._members, examples)
+        answers = stacked_answers(self.task, self.members, examples)
         return [normalise(rows @ self._weights) for rows in answers]
 
     def score(self, examples: Sequence[Example]) -> list[float]:
         """The weighted sum of the members' scores."""
-        scores = np.array([member.score(examples) for member in self._members])
+        scores = np.array([member.score(examples) for member in self.members])
         return list((self._weights @ scores).tolist())
 
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
         """The attention of the member with the most weight."""
-        heaviest = self._members[self._weights.argmax()]
+        heaviest = self.members[self._weights.argmax()]
         return [
             [replace(e, probabilities=c.probabilities) for e, c in zip(*rows, strict=True)]
             for rows in zip(heaviest.explain(examples), self.predict_batch(examples), strict=True)
@@ -55,7 +55,7 @@ class Decided(Ensemble):
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
         """The member's, after the rule."""
-        return list(map(self._apply, self._members[0].log_probabilities(examples)))
+        return list(map(self._apply, self.members[0].log_probabilities(examples)))
 
 
 def common_task(predictors: Sequence[Predictor]) -> Task:

@@ -15,17 +15,17 @@ from tfpronoun.artifacts.exports import Export
 from tfpronoun.artifacts.job import MANIFEST, Job
 from tfpronoun.core.config import MASKED_LM, Aim
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import storage
+from tfpronoun.core.io.storage import Path
+from tfpronoun.core.process import runtime
 from tfpronoun.core.tasks import Task, require_classes
 from tfpronoun.data.tasks import load_task
 from tfpronoun.evaluation.decision import Decision
-from tfpronoun.io import storage
-from tfpronoun.io.storage import Path
-from tfpronoun.models.families import family_of
-from tfpronoun.models.masked import pretrained
 from tfpronoun.predictors import ensemble
+from tfpronoun.predictors.families import family_of
 from tfpronoun.predictors.predictor import Predictor
 from tfpronoun.predictors.signature import LocalPredictor
-from tfpronoun.process import runtime
+from tfpronoun.xlmr import pretrained
 
 if TYPE_CHECKING:
     from tfpronoun.models.pipeline import Pipeline
@@ -170,10 +170,7 @@ def load_job(job: Job, options: Options) -> Predictor:
 
     path = find_checkpoint(job, options.checkpoint) if job.is_stored else None
     restore = functools.partial(_restore, job, path, options.aim or job.config.search.aim)
-    predictor = MaskedPredictor(job, restore, lambda: load_pipeline(job, options).model)
-    if names.is_for_all_rules(job):
-        predictor.all_rules, predictor.threshold = True, 0.5
-    return predictor
+    return MaskedPredictor(job, restore, lambda: load_pipeline(job, options).model)
 
 
 def load_pipeline(job: Job, options: Options) -> "Pipeline":

@@ -7,8 +7,8 @@ from tfpronoun.artifacts.exports import Traits
 from tfpronoun.artifacts.job import Job
 from tfpronoun.models.network import Network
 from tfpronoun.models.pipeline import Pipeline
-from tfpronoun.models.signatures import trace
 from tfpronoun.predictors.signature import Arrays, Function, LocalPredictor, Texts, require
+from tfpronoun.predictors.tracing import trace
 
 
 def stored_weights(model: Network) -> dict[str, tf.Variable]:

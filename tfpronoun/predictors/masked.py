@@ -7,17 +7,16 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from tfpronoun.artifacts.checkpoint_file import WEIGHTS
-from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.artifacts.job import Job
-from tfpronoun.core.config import MASKED_LM, MaskedConfig
+from tfpronoun.core.config import MaskedConfig
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import context_inputs
 from tfpronoun.evaluation.decision import normalise
-from tfpronoun.models.masked import lines, pretrained, releases
-from tfpronoun.models.masked.encoder import Encoder
-from tfpronoun.models.masked.filler import Filler
 from tfpronoun.predictors.signature import Columns, Outputs, SignaturePredictor, require
+from tfpronoun.xlmr import lines, pretrained
+from tfpronoun.xlmr.encoder import Encoder
+from tfpronoun.xlmr.filler import Filler
 
 if TYPE_CHECKING:
     from tfpronoun.models.network import Network
@@ -69,17 +68,6 @@ class MaskedPredictor(SignaturePredictor):
     def model(self) -> "Network":
         """The same weights as a Keras model, for which TensorFlow is started."""
         return self._build()
-
-    def base_encoder(self) -> Encoder | None:
-        """Its own if it has that shape. For the large model, base is opened beside it."""
-        return self._base
-
-    @functools.cached_property
-    def _base(self) -> Encoder | None:
-        shape = self.encoder.depth, self.encoder.width
-        if shape != releases.LARGE.shape:
-            return self.encoder if shape == releases.BASE.shape else None
-        return Encoder(pretrained.find(cast(MaskedConfig, load_config(MASKED_LM)).model))
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
         """Rows are padded to the most placeholders. A row's attention is as long as its source."""

@@ -3,7 +3,6 @@
 import abc
 import dataclasses
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +10,6 @@ from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
 from tfpronoun.core.explanation import Explanation
 from tfpronoun.core.tasks import Task
-
-if TYPE_CHECKING:
-    from tfpronoun.models.masked.encoder import Encoder
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,11 +39,6 @@ class Predictor(abc.ABC):
     task: Task
     lemmatized: bool | None = None
     """Whether the targets that it was trained on were lemmas; None if that is not known."""
-    threshold: float = 0.9
-    """The least confidence that `check` reports, unless it is given another."""
-    all_rules: bool = False
-    """Whether `check` runs every rule that is on by default, and not only `subject`. Its
-    confidence is then the chance that a finding is right."""
 
     @abc.abstractmethod
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
@@ -74,10 +65,6 @@ class Predictor(abc.ABC):
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
         """The attention and gates behind each choice. Not every model has them."""
         raise Unable("this model has no attention to show; use a recurrent one")
-
-    def base_encoder(self) -> "Encoder | None":
-        """XLM-RoBERTa base, in which `check` looks for antecedents. Only masked models have it."""
-        return None
 
     def _choose(self, log_probabilities: np.ndarray) -> Choice:
         classes = self.task.classes

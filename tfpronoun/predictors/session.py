@@ -16,7 +16,7 @@ from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 from tfpronoun.artifacts import exports, ops
 from tfpronoun.core.errors import InputError
-from tfpronoun.io import storage
+from tfpronoun.core.io import storage
 from tfpronoun.predictors.signature import Arrays, Function, Texts, require
 
 _INITIALIZER = "__saved_model_init_op"

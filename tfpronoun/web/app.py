@@ -68,9 +68,6 @@ def create_app(model: Model | LightModel, name: str, access: Access | None = Non
         with loading:  # The first request exports, and the others wait for it.
             return load()
 
-    if isinstance(model, LightModel) and not model.predictor.all_rules:
-        signatures()  # `masked-lm` or a user's job: its clients take AVAILABLE to mean ready.
-
     def match(pattern: re.Pattern[str]) -> re.Match[str]:
         route = pattern.fullmatch(flask.request.path)
         if route is None:

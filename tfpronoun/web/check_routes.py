@@ -7,14 +7,16 @@ from typing import Any
 import flask
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
-from tfpronoun.checking import page, refusal
+from tfpronoun.checking import THRESHOLD, page, refusal
 from tfpronoun.checking.accepted import parse_accepted
-from tfpronoun.checking.check import check_originals
-from tfpronoun.checking.selection import DEFAULT, Selection, usable
+from tfpronoun.checking.checker import Checker
+from tfpronoun.checking.formats import reading
+from tfpronoun.checking.formats.original import Original
+from tfpronoun.checking.settings import Settings, usable
+from tfpronoun.checking.survey import Survey
 from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
-from tfpronoun.formats.original import Original, apply
-from tfpronoun.io import decoding
+from tfpronoun.core.io import decoding
 from tfpronoun.predictors.predictor import Predictor
 from tfpronoun.web.bodies import read_body
 
@@ -25,8 +27,9 @@ _NAMES = {"source": "source", "target": "translation", "accepted": "saved decisi
 def create(predictor: Predictor) -> flask.Blueprint:
     """`GET /` and `POST /check`."""
     routes = flask.Blueprint("check", __name__)
-    offered = {name: name in DEFAULT.names(predictor) for name in usable(predictor)}
-    form = page.render(predictor.task, predictor.threshold, predictor.all_rules, rules=offered)
+    defaults = Checker(predictor).rules
+    offered = {name: name in defaults for name in usable(predictor)}
+    form = page.render(predictor.task, THRESHOLD, rules=offered)
 
     @routes.get("/")
     def show() -> flask.Response:
@@ -37,34 +40,31 @@ def create(predictor: Predictor) -> flask.Blueprint:
         body = _read_json()
         if not isinstance(body, dict):
             raise BadRequest("Send an object with a source and a target")
-        threshold, encoding = body.get("threshold", predictor.threshold), body.get("encoding", "")
+        threshold, encoding = body.get("threshold", THRESHOLD), body.get("encoding", "")
         if type(threshold) not in (int, float) or not isinstance(encoding, str):
             raise BadRequest("The threshold must be a number, and the encoding a name")
         try:
-            selection = _selection(body)
+            checker = Checker(predictor, _settings(body, threshold))
             with decoding.text_encoding(encoding or None):
                 source, target, saved = (_original(body, key) for key in _NAMES)
             lines = [saved.text[start:end].lstrip("\ufeff") for start, end in saved.lines]
             accepted = list(parse_accepted(lines, saved.name))
-            is_alone = not target.text.strip()
-            review = check_originals(
-                predictor, source, None if is_alone else target, threshold, accepted, selection
-            )
+            bitext = reading.pair(source, target if target.text.strip() else None)
+            review = checker.review(Survey(bitext), accepted)
         except InputError as error:
             raise BadRequest(_in_words(error)) from None
         described = review.describe(is_private=True)
-        fixed = apply(review._edits, described["text"])
-        return flask.jsonify(described | {"earlier": lines, "fixed": fixed})
+        return flask.jsonify(described | {"earlier": lines, "fixed": review.fixed})
 
     return routes
 
 
-def _selection(body: dict[str, Any]) -> Selection:
+def _settings(body: dict[str, Any], threshold: float) -> Settings:
     rules = body.get("rules")
     is_list = isinstance(rules, list) and all(isinstance(name, str) for name in rules)
     if not (is_list or isinstance(rules, str | None)):
         raise BadRequest("The rules must be a list of names")
-    return Selection.of(rules, body.get("address"))
+    return Settings.of(threshold, rules, body.get("address"))
 
 
 def _original(body: dict[str, Any], key: str) -> Original:

@@ -14,13 +14,13 @@ from export.versions import export
 from tfpronoun.artifacts import exports, names
 from tfpronoun.core.config import MASKED_LM
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import storage
+from tfpronoun.core.process import runtime
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
-from tfpronoun.io import storage
 from tfpronoun.predictors.loading import Options, check_task, find_job, load_job
 from tfpronoun.predictors.predictor import Predictor
 from tfpronoun.predictors.signature import Function
-from tfpronoun.process import runtime
 
 DEFAULT_TASK = "en-fr"
 """When neither a model nor a task is named."""
@@ -58,8 +58,6 @@ def load_model(path: storage.Path | None, task: str | None = None) -> Model | Li
         return _load_export(path, wanted)
     if job.config.family != MASKED_LM:
         return _export(name, wanted)
-    # The job's own name: a model that did not download has been replaced by another.
-    name = name if job.is_stored else job.folder
     return LightModel(load_job(job, Options()), functools.partial(_export, name, wanted))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from absl import logging
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.io import storage
+from tfpronoun.core.io import storage
 from tfpronoun.predictors.client import DEFAULT_NAME
 from tfpronoun.web import connections
 from tfpronoun.web.access import Access

@@ -9,13 +9,13 @@ import numpy as np
 
 from tfpronoun.artifacts import ensemble_file, names
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import mismatch, taskfile
 from tfpronoun.data.tasks import built_in_tasks, load_task
 from tfpronoun.evaluation import decision
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.io import storage
-from tfpronoun.io.storage import Path
 from tfpronoun.predictors import ensemble, loading
 from tfpronoun.predictors.batching import in_batches, rereadable_input
 

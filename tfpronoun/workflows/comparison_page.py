@@ -2,10 +2,10 @@
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.explanation import Explanation
+from tfpronoun.core.io import files, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.evaluation import page
 from tfpronoun.evaluation.comparison import Comparison
-from tfpronoun.io import files, storage
-from tfpronoun.io.storage import Path
 from tfpronoun.predictors.batching import in_batches
 from tfpronoun.predictors.predictor import Predictor
 

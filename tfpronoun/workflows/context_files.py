@@ -9,8 +9,8 @@ from absl import logging
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import MAX_CONTEXT_SENTENCES
-from tfpronoun.io import cells, files
-from tfpronoun.io.storage import Path
+from tfpronoun.core.io import cells, files
+from tfpronoun.core.io.storage import Path
 
 
 class Extent(NamedTuple):

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import decoding, storage
+from tfpronoun.core.io.manifests import parse_json
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.limits import MAX_DOCUMENT_BYTES
 from tfpronoun.evaluation.report import table
-from tfpronoun.io import decoding, storage
-from tfpronoun.io.manifests import parse_json
-from tfpronoun.io.storage import Path
 
 _UNKNOWN = "unknown"
 _DISTANCES = ("0", "1", "2", "3", ">3", _UNKNOWN)

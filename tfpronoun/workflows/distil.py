@@ -11,11 +11,11 @@ from absl import logging
 from tfpronoun.artifacts import teacher_scores
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
+from tfpronoun.core.io import files, places, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.data import mismatch, taskfile
 from tfpronoun.data.taskfile import Line
 from tfpronoun.evaluation.decision import one_hot
-from tfpronoun.io import files, places, storage
-from tfpronoun.io.storage import Path
 from tfpronoun.predictors import ensemble
 from tfpronoun.predictors.batching import BATCH_LINES, Lazy, in_batches, loaded, rereadable_input
 from tfpronoun.predictors.predictor import Predictor

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from tfpronoun.core.errors import InputError, suggest
+from tfpronoun.core.io import files
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import mismatch, taskfile
 from tfpronoun.data.taskfile import Line
-from tfpronoun.io import files
-from tfpronoun.io.storage import Path
 from tfpronoun.languages import writing
 from tfpronoun.predictors.batching import BATCH_LINES, Lazy, in_batches, loaded, rereadable_input
 from tfpronoun.predictors.predictor import Choice, Predictor

@@ -7,11 +7,11 @@ import numpy as np
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
+from tfpronoun.core.io.storage import Path
 from tfpronoun.data import mismatch, taskfile
 from tfpronoun.evaluation import effects, significance
 from tfpronoun.evaluation.cases import Case, GoldSet
 from tfpronoun.evaluation.comparison import check_sampling
-from tfpronoun.io.storage import Path
 from tfpronoun.predictors.batching import Lazy, in_batches, loaded, rereadable_input
 
 

@@ -9,10 +9,10 @@ from absl import logging
 
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import Example
+from tfpronoun.core.io import files, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.markup import has_numbered_placeholder
 from tfpronoun.data import mismatch
-from tfpronoun.io import files, storage
-from tfpronoun.io.storage import Path
 from tfpronoun.predictors.batching import BATCH_LINES, Lazy, loaded
 from tfpronoun.predictors.predictor import Predictor, Refused
 from tfpronoun.predictors.signature import more_inputs

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 
 from tfpronoun.core.errors import InputError, RunError
+from tfpronoun.core.io import cells, document_ids, files
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.markup import count_placeholders, has_numbered_placeholder
 from tfpronoun.core.translation import CUT_OFF, Translation
 from tfpronoun.data import mismatch, taskfile
 from tfpronoun.data.taskfile import Line
-from tfpronoun.io import cells, document_ids, files
-from tfpronoun.io.storage import Path
 from tfpronoun.predictors.batching import Lazy, loaded, rereadable_input
 from tfpronoun.predictors.documents import Beam, translate_documents
 from tfpronoun.predictors.predictor import Refused

@@ -5,20 +5,23 @@ translation. So neither a wrong pronoun nor the words that agree with it can mis
 """
 
 import collections
+import functools
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from tfpronoun.checking.align import Sentence
-from tfpronoun.checking.antecedents import translate
+from tfpronoun.checking.antecedents import alignment, guessing
 from tfpronoun.checking.antecedents.resolve import Place, Resolver
+from tfpronoun.checking.sentences import Sentence
+from tfpronoun.core.tasks import Task
 from tfpronoun.languages import base_language, language_of
 from tfpronoun.languages.en import nouns as english
 from tfpronoun.languages.nouns import Form, Nouns
+from tfpronoun.predictors.ensemble import Ensemble
+from tfpronoun.predictors.masked import MaskedPredictor
 from tfpronoun.predictors.predictor import Predictor
-
-if TYPE_CHECKING:
-    from tfpronoun.models.masked.encoder import Encoder
+from tfpronoun.xlmr import pretrained, releases
+from tfpronoun.xlmr.encoder import Encoder
 
 LANGUAGES = (("en", "fr"), ("en", "de"))
 _LEAST_LIKENESS = math.log(0.2)
@@ -85,26 +88,48 @@ class Belief(NamedTuple):
         return next((reason for reason, share in shares.most_common(1) if share >= 25), None)
 
 
+def can_find(predictor: Predictor) -> bool:
+    """Whether the model and its languages will do."""
+    return Antecedents.of(predictor, ()) is not None
+
+
+def encoder_of(predictor: Predictor) -> Encoder | None:
+    """XLM-RoBERTa base: the model's own or a member's. Beside the large model it is opened too."""
+    if isinstance(predictor, Ensemble):
+        return next(filter(None, map(encoder_of, predictor.members)), None)
+    if not isinstance(predictor, MaskedPredictor):
+        return None
+    shape = predictor.encoder.depth, predictor.encoder.width
+    if shape == releases.LARGE.shape:
+        return _open(pretrained.find_base())
+    return predictor.encoder if shape == releases.BASE.shape else None
+
+
+_open = functools.lru_cache(1)(Encoder)
+
+
+def _nouns_of(task: Task) -> Nouns | None:
+    is_english = base_language(task.source_language) == "en"
+    return language_of(task.target_language).nouns if is_english else None
+
+
 class Antecedents:
     """Answers for the sentences of one text."""
 
-    def __init__(self, encoder: "Encoder", nouns: Nouns, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, encoder: Encoder, nouns: Nouns, sentences: Sequence[Sentence]) -> None:
         self.nouns, self._encoder, self._sentences = nouns, encoder, sentences
         self._resolver = Resolver(encoder, sentences)
 
     @classmethod
     def of(cls, predictor: Predictor, sentences: Sequence[Sentence]) -> "Antecedents | None":
         """None if the languages or the model will not do."""
-        task = predictor.task
-        nouns = language_of(task.target_language).nouns
-        if nouns is None or base_language(task.source_language) != "en":
-            return None
-        encoder = predictor.base_encoder()
-        return None if encoder is None else cls(encoder, nouns, sentences)
+        nouns = _nouns_of(predictor.task)
+        encoder = encoder_of(predictor) if nouns else None
+        return cls(encoder, nouns, sentences) if encoder and nouns else None
 
     def translations(self, pronouns: Collection[Place]) -> dict[Place, int]:
         """The word of the target that each source word became, if there plainly is one."""
-        found = translate.likeness(self._encoder, self._sentences, sorted(pronouns))
+        found = alignment.likeness(self._encoder, self._sentences, sorted(pronouns))
         best = ((place, max(own, key=own.__getitem__), max(own.values())) for place, own in found)
         return {place: word for place, word, score in best if score > _LEAST_LIKENESS}
 
@@ -131,7 +156,7 @@ class Antecedents:
         """The pretrained model's score of each form at a word's place in the translation."""
         sentence = self._sentences[number]
         before = sentence.previous[1] if sentence.earlier else ""
-        return translate.fill(self._encoder, before, sentence.target, word, forms)
+        return guessing.fill(self._encoder, before, sentence.target, word, forms)
 
     def _read(self, pronouns: Collection[Place]) -> None:
         self._resolver.read(sorted({p[0] for p in pronouns if p not in self._resolver.shares}))
@@ -139,7 +164,7 @@ class Antecedents:
     def _translated(self, places: Sequence[Place]) -> Iterator[tuple[Place, list[Noun]]]:
         """What each source noun may have become."""
         sure = (place for place in places if not self._is_doubtful(place[0]))
-        found = translate.likeness(self._encoder, self._sentences, sure, meaning=1.0)
+        found = alignment.likeness(self._encoder, self._sentences, sure, meaning=1.0)
         forms = {place: list(self._forms(place, scores)) for place, scores in found}
         lists = {
             (place[0], word): self._listed(place[0], word, form)
@@ -164,7 +189,7 @@ class Antecedents:
     def _genders(self, forms: Collection[Form]) -> dict[Form, dict[str, float]]:
         """The probability of each gender that a noun's determiner allows."""
         unsure = sorted({form.singular for form in forms if len(form.genders) > 1})
-        guessed, found = translate.genders(self._encoder, self.nouns, unsure), {}
+        guessed, found = guessing.genders(self._encoder, self.nouns, unsure), {}
         for form in forms:
             weights = {g: guessed.get(form.singular, {}).get(g, 0) + 1e-6 for g in form.genders}
             found[form] = {g: weight / sum(weights.values()) for g, weight in weights.items()}

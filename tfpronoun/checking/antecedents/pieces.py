@@ -1,13 +1,11 @@
 """A sentence as the encoder reads it."""
 
 import bisect
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from tfpronoun.formats import inline
+from tfpronoun.checking.formats import inline
 from tfpronoun.languages.words import Words
-
-if TYPE_CHECKING:
-    from tfpronoun.models.masked.encoder import Encoder
+from tfpronoun.xlmr.encoder import Encoder
 
 
 class Pieces(NamedTuple):
@@ -17,7 +15,7 @@ class Pieces(NamedTuple):
     places: dict[int, list[int]]
 
     @classmethod
-    def of(cls, encoder: "Encoder", words: Words) -> "Pieces":
+    def of(cls, encoder: Encoder, words: Words) -> "Pieces":
         """Without the markup."""
         ids, spans = encoder.pieces(inline.blanked(words.text).replace("’", "'"))
         ends, places = [end for _, end in words.spans], dict[int, list[int]]()

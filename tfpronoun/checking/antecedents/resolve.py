@@ -8,18 +8,16 @@ that one's nouns, so a run of them shares its evidence and keeps a noun that is 
 import collections
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.antecedents.pieces import Pieces
+from tfpronoun.checking.sentences import Sentence
+from tfpronoun.core.io import files
 from tfpronoun.evaluation.decision import normalise
-from tfpronoun.io import files
 from tfpronoun.languages.en import nouns as english
-
-if TYPE_CHECKING:
-    from tfpronoun.models.masked.encoder import Encoder
+from tfpronoun.xlmr.encoder import Encoder
 
 Place = tuple[int, int]
 """A sentence's number, and a word's index in its source."""
@@ -58,7 +56,7 @@ class _Window(NamedTuple):
 class Resolver:
     """`shares` fills as sentences are read, which must be in their order."""
 
-    def __init__(self, encoder: "Encoder", sentences: Sequence[Sentence]) -> None:
+    def __init__(self, encoder: Encoder, sentences: Sequence[Sentence]) -> None:
         self._encoder, self._sentences = encoder, sentences
         self.shares: dict[Place, Shares] = {}
         """For each pronoun."""

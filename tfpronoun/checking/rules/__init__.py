@@ -3,7 +3,7 @@
 `judge` yields a `Verdict` or an `Omission` for each pronoun of its kind. It gives no verdict in a
 sentence that has a `skip`. The module also has:
 
-- `IS_DEFAULT`: whether it runs unasked, with a predictor that has `all_rules`;
+- `IS_DEFAULT`: whether it runs unasked, wherever it can;
 - `LANGUAGES`: the pairs of source and target language for which it works, or None for any;
 - if it needs more of a model than its task's classes, `unable(predictor)`, which gives the cause
   and the remedy if this one will not do, and otherwise None.
@@ -12,10 +12,10 @@ sentence that has a `skip`. The module also has:
 from collections.abc import Iterable, Sequence
 from types import ModuleType
 
-from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.rules import address, subject
 from tfpronoun.checking.rules import object as object_
 from tfpronoun.checking.rules.verdict import Omission, Verdict
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.predictors.predictor import Predictor
 
 RULES: dict[str, ModuleType] = {
@@ -28,7 +28,7 @@ RULES: dict[str, ModuleType] = {
 def judge(
     predictor: Predictor,
     sentences: Sequence[Sentence],
-    names: Iterable[str] = ("subject",),
+    names: Iterable[str],
     wanted_address: str | None = None,
 ) -> tuple[list[Verdict], list[Omission]]:
     """What the named rules judged and what none of them could, each in the order of the text.

@@ -9,9 +9,9 @@ import collections
 from collections.abc import Iterator, Sequence
 
 from tfpronoun.checking import ADDRESSES
-from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.dialogue import Dialogue
 from tfpronoun.checking.rules.verdict import Omission, Verdict
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.checking.unchecked import SKIPS
 from tfpronoun.languages import language_of
 from tfpronoun.languages.words import Address

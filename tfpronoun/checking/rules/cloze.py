@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from tfpronoun.checking.align import Sentence
+from tfpronoun.checking.formats.original import Edit, apply
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.core.example import Example
+from tfpronoun.core.io import files
 from tfpronoun.core.markup import disarm
-from tfpronoun.formats.original import Edit, apply
-from tfpronoun.io import files
 from tfpronoun.languages.words import SourceWord
 from tfpronoun.predictors import batching
 from tfpronoun.predictors.predictor import Refused

@@ -26,6 +26,7 @@ _ANTECEDENT, _GUESS, _BIAS = 1.4, 0.3, -1.6
 _ALONE, _ALONE_BIAS = 0.6, -1.8
 """For a guess that no antecedent bears on."""
 _SUREST_GUESS = 6.0
+"""Beside an antecedent, a guess counts for no more than these log-odds."""
 
 
 class Least(NamedTuple):
@@ -103,9 +104,9 @@ def gather(
 
 def chance(antecedent: float | None, guess: float) -> float:
     """From the log-odds that each gives the other pronoun. None if no antecedent bears on it."""
-    guess = max(-_SUREST_GUESS, min(_SUREST_GUESS, guess))
     if antecedent is None:
         return 1 / (1 + math.exp(-_ALONE * guess - _ALONE_BIAS))
+    guess = max(-_SUREST_GUESS, min(_SUREST_GUESS, guess))
     return 1 / (1 + math.exp(-_ANTECEDENT * antecedent - _GUESS * guess - _BIAS))
 
 

@@ -25,10 +25,10 @@ _NO_SUBJECT = 1.0
 _OTHER_NUMBER = 1.0
 
 
-def link(predictor: Predictor, clozes: Sequence[Cloze], added: bool = False) -> list[Cloze]:
+def link(predictor: Predictor, clozes: Sequence[Cloze]) -> list[Cloze]:
     """The same sentences, each with only the pronouns that the task is about.
 
-    With `added`, also gendered ones that translate no word, as in `s'il est sec` for `if dry`.
+    Gendered ones that translate no word stay too, as in `s'il est sec` for `if dry`.
     """
     task = predictor.task
     options = [(cloze, _options(task, cloze)) for cloze in clozes]
@@ -38,7 +38,7 @@ def link(predictor: Predictor, clozes: Sequence[Cloze], added: bool = False) -> 
         explained = ask(predictor.explain, examples)
     except Unable:
         explained = {}
-    return [_linked(task, c, own, explained.get(c.sentence, []), added) for c, own in options]
+    return [_linked(task, c, own, explained.get(c.sentence, [])) for c, own in options]
 
 
 def _source_words(task: Task) -> set[str]:
@@ -73,7 +73,6 @@ def _linked(
     cloze: Cloze,
     options: list[tuple[int, int]],
     explanations: list[Explanation],
-    added: bool,
 ) -> Cloze:
     source, target, pronouns = cloze.sentence.source, cloze.sentence.target, cloze.pronouns
     shares = [_word_shares(source, explanation) for explanation in explanations]
@@ -98,8 +97,8 @@ def _linked(
     kept = []
     for number, pronoun in enumerate(pronouns):
         index = taken.get(number, repeated.get(pronoun.label, -1))
-        is_added = added and index < 0 and bool(into.family(pronoun.label))
-        if added and _is_acronym(target, pronoun.word) and not _is_acronym(source, index):
+        is_added = index < 0 and bool(into.family(pronoun.label))
+        if _is_acronym(target, pronoun.word) and not _is_acronym(source, index):
             continue
         if source.at(index) in _source_words(task):
             source_word = SourceWord(source.at(index), from_.may_be_subject(source.forms, index))

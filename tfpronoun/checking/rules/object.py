@@ -9,10 +9,10 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from tfpronoun.checking import antecedents
-from tfpronoun.checking.align import Sentence
 from tfpronoun.checking.antecedents import Antecedents, Belief
 from tfpronoun.checking.rules import evidence
 from tfpronoun.checking.rules.verdict import Antecedent, Omission, Support, Verdict
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.checking.unchecked import SKIPS
 from tfpronoun.languages import language_of
 from tfpronoun.languages.base import Language
@@ -33,7 +33,7 @@ Forms = Mapping[str, Sequence[str]]
 
 def unable(predictor: Predictor) -> str | None:
     """It needs the masked model's own layers, which an export or a server does not show."""
-    if predictor.base_encoder() is None:
+    if antecedents.encoder_of(predictor) is None:
         return "it needs XLM-RoBERTa base or large; leave out --model"
     return None
 

@@ -1,12 +1,9 @@
 """A subject pronoun is not the one that the context calls for, as with `ils` for `elles`.
 
-Only the translations of the task's source words are judged. The model fills each one's place, with
-the sentences before it in view and their pronouns hidden too. The words that agree with a wrong
-pronoun would vouch for it, so a sentence that has some is read again without them, and that reading
-settles the gender. Words that contradict the pronoun stay.
-
-With a predictor that has `all_rules`, the pronoun's antecedent is weighed too (see `evidence`), and
-pronouns that translate no word at all are judged as well.
+The model fills each pronoun's place, with the sentences before it in view and their pronouns hidden
+too. The words that agree with a wrong pronoun would vouch for it, so a sentence that has some is
+read again without them, and that reading settles the gender. Words that contradict the pronoun
+stay. `evidence` weighs that guess together with the pronoun's antecedent, if one can be found.
 """
 
 import collections
@@ -16,18 +13,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tfpronoun.checking.align import Sentence
+from tfpronoun.checking.formats.bitext import Skip
+from tfpronoun.checking.formats.original import Edit
 from tfpronoun.checking.rules import evidence
 from tfpronoun.checking.rules.cloze import Cloze, Pronoun, ask
 from tfpronoun.checking.rules.evidence import Evidence
 from tfpronoun.checking.rules.linking import link
 from tfpronoun.checking.rules.verdict import Omission, Support, Verdict
+from tfpronoun.checking.sentences import Sentence
 from tfpronoun.checking.unchecked import SKIPS
 from tfpronoun.core.example import MAX_CONTEXT_SENTENCES, Example
 from tfpronoun.core.limits import MAX_PLACEHOLDERS
 from tfpronoun.core.tasks import OTHER, Task
-from tfpronoun.formats.bitext import Skip
-from tfpronoun.formats.original import Edit
 from tfpronoun.languages import language_of
 from tfpronoun.languages.base import Language
 from tfpronoun.predictors.predictor import Predictor
@@ -47,7 +44,7 @@ _GAP = "..."
 
 
 def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdict | Omission]:
-    """A verdict on each pronoun that translates one of the task's source words."""
+    """A verdict on each pronoun that translates one of the task's source words, or none at all."""
     task, language = predictor.task, language_of(predictor.task.target_language)
     candidates: list[Cloze] = []
     yield from (one for s in sentences if not s.is_context for one in _omitted(task, s, []))
@@ -57,11 +54,11 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
         omitted = _omitted(task, sentence, pronouns)
         candidates.append(Cloze(sentence, [] if omitted else pronouns))
         yield from omitted
-    clozes = link(predictor, candidates, added=predictor.all_rules)
+    clozes = link(predictor, candidates)
     for before, after in zip(candidates, clozes, strict=True):
         unlinked = {p.word for p in before.pronouns} - {p.word for p in after.pronouns}
         yield from (Omission(before.sentence, word, "unlinked") for word in unlinked)
-    found = evidence.gather(predictor, clozes, language.families) if predictor.all_rules else {}
+    found = evidence.gather(predictor, clozes, language.families)
     settled = {place for place, one in found.items() if one.is_settled}
     asked = [n for n, c in enumerate(clozes) if any((n, p.word) not in settled for p in c.pronouns)]
     contexts = {n: range(n - min(sentences[n].earlier, MAX_CONTEXT_SENTENCES), n) for n in asked}
@@ -81,8 +78,7 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
                 continue
             claims = _claims(language, label, probabilities)
             guess = {x: _guess_odds(pronoun, claim) for x, claim in claims.items()}
-            if predictor.all_rules:
-                claims = {x: evidence.chance(own and own.odds.get(x), guess[x]) for x in guess}
+            claims = {x: evidence.chance(own and own.odds.get(x), guess[x]) for x in guess}
             best = max(claims, key=claims.__getitem__, default=label)
             shares = evidence.shares(label, claims)
             instead = functools.partial(

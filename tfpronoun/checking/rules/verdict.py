@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from tfpronoun.checking.align import Sentence
+from tfpronoun.checking.sentences import Sentence
 
 
 class Omission(NamedTuple):

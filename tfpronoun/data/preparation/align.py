@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from absl import logging
 
 from tfpronoun.core.errors import RunError
+from tfpronoun.core.io import files, storage
+from tfpronoun.core.process import extras
 from tfpronoun.data.preparation.links import Links, symmetrise
-from tfpronoun.io import files, storage
-from tfpronoun.process import extras
 
 _MAX_TOKENS = 1023  # eflomal skips longer sentences without a word.
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import document_ids, files
+from tfpronoun.core.io.cells import cell
+from tfpronoun.core.io.storage import Path
 from tfpronoun.data.preparation.links import Links, parse_links
-from tfpronoun.io import document_ids, files
-from tfpronoun.io.cells import cell
-from tfpronoun.io.storage import Path
 
 
 class Pair(NamedTuple):

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from absl import logging
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.process import extras
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.preparation import parsing
 from tfpronoun.data.preparation.anchors import (
@@ -19,7 +20,6 @@ from tfpronoun.data.preparation.anchors import (
 )
 from tfpronoun.languages import language_of
 from tfpronoun.languages.base import Language
-from tfpronoun.process import extras
 
 RULE = "rule"
 

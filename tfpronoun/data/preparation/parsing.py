@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.process import extras
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.preparation.anchors import Anchor, source_words
 from tfpronoun.languages import language_of, parses
-from tfpronoun.process import extras
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

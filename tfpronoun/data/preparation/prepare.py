@@ -12,6 +12,8 @@ from absl import logging
 from tqdm import tqdm
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task
 from tfpronoun.data import mismatch
 from tfpronoun.data.preparation.align import align, is_too_long, require_aligner
@@ -22,8 +24,6 @@ from tfpronoun.data.preparation.spacing import require_spaces
 from tfpronoun.data.preparation.tokenise import Tokeniser
 from tfpronoun.data.taskfile import Line
 from tfpronoun.data.tasks import load_task
-from tfpronoun.io import files, storage
-from tfpronoun.io.storage import Path
 from tfpronoun.languages import language_of
 
 Paths = Path | Sequence[Path]

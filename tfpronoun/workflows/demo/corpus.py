@@ -12,11 +12,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import files, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import OTHER, Task
 from tfpronoun.data.taskfile import Line
 from tfpronoun.data.tasks import load_task
-from tfpronoun.io import files, storage
-from tfpronoun.io.storage import Path
 from tfpronoun.workflows.demo import phrases
 from tfpronoun.workflows.demo.phrases import Pair
 

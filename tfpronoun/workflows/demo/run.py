@@ -5,11 +5,11 @@ import shlex
 
 from absl import logging
 
+from tfpronoun.core.io import storage
 from tfpronoun.data.taskfile import Line, read_task_file, with_context
 from tfpronoun.data.tasks import load_task
 from tfpronoun.evaluation.evaluate import evaluate
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.io import storage
 from tfpronoun.languages import writing
 from tfpronoun.predictors.loading import load
 from tfpronoun.workflows.demo.corpus import FILES, TASK, CorpusPaths, needs_context, write_corpus

@@ -8,11 +8,11 @@ import numpy as np
 import tensorflow as tf
 
 from export.versions import export
+from tfpronoun.core.io import storage
+from tfpronoun.core.process import devices
 from tfpronoun.data.taskfile import read_task_file, with_context
-from tfpronoun.io import storage
 from tfpronoun.layers.encoder import Encoder, annotate
 from tfpronoun.predictors.loading import load
-from tfpronoun.process import devices
 from tfpronoun.workflows.demo.corpus import write_corpus
 from tfpronoun.workflows.demo.run import try_variant
 from tfpronoun.workflows.demo.update import compare, take_update

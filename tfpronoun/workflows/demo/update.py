@@ -8,8 +8,8 @@ import tensorflow as tf
 
 from tfpronoun.artifacts.config_file import load_config
 from tfpronoun.core.config import Config, TrainConfig
-from tfpronoun.graph import ids
-from tfpronoun.models.recurrent.model import Model
+from tfpronoun.layers.graph import ids
+from tfpronoun.recurrent.model import Model
 from trainer import batches
 from trainer.optimizers import OPTIMIZERS
 from trainer.progress import Progress

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from tfpronoun.artifacts.config_file import built_in_configs, load_config
 from tfpronoun.core.config import AnyConfig
 from tfpronoun.core.errors import InputError, suggest
+from tfpronoun.core.io import schema, storage
+from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import built_in_tasks, load_task
-from tfpronoun.io import schema, storage
-from tfpronoun.io.storage import Path
 
 FORMAT_VERSION = 1
 HELD_OUT = ("dev", "test")

@@ -13,10 +13,10 @@ from tfpronoun.artifacts.checkpoint_file import read_checkpoint
 from tfpronoun.artifacts.config_file import build_config, stored_config
 from tfpronoun.artifacts.job import checkpoint_path
 from tfpronoun.core.errors import InputError
+from tfpronoun.core.io import schema, storage
+from tfpronoun.core.io.manifests import read_manifest
 from tfpronoun.evaluation.cases import GoldSet
 from tfpronoun.evaluation.comparison import read_choices
-from tfpronoun.io import schema, storage
-from tfpronoun.io.manifests import read_manifest
 from tfpronoun.workflows.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
 
 

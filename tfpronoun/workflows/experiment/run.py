@@ -12,10 +12,10 @@ from absl import logging
 from tfpronoun.artifacts.job import MANIFEST, Job
 from tfpronoun.core.config import MASKED_LM
 from tfpronoun.core.errors import InputError, RunError, TemporaryError, suggest
-from tfpronoun.io import decoding, schema, storage
-from tfpronoun.io.storage import Path
+from tfpronoun.core.io import decoding, schema, storage
+from tfpronoun.core.io.storage import Path
+from tfpronoun.core.process import exiting, runtime, stopping
 from tfpronoun.predictors.loading import load
-from tfpronoun.process import exiting, runtime, stopping
 from tfpronoun.workflows.experiment import results, tables
 from tfpronoun.workflows.experiment.plan import Data, Run, read_plan
 from tfpronoun.workflows.predict import predict_file

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from tfpronoun.core.io import storage
+from tfpronoun.core.io.manifests import write_json
+from tfpronoun.core.io.storage import Path
 from tfpronoun.evaluation import significance
 from tfpronoun.evaluation.report import SCORE_NAMES, bracketed
 from tfpronoun.evaluation.scores import Scores
-from tfpronoun.io import storage
-from tfpronoun.io.manifests import write_json
-from tfpronoun.io.storage import Path
 from tfpronoun.workflows.experiment import results
 from tfpronoun.workflows.experiment.plan import FORMAT_VERSION, HELD_OUT, Run
 from tfpronoun.workflows.experiment.results import Result

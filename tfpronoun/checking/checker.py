@@ -1,0 +1,96 @@
+"""The one way from a source and its translation to findings, for a file, a folder and the page."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from tfpronoun.checking import THRESHOLD, antecedents, report, rules, summary
+from tfpronoun.checking.accepted import Entry, mark, read_accepted
+from tfpronoun.checking.fix import fix
+from tfpronoun.checking.formats import reading
+from tfpronoun.checking.formats.bitext import Note
+from tfpronoun.checking.review import Review
+from tfpronoun.checking.sentences import split_into_sentences
+from tfpronoun.checking.settings import Settings
+from tfpronoun.checking.survey import Survey, require_checked
+from tfpronoun.core.io import decoding, storage
+from tfpronoun.core.io.storage import Path
+from tfpronoun.core.tasks import Task, require_classes
+from tfpronoun.languages import language_of
+from tfpronoun.predictors.predictor import Predictor
+
+_WITHOUT_ANTECEDENTS = (
+    "no antecedents can be found with this model for these languages, "
+    "so each finding rests on the model's guess alone"
+)
+
+
+class Checker:
+    """Judges translations with one model. Every model takes the same path.
+
+    The rules give a verdict on each pronoun, with a confidence from `rules/evidence.py`. A verdict
+    that reaches the threshold is a finding, and `fix.py` decides whether it can be written.
+    """
+
+    def __init__(self, predictor: Predictor, settings: Settings | None = None) -> None:
+        """Refuses a model that chooses no pronouns, and a rule that cannot run with it."""
+        require_classes(predictor.task)
+        self.predictor, self.settings = predictor, settings or Settings()
+        self.rules = self.settings.names(predictor)
+
+    def review(
+        self, survey: Survey, accepted: Sequence[Entry] = (), inputs: Sequence[Path | None] = ()
+    ) -> Review:
+        """Checks what has been read, and logs its notes. The `inputs` are never overwritten."""
+        task, settings = self.predictor.task, self.settings
+        survey = survey.facing(task)
+        survey.confirm(task)
+        sentences = list(split_into_sentences(survey.bitext, task))
+        verdicts, omissions = rules.judge(self.predictor, sentences, self.rules, settings.address)
+        language = language_of(task.target_language)
+        verdicts = mark(verdicts, sentences, language, accepted)
+        fixes = list(fix(verdicts, language, settings.threshold, settings.unsafe_fixes))
+        unchecked, notes = list(report.unchecked(omissions, sentences)), self._notes(survey)
+        summary.log(notes, unchecked)
+        require_checked(len(fixes), unchecked, task)
+        translation = survey.bitext.target
+        return Review(task, translation, fixes, settings.threshold, inputs, unchecked, notes)
+
+    def _notes(self, survey: Survey) -> list[Note]:
+        predictor = self.predictor
+        notes = [*survey.bitext.notes, *survey.notes(predictor.task, predictor.lemmatized)]
+        if "subject" in self.rules and not antecedents.can_find(predictor):
+            notes.append(Note("guess", _WITHOUT_ANTECEDENTS))
+        return notes
+
+
+def check(
+    predictor: Predictor | Callable[[Task | None], Predictor],
+    source: Path,
+    target: Path | None = None,
+    *,
+    doc_ids: Path | None = None,
+    threshold: float = THRESHOLD,
+    accepted: Path | Sequence[Path] | None = None,
+    encoding: str | None = None,
+    rules: str | Iterable[str] | None = None,
+    address: str | None = None,
+    unsafe_fixes: bool = False,
+) -> Review:
+    """Checks parallel text, two subtitle files, or one XLIFF, PO, CSV or TSV file as `source`.
+
+    `predictor` may be a function that loads one once the files have been read. It is given the
+    built-in task for their languages, if there is one. `encoding` is that of the files that are
+    not plainly Unicode. `address` is `formal` or `informal`, and adds the rule of that name. With
+    `unsafe_fixes`, the findings that are not sure are corrected too.
+    """
+    settings = Settings.of(threshold, rules, address, unsafe_fixes)
+    accepted = storage.listed(accepted or ())
+    storage.refuse_shared_pipe(inputs := [source, target, doc_ids, *accepted])
+    with decoding.text_encoding(encoding or decoding.ENCODING.get()):
+        survey = Survey(reading.read(source, target, doc_ids))
+        entries = read_accepted(accepted)
+    if not isinstance(predictor, Predictor):
+        if task := survey.task:
+            survey.facing(task).confirm(task)
+            settings.confirm(task)
+        predictor = predictor(task)
+    return Checker(predictor, settings).review(survey, entries, inputs)

@@ -1,0 +1,191 @@
+"""The whole network, p(Y | X, X₋₁), on token ids."""
+
+import contextlib
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from tfpronoun.core.config import ModelConfig
+from tfpronoun.layers import Encoder, fast
+from tfpronoun.layers.base import Layer, Shape, read
+from tfpronoun.layers.encoder import annotate
+from tfpronoun.layers.fast import Annotated, Prepared
+from tfpronoun.layers.graph import ids, shapes, softmax
+from tfpronoun.layers.graph.ids import Batch
+from tfpronoun.layers.graph.mode import INFERENCE, Mode
+from tfpronoun.layers.graph.recurrence import Named
+from tfpronoun.layers.registry import find_variant
+from tfpronoun.models.network import Network
+
+
+class Embedding(Layer):
+    """Ours, as Keras' reads its table sparsely, and would store it under another name."""
+
+    def __init__(self, vocabulary: int, units: int, name: str) -> None:
+        super().__init__(units, name=name)
+        # Rows of length 3. With length 1 a small model needs four times the steps to use context.
+        initializer = keras.initializers.RandomNormal(stddev=3 * units**-0.5)
+        self.table = self.add_weight((vocabulary, units), initializer, name="table")
+        self.build((None, None))
+
+    def call(self, inputs: tf.Tensor) -> tf.Tensor:
+        """Ids of any shape to `[..., units]`."""
+        return tf.gather(read(self.table), inputs)
+
+    def compute_output_shape(self, input_shape: Shape) -> Shape:
+        """That of the ids, and `units`."""
+        return (*input_shape, self.units)
+
+
+@contextlib.contextmanager
+def _in_float32() -> Iterator[None]:
+    """Keeps the caller's own dtype policy from the layers made here: `Mode` chooses their type."""
+    policy = keras.config.dtype_policy()
+    keras.config.set_dtype_policy("float32")
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy(policy)
+
+
+class Model(Network):
+    """Embeddings, the encoders of the source and the context, a variant, and the output layer."""
+
+    @_in_float32()
+    def __init__(
+        self, config: ModelConfig, source_vocabulary: int, target_vocabulary: int, classes: int
+    ) -> None:
+        super().__init__(classes, name=config.variant.replace("/", "_"))
+        self._reads_target_context = config.target_context
+        variant, width = find_variant(config.variant), config.embedding
+        self.reads_context = variant.reads_context
+        # The source's table serves the context too.
+        self.source_embedding = Embedding(source_vocabulary, width, "source_embedding")
+        self.target_embedding = Embedding(target_vocabulary, width, "target_embedding")
+        self.source_encoder = Encoder(config.encoder, name="source_encoder")
+        if self.reads_context:
+            self.context_encoder = Encoder(config.context_encoder, name="context_encoder")
+        for encoder in self._encoders().values():
+            encoder.build((None, None, width))
+        self.decoder = variant(config.decoder, name="decoder")
+        widths = (width, 2 * config.encoder, 2 * config.context_encoder)
+        self.decoder.build(*((None, None, each) for each in widths))
+        self.output_embedding = (
+            None if config.tie_output else Embedding(target_vocabulary, width, "output_embedding")
+        )
+        self.output_bias = self.add_weight((target_vocabulary,), "zeros", name="output_bias")
+        self.build()
+
+    def call(self, inputs: Named) -> tf.Tensor:
+        """The logits, through the layers' own `call`; the methods below are the fast path.
+
+        `inputs` holds ids, padded with 0 on the right: `source`, `context` (unless the variant
+        reads none), and `previous`, the token before each target token, all `[batch, any length]`.
+        Gives `[batch, target, vocabulary]`.
+        """
+        sentences = {}
+        for side, encoder in self._encoders().items():
+            mask = sentences[f"{side}_mask"] = tf.not_equal(inputs[side], ids.PAD)
+            sentences[side] = encoder(tf.gather(self._table(side), inputs[side]), mask=mask)
+        hidden = self.decoder(self.target_embedding(inputs["previous"]), **sentences)
+        return softmax.logits(hidden, *self.output_layer())
+
+    def summary(self, *args: Any, **kwargs: Any) -> None:
+        """As Keras prints it, with the decoder's attentions and gates."""
+        super().summary(*args, **{"expand_nested": True} | kwargs)
+
+    def _encoders(self) -> dict[str, Encoder]:
+        context = {"context": self.context_encoder} if self.reads_context else {}
+        return {"source": self.source_encoder} | context
+
+    def _table(self, side: str) -> tf.Tensor:
+        table = read(self.source_embedding.table)
+        if side == "context" and self._reads_target_context:  # See `Reader` for its ids.
+            return tf.concat([table, read(self.target_embedding.table)], axis=0)
+        return table
+
+    def encode(self, batch: Batch, mode: Mode = INFERENCE) -> Prepared:
+        """All that does not change from step to step."""
+        sentences = {}
+        for side, encoder in self._encoders().items():
+            tokens = getattr(batch, side)
+            embedded = tf.cast(tf.gather(self._table(side), tf.transpose(tokens)), mode.dtype)
+            embedded = mode.drop(side, embedded)  # Outside the cell, where cuDNN allows it.
+            lengths = ids.lengths(tokens)
+            sentences[side] = Annotated(annotate(encoder, embedded, lengths, mode.cudnn), lengths)
+        return fast.prepare(self.decoder, sentences)
+
+    def follow(
+        self, batch: Batch, start: tf.Tensor, mode: Mode = INFERENCE, keep: Collection[str] = ()
+    ) -> Named:
+        """Runs the decoder along the target. Gives its steps as `[target * batch, width]`."""
+        previous = tf.concat([start[None], tf.transpose(batch.target)[:-1]], axis=0)
+        tokens = tf.cast(self.target_embedding(previous), mode.dtype)
+        steps = fast.unroll(self.decoder, self.encode(batch, mode), tokens, mode, keep)
+        rows = tf.size(previous)
+        return {key: tf.reshape(x, [rows, x.shape[2] or -1]) for key, x in steps.items()}
+
+    def advance(
+        self, prepared: Prepared, sentences: tf.Tensor, tokens: tf.Tensor, states: tf.Tensor
+    ) -> Named:
+        """One step of a search, after `tokens`."""
+        return fast.advance(
+            self.decoder, prepared, sentences, self.target_embedding(tokens), states
+        )
+
+    def output_layer(self, dtype: tf.DType = tf.float32) -> tuple[tf.Tensor, tf.Tensor]:
+        """The `[vocabulary, embedding]` table, and the bias."""
+        table = (self.output_embedding or self.target_embedding).table
+        return read(table, dtype), read(self.output_bias, dtype)
+
+    def readout(self, steps: Named) -> tf.Tensor:
+        """What the output layer reads: `[rows, embedding]`."""
+        return fast.readout(self.decoder, steps)
+
+    def logits(self, steps: Named, plain: bool = False) -> tf.Tensor:
+        """`[rows, vocabulary]`. In the plain view, `END` is the only reserved token left.
+
+        Training teaches the model to avoid the others there; this makes sure of it.
+        """
+        table, bias = self.output_layer()
+        if plain:
+            token = np.arange(bias.shape[0])
+            allowed = (token >= ids.FIRST_CLASS + self.classes) | (token == ids.END)
+            bias = tf.where(allowed, bias, -1e9)
+        return softmax.logits(self.readout(steps), table, bias)
+
+    def counted(self, target: tf.Tensor) -> tf.Tensor:
+        """The tokens that the loss is over."""
+        return tf.not_equal(target, ids.PAD)
+
+    def cross_entropy(
+        self,
+        batch: Batch,
+        start: tf.Tensor,
+        weights: tf.Tensor,
+        mode: Mode = INFERENCE,
+        static_shapes: bool = False,
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """The cross-entropy summed with `[batch, target]` weights, and summed without.
+
+        Padding never reaches the readout, unless XLA needs `static_shapes`.
+        """
+        steps = self.follow(batch, start, mode)
+        labels, weights = (tf.reshape(tf.transpose(x), [-1]) for x in (batch.target, weights))
+        if not static_shapes:
+            real = ids.where(tf.not_equal(labels, ids.PAD))
+            filler = [[0, shapes.to_multiple(tf.size(real), 32) - tf.size(real)]]
+            labels = tf.pad(tf.gather(labels, real), filler, constant_values=ids.PAD)
+            real = tf.pad(real, filler)
+            steps, weights = tf.nest.map_structure(lambda x: tf.gather(x, real), (steps, weights))
+        counted = tf.cast(tf.not_equal(labels, ids.PAD), tf.float32)
+        hidden = fast.readout(self.decoder, steps, mode)
+        output = (*self.output_layer(mode.dtype), labels)
+        if mode.sampled_softmax:
+            reserved = ids.FIRST_CLASS + self.classes
+            output = softmax.sample(*output, mode.sampled_softmax, reserved, mode.seed)
+        total, losses = softmax.cross_entropy(hidden, *output, weights * counted)
+        return total, tf.reduce_sum(losses * counted)

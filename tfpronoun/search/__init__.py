@@ -1,1 +1,0 @@
-"""The forced beam search, which chooses pronouns, and the free one, which translates."""

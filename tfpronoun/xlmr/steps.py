@@ -1,0 +1,85 @@
+"""The steps of XLM-RoBERTa as ONNX graphs. Weights are inputs, so no graph holds a copy of any.
+
+All states are `[tokens, width]`.
+"""
+
+import functools
+
+from tfpronoun.xlmr.onnx_graph import Graph, Node
+
+
+@functools.cache
+def embed() -> Graph:
+    """Normalises `x`, the sums of embeddings and positions."""
+    return Graph([_norm("embedded", "x")])
+
+
+@functools.cache
+def project(part: str, low_rank: bool) -> Graph:
+    """A layer's `query`, `key` or `value` of `x`."""
+    return Graph(_dense(part, "x", low_rank))
+
+
+@functools.cache
+def attend(heads: int, width: int) -> Graph:
+    """The attention within one row, from its `q`, `k` and `v`."""
+    nodes = [
+        Node("split", "Constant", value_ints=[0, heads, width // heads]),
+        Node("joined", "Constant", value_ints=[0, width]),
+        Node("scale", "Constant", value_float=(width // heads) ** -0.5),
+    ]
+    for x, order in (("q", [1, 0, 2]), ("k", [1, 2, 0]), ("v", [1, 0, 2])):
+        nodes.append(Node(f"{x}_split", "Reshape", x, "split"))
+        nodes.append(Node(f"{x}_heads", "Transpose", f"{x}_split", perm=order))
+    nodes += [
+        Node("products", "MatMul", "q_heads", "k_heads"),
+        Node("scores", "Mul", "products", "scale"),
+        Node("shares", "Softmax", "scores"),
+        Node("seen_heads", "MatMul", "shares", "v_heads"),
+        Node("seen_split", "Transpose", "seen_heads", perm=[1, 0, 2]),
+        Node("seen", "Reshape", "seen_split", "joined"),
+    ]
+    return Graph(nodes)
+
+
+@functools.cache
+def finish(low_rank: bool) -> Graph:
+    """The rest of a layer, from its input `x` and what the attention has `seen`."""
+    return Graph(
+        [
+            *_dense("output", "seen", low_rank),
+            Node("first", "Add", "x", "output"),
+            _norm("attended", "first"),
+            *_dense("expand", "attended", low_rank),
+            Node("active", "Gelu", "expand"),
+            *_dense("contract", "active", low_rank),
+            Node("second", "Add", "attended", "contract"),
+            _norm("finished", "second"),
+        ]
+    )
+
+
+@functools.cache
+def head() -> Graph:
+    """The masked-word head on `x`, up to its product with the embedding table."""
+    return Graph([*_dense("dense", "x"), Node("active", "Gelu", "dense"), _norm("norm", "active")])
+
+
+@functools.cache
+def score() -> Graph:
+    """That product, for some rows of the table."""
+    return Graph(_dense("table", "x"))
+
+
+def _dense(part: str, x: str, low_rank: bool = False) -> list[Node]:
+    if not low_rank:
+        return [Node(part, "Gemm", x, f"{part}_weight", f"{part}_bias", transB=1)]
+    return [
+        Node(f"{part}_low", "Gemm", x, f"{part}_down", transB=1),
+        Node(f"{part}_side", "Gemm", f"{part}_low", f"{part}_up", f"{part}_bias", transB=1),
+        Node(part, "Gemm", x, f"{part}_weight", f"{part}_side", transB=1),
+    ]
+
+
+def _norm(part: str, x: str) -> Node:
+    return Node(part, "LayerNormalization", x, f"{part}_weight", f"{part}_bias", epsilon=1e-5)
