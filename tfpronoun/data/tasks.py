@@ -26,6 +26,7 @@ def load_task(task: Task | storage.Path) -> Task:
     if name in built_in_tasks():  # A test checks these, so that `evaluate` starts without pydantic.
         values = schema.read_document(_BUILT_IN / f"{name}.yaml").values
         values |= {key: tuple(x) for key, x in values.items() if isinstance(x, list)}
+        values |= {key: x == "true" for key, x in values.items() if x in ("true", "false")}
         return Task(**values)
     if languages := _TRANSLATION.fullmatch(name):
         return Task(name, languages[1], languages[2], classes=())

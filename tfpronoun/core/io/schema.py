@@ -1,16 +1,15 @@
-"""Reads YAML, has pydantic check it against a frozen dataclass, and says where a fault is.
+"""Reads YAML, has pydantic check it against a dataclass, and names the line of a fault.
 
-The dataclass is the schema. A field's metadata may hold pydantic's `ge`, `le` and `lt`. pydantic
-takes a tenth of a second to start, so the dataclasses are the standard library's, and only `build`
-imports it.
+pydantic takes a fifth of a second to import, which `--help` and `evaluate` should not wait for. So
+the dataclasses are the standard library's, with `Field`'s arguments as their fields' metadata.
 """
 
 import dataclasses
 import functools
 import itertools
-import re
+import reprlib
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 import yaml
 
@@ -22,37 +21,12 @@ from tfpronoun.core.limits import MAX_YAML_CHARACTERS, MAX_YAML_VALUES
 T = TypeVar("T")
 Place = tuple[Path | None, int | None]
 
-_CONVERSIONS = {
-    "tuple": lambda value: tuple(value) if isinstance(value, list) else value,
-    "float": lambda value: float(value) if isinstance(value, str) else value,  # YAML's `1e-3`.
-    "dataclass-args": lambda value: {} if value is None else value,  # An empty section.
-}
-"""By the type of pydantic's schema. Nothing else is converted: `true` is no number."""
-_EXPECTED = {
-    "int_type": "a whole number",
-    **dict.fromkeys(("float_type", "finite_number", "value_error"), "a number"),
-    "string_type": "text",
-    "bool_type": "true or false",
-    "tuple_type": "a list such as [a, b]",
-    **dict.fromkeys(("dict_type", "dataclass_type"), "a mapping such as {{a: b}}"),
-    "literal_error": "one of {expected}",
-    "greater_than_equal": "at least {ge}",
-    "less_than_equal": "at most {le}",
-    "less_than": "below {lt}",
-}
-"""By the type of pydantic's error, whose own message speaks of Python."""
-
 
 class _Loader(yaml.SafeLoader):
-    """YAML in which only `true` and `false` are booleans: `on` is a French pronoun."""
+    """Leaves booleans as text, for pydantic to read where one is due: `on` is a French pronoun."""
 
 
-_BOOL = "tag:yaml.org,2002:bool"
-_Loader.yaml_implicit_resolvers = {
-    first: [entry for entry in entries if entry[0] != _BOOL]
-    for first, entries in yaml.SafeLoader.yaml_implicit_resolvers.items()
-}
-_Loader.add_implicit_resolver(_BOOL, re.compile(r"^(true|false)$", re.I), list("tTfF"))
+_Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_yaml_str)
 
 
 @dataclasses.dataclass
@@ -79,8 +53,8 @@ class Document:
     def update(self, other: "Document") -> None:
         """Lays another document over this one."""
         for section, keys in other.values.items():
-            if isinstance(self.values.get(section), dict) and isinstance(keys, dict | None):
-                self.values[section].update(keys or {})  # A key's own mapping is replaced whole.
+            if isinstance(self.values.get(section), dict) and isinstance(keys, dict):
+                self.values[section].update(keys)  # A key's own mapping is replaced whole.
             else:
                 self.values[section] = keys
         self.places.update(other.places)
@@ -99,6 +73,7 @@ def parse_yaml(text: str, path: Path) -> Any:
 
 
 def _is_small(root: yaml.Node | None) -> bool:
+    """PyYAML sets no limit, and a few lines of aliases can stand for billions of values."""
     waiting, count = [root], 1
     while waiting and count <= MAX_YAML_VALUES:
         if isinstance(node := waiting.pop(), yaml.CollectionNode):
@@ -109,13 +84,13 @@ def _is_small(root: yaml.Node | None) -> bool:
 
 
 def read_document(path: Path) -> Document:
-    """Reads a YAML file of keys and values, refusing a key that is set twice."""
+    """Reads a YAML file of keys and values, refusing a key set twice, which PyYAML allows."""
     lines = files.read_text(path, MAX_YAML_CHARACTERS).replace("\xa0", " ").split("\n")[:-1]
     text = "\n".join(line.rstrip() for line in lines)
     values = parse_yaml(text, path)
     if not isinstance(values, dict):
         raise InputError("expected lines of the form `key: value`", path, 1)
-    document = Document(values, path=path)
+    document = Document({key: x for key, x in values.items() if x is not None}, path=path)
     for key, line in _key_lines(yaml.compose(text, _Loader)):
         if key in document.places:
             raise InputError(f"{key} is set twice; keep one", path, line)
@@ -130,18 +105,18 @@ def _key_lines(node: object, prefix: str = "", depth: int = 3) -> Iterator[tuple
             yield from _key_lines(value, f"{prefix}{key.value}.", depth - 1)
 
 
-def build(cls: type[T], document: Document, unknown_keys: str = "forbid") -> T:
+def build(cls: type[T], document: Document, extra: Literal["forbid", "ignore"] = "forbid") -> T:
     """Checks a document against a dataclass, and its `format_version` first, and makes one."""
     from pydantic import ValidationError
 
     if version := getattr(cls, "format_version", None):
         document.check_version(version)
     try:
-        return _validator(cast(type, cls), unknown_keys).validate_python(document.values)
+        return _adapter(cast(type, cls), extra).validate_python(document.values)
     except ValidationError as invalid:
-        faults = (_explain(error, list(_keys(cls))) for error in invalid.errors())
         # A misspelt key comes first, since it also makes the right one missing.
-        raise document.error(*min(faults, key=lambda f: not f[1].startswith("unknown"))) from None
+        first = min(invalid.errors(), key=lambda error: error["type"] == "missing")
+        raise document.error(*_explain(first, list(_keys(cls)))) from None
 
 
 def check_stored(cls: type, values: dict[str, Any], path: Path) -> None:
@@ -154,24 +129,10 @@ def check_stored(cls: type, values: dict[str, Any], path: Path) -> None:
 
 
 @functools.cache
-def _validator(cls: Any, unknown_keys: str) -> Any:
-    from pydantic import TypeAdapter
-    from pydantic_core import SchemaValidator, core_schema
+def _adapter(cls: type, extra: Literal["forbid", "ignore"]) -> Any:
+    from pydantic import ConfigDict, TypeAdapter, with_config
 
-    config = {"strict": True, "allow_inf_nan": False, "extra_fields_behavior": unknown_keys}
-
-    def strict(node: Any) -> Any:
-        """Strict, but for `_CONVERSIONS`, and a mapping may stand for a dataclass."""
-        if not isinstance(node, dict):
-            return list(map(strict, node)) if isinstance(node, list) else node
-        node = {key: strict(child) for key, child in node.items()}
-        if node.get("type") == "dataclass":
-            node["config"] = config
-            node["strict"] = False
-        convert = _CONVERSIONS.get(node.get("type"))
-        return core_schema.no_info_before_validator_function(convert, node) if convert else node
-
-    return SchemaValidator(strict(TypeAdapter(cls).core_schema))
+    return TypeAdapter(with_config(ConfigDict(extra=extra, allow_inf_nan=False))(cls))
 
 
 def _keys(cls: Any, prefix: str = "") -> Iterator[str]:
@@ -192,14 +153,8 @@ def _explain(error: Mapping[str, Any], known: list[str]) -> tuple[str, str]:
         return key, f"unknown key {key!r}; {advice}"
     if kind == "missing":
         return key, f"the key {key!r} is missing; add it"
-    if kind == "dataclass_type" and key in known:
-        return key, f"{key} is a section; set the keys under it"
-    facts = {name: re.sub(r"'|\.0$", "", str(x)) for name, x in error.get("ctx", {}).items()}
-    expected = _EXPECTED.get(kind, "valid").format(**facts)
-    shown = f"a {type(value).__name__}" if isinstance(value, list | dict) else repr(value)
-    name = ".".join(part for part in error["loc"] if isinstance(part, str) and part != "[key]")
-    field = max((k for k in known if f"{key}.".startswith(f"{k}.")), key=len, default=key)
-    return field, f"{name} must be {expected}, not {shown}"
+    why = error["msg"].removeprefix("Input ").replace("tuple", "list")
+    return ".".join(key.split(".")[:2]), f"{key} cannot be {reprlib.repr(value)}: it {why}"
 
 
 def flatten(settings: Any, prefix: str = "") -> dict[str, Any]:
