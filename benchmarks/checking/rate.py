@@ -1,4 +1,4 @@
-"""One predictor's pronouns a second, once it is warm. `speed` runs this file with each checkout."""
+"""One predictor's pronouns a second, once it is warm. `speed` runs this in a process of its own."""
 
 import argparse
 import json
@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import tfpronoun
+from tfpronoun.artifacts.names import default_model
 from tfpronoun.data.taskfile import read_task_file, with_context
 
 
@@ -23,7 +24,7 @@ def plain(predictor: Any, examples: Sequence[tfpronoun.Example]) -> Callable[[sl
 
 
 def main() -> None:
-    """Prints the rate as JSON, by the clock and by the processor's time."""
+    """Prints the rate as JSON."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("test")
     parser.add_argument("lines", type=int)
@@ -34,8 +35,6 @@ def main() -> None:
     examples = [x for _, x in with_context(read_task_file(flags.test, task)) if x.placeholders]
     examples = examples[:: max(1, len(examples) // flags.lines)][: flags.lines]
     if model == "default":
-        from tfpronoun.artifacts.names import default_model
-
         model, task = default_model(task)
     predictor = tfpronoun.load(model, task=task)
 
@@ -44,11 +43,11 @@ def main() -> None:
 
     answer = plain(predictor, examples) if flags.plain else predict
     answer(slice(2))
-    clock, processor = time.monotonic(), time.process_time()
+    started = time.monotonic()
     answer(slice(None))
-    clock, processor = time.monotonic() - clock, time.process_time() - processor
+    seconds = time.monotonic() - started
     count = sum(example.placeholders for example in examples)
-    print(json.dumps({"rate": count / clock, "per_core_second": count / processor}))
+    print(json.dumps({"rate": count / seconds}))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Times `check` and its predictor beside release 0.1.0, `import tensorflow` and plain ONNX Runtime.
+"""Times `check` and its predictor beside `import tensorflow` and plain ONNX Runtime.
 
-python -m benchmarks.checking.speed --old ../release --test teddev.tsv \\
+python -m benchmarks.checking.speed --test teddev.tsv \\
     --source dialogues.en --target dialogues.fr
 
 Each figure comes from a process of its own, one after another. The models must be downloaded.
@@ -10,7 +10,6 @@ import argparse
 import itertools
 import json
 import os
-import pathlib
 import re
 import statistics
 import subprocess
@@ -21,15 +20,11 @@ from typing import NamedTuple
 
 from benchmarks.checking import film
 
-_HERE = pathlib.Path(__file__).resolve()
-_NEW = str(_HERE.parents[2])
+MODELS = {"default": None, "`masked-lm`": "masked-lm"}
 _TWO_CUES = [
     ("Where did you put the spoon?", "Où as-tu mis la cuillère ?"),
     ("It is on the table in the kitchen.", "Il est sur la table de la cuisine."),
 ]
-
-Systems = dict[str, tuple[str, str | None]]
-"""Each one's checkout and model."""
 
 
 class Run(NamedTuple):
@@ -38,12 +33,11 @@ class Run(NamedTuple):
     output: str
 
 
-def run(checkout: str, *arguments: str) -> Run:
-    """Python with that checkout's code: its time, its peak memory, and all that it printed."""
+def run(*arguments: str) -> Run:
+    """A Python process: its time, its peak memory, and all that it printed."""
     started = time.monotonic()
     with subprocess.Popen(
-        [sys.executable, "-P", *arguments],
-        env=os.environ | {"PYTHONPATH": os.path.abspath(checkout)},
+        [sys.executable, *arguments],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -55,54 +49,49 @@ def run(checkout: str, *arguments: str) -> Run:
     return Run(time.monotonic() - started, usage.ru_maxrss / 2**20, output)
 
 
-def check(checkout: str, model: str | None, cues: list) -> Run:
+def check(model: str | None, cues: list) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         flags = film.write(cues, folder) + (["--model", model, "--task", "en-fr"] if model else [])
-        return run(checkout, "-m", "tfpronoun", "check", *flags)
+        return run("-m", "tfpronoun", "check", *flags)
 
 
-def start(flags: argparse.Namespace, systems: Systems) -> None:
+def start(flags: argparse.Namespace) -> None:
     print("| two cues | seconds | × `import tensorflow` | peak, GiB |\n|---|--:|--:|--:|")
-    rounds = [
-        (run(_NEW, "-c", "import tensorflow"), check(*systems["default"], _TWO_CUES))
-        for _ in range(flags.rounds)
-    ]
+    rounds = [(run("-c", "import tensorflow"), check(None, _TWO_CUES)) for _ in range(flags.rounds)]
     rows = dict(zip(("`import tensorflow`", "default"), zip(*rounds, strict=True), strict=True))
-    rows |= {name: (check(*systems[name], _TWO_CUES),) for name in systems if name != "default"}
+    rows |= {name: (check(model, _TWO_CUES),) for name, model in MODELS.items() if model}
     seconds = {name: statistics.median(x.seconds for x in runs) for name, runs in rows.items()}
     for name, runs in rows.items():
         times = seconds[name] / seconds["`import tensorflow`"]
         print(f"| {name} | {seconds[name]:.1f} | {times:.2f} | {runs[0].gib:.2f} |")
 
 
-def whole(flags: argparse.Namespace, systems: Systems) -> None:
+def whole(flags: argparse.Namespace) -> None:
     cues = list(itertools.islice(film.cues(flags.source, flags.target), flags.cues))
     print(f"| {len(cues):,} cues | seconds | pronouns | a second | peak, GiB |\n|---|{'--:|' * 4}")
-    for name, system in systems.items():
-        seconds, gib, output = check(*system, cues)
+    for name, model in MODELS.items():
+        seconds, gib, output = check(model, cues)
         count = int(re.findall(r" in ([\d,]+) pronoun", output)[-1].replace(",", ""))
         print(f"| {name} | {seconds:.1f} | {count} | {count / seconds:.1f} | {gib:.2f} |")
 
 
-def predictor(flags: argparse.Namespace, systems: Systems) -> None:
-    def rate(checkout: str, model: str | None, *more: str) -> float:
-        script = [str(_HERE.with_name("rate.py")), flags.test, str(flags.lines), model or "default"]
-        return float(
-            json.loads(re.findall(r"{.*}", run(checkout, *script, *more).output)[-1])["rate"]
-        )
+def predictor(flags: argparse.Namespace) -> None:
+    def rate(model: str | None, *more: str) -> float:
+        arguments = [flags.test, str(flags.lines), model or "default", *more]
+        output = run("-m", "benchmarks.checking.rate", *arguments).output
+        return float(json.loads(re.findall(r"{.*}", output)[-1])["rate"])
 
-    rates = {name: rate(*system) for name, system in systems.items()}
-    plain = rates["plain ONNX Runtime, on the default's rows"] = rate(_NEW, None, "--plain")
-    print(f"| {flags.lines} lines | pronouns a second | × release | × plain |\n|---|{'--:|' * 3}")
+    rates = {name: rate(model) for name, model in MODELS.items()}
+    plain = rates["plain ONNX Runtime, on the default's rows"] = rate(None, "--plain")
+    print(f"| {flags.lines} lines | pronouns a second | × plain |\n|---|--:|--:|")
     for name, own in rates.items():
-        print(f"| {name} | {own:.1f} | {own / rates['release']:.2f} | {own / plain:.2f} |")
+        print(f"| {name} | {own:.1f} | {own / plain:.2f} |")
 
 
 def main() -> None:
     """Prints a table for each part."""
     parts = {part.__name__: part for part in (start, whole, predictor)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--old", required=True, help="a checkout of release 0.1.0")
     parser.add_argument("--test", help="for predictor: a task file of en-fr-2015")
     parser.add_argument("--source", help="for whole: English dialogue")
     parser.add_argument("--target", help="and its French translation")
@@ -114,13 +103,8 @@ def main() -> None:
     for part, needs in {"whole": ("source", "target"), "predictor": ("test",)}.items():
         if part in flags.parts and not all(getattr(flags, name) for name in needs):
             parser.error(f"the part {part} needs --{' and --'.join(needs)}")
-    systems: Systems = {
-        "default": (_NEW, None),
-        "`masked-lm`": (_NEW, "masked-lm"),
-        "release": (flags.old, "masked-lm"),
-    }
     for name in flags.parts:
-        parts[name](flags, systems)
+        parts[name](flags)
         print(flush=True)
 
 

@@ -41,7 +41,7 @@ def hold(entrants: dict[str, tuple[str, str, dict[str, Any]]], rounds: int) -> d
             pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
             process = subprocess.Popen(
                 command,
-                cwd=spec.get("root", ROOT),  # `-m` imports the checkout that it is run in.
+                cwd=ROOT,
                 env=os.environ | _KEEP_FREED_MEMORY,
                 stderr=log,
                 text=True,

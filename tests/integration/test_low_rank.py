@@ -1,11 +1,10 @@
 """Tuning `masked-lm` with `model.rank`, and packing such a job."""
 
-import dataclasses
-import json
 import shutil
 
 import numpy as np
 import pytest
+from safetensors import numpy as safetensors
 
 import tfpronoun
 from benchmarks import pack_model
@@ -15,7 +14,6 @@ from tfpronoun.predictors.families import family_of
 from tfpronoun.predictors.local import JobPredictor
 from trainer.checkpoints import start_from
 
-safetensors = pytest.importorskip("safetensors.numpy", reason="needs the extra dev")
 TASK = tfpronoun.load_task("en-fr")
 EXAMPLE = tfpronoun.Example("It stays.", "Mais REPLACE reste.", "The spoon.", "La cuillère.")
 MATRICES = {
@@ -108,13 +106,3 @@ def test_a_job_is_not_packed_with_a_path_nor_too_large_nor_over_itself(job, tmp_
     with pytest.raises(tfpronoun.InputError, match=r"a low model\.rank"):
         pack_model.pack(str(job), str(tmp_path))
     assert not any(tmp_path.iterdir())
-
-
-def test_only_a_job_with_a_rank_has_the_new_format(job, tmp_path):
-    tuned = Job.open(job)
-    model = dataclasses.replace(tuned.config.model, rank=None)
-    config = dataclasses.replace(tuned.config, model=model)
-    dataclasses.replace(tuned, folder=str(tmp_path), config=config).write()
-    new, old = (json.loads((x / "job.json").read_bytes()) for x in (job, tmp_path))
-    assert (new["format_version"], new["config"]["model"]["rank"]) == (2, 2)
-    assert old["format_version"] == 1 and "rank" not in old["config"]["model"]

@@ -1,6 +1,7 @@
 """Stores one of each format, with the answers that it gives: `python -m tests.released.make`.
 
-Run it for a release that changes a format. It never replaces an earlier release's files.
+Run it for a release that changes a format, and add the archive to `RELEASES` in test_released.py.
+It never replaces an earlier release's files.
 """
 
 import contextlib

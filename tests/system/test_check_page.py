@@ -524,13 +524,6 @@ def test_the_form_takes_files(browser, url, tmp_path):
     assert len(browser.download("#save")[1].splitlines()) == 2
 
 
-def test_the_released_request_gets_its_answer(app):
-    answer = app.test_client().post("/check", json={"source": SOURCE, "target": TARGET}).json
-    assert answer["fixed"].splitlines()[1] == "Elles sont parties à midi."
-    assert answer["sentences"][0]["between"] == ["", " sont partis à midi."]
-    assert answer["sentences"][0]["pronouns"][0]["finding"]["suggested"] == "Elles"
-
-
 def file(content):
     return {"name": "a.txt", "base64": base64.b64encode(content).decode()}
 

@@ -52,21 +52,13 @@ def test_a_moved_job_without_its_caches_predicts_the_same(demo, corpus, tmp_path
     assert result.stdout == (demo / "dgcm-predictions.tsv").read_text(encoding="utf-8")
 
 
-def test_three_lines_of_python(demo):
-    model = loaded(demo / "dgcm")
-    for context, pronoun in [("We found your spoon.", "elle"), ("We found my pencil.", "il")]:
-        (choice,) = model.predict("It is in the cellar.", "REPLACE est dans la cave.", context)
-        assert choice.label == pronoun
-        assert sum(choice.probabilities.values()) == pytest.approx(1, abs=1e-5)
-
-
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
         ("checkpoints/best.npz", lambda data: data[: len(data) // 2], "best.npz: cut off"),
         ("vocabulary/target", lambda data: data[:100], "target: the vocabulary is damaged"),
         ("job.json", lambda data: data[:40], r"job.json:\d+: damaged"),
-        ("job.json", lambda data: data.replace(b": 1,", b": 9,", 1), "version 9 is newer"),
+        ("job.json", lambda data: data.replace(b": 2,", b": 9,", 1), "version 9 is newer"),
     ],
 )
 def test_a_damaged_job_is_named(demo, tmp_path, name, damage, message):

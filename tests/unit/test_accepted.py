@@ -8,7 +8,7 @@ import pytest
 
 import tfpronoun
 from tests.checking import FORMATS, Sure, save
-from tests.released import answers
+from tests.released import findings as released
 from tfpronoun.checking import accepted, identity
 from tfpronoun.checking.rules import RULES
 from tfpronoun.checking.rules.verdict import Antecedent, Verdict
@@ -59,7 +59,7 @@ def test_the_same_english_elsewhere_is_still_reported(accept, tmp_path):
         assert [finding.cue for finding in left] == [one for one in found if one != cue]
 
 
-def test_an_episode_with_the_same_text_is_still_reported(accept, tmp_path):
+def test_the_next_file_of_a_series_with_the_same_text_is_still_reported(accept, tmp_path):
     first, second = (
         [
             shutil.copy(CASES / "same-source-twice" / f"{side}.srt", tmp_path / f"e{n}.{side}.srt")
@@ -137,16 +137,16 @@ def test_a_longer_text_that_quotes_it_whole_is_still_reported(tmp_path, kind):
 
 
 @pytest.mark.parametrize("version", [1, 2])
-@pytest.mark.parametrize("files", answers.documents(), ids=lambda files: [*files][-1])
+@pytest.mark.parametrize("files", released.documents(), ids=lambda files: [*files][-1])
 def test_each_line_of_a_stored_file_names_its_own_finding(version, files, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    stored = (answers.HERE / f"accepted-{version}.jsonl").read_text("utf-8").splitlines()
+    stored = (released.HERE / f"accepted-{version}.jsonl").read_text("utf-8").splitlines()
     lines = {"{file}:{line}:{column}".format(**json.loads(line)): line for line in stored}
-    found = set(answers.reported(files))
+    found = set(released.reported(files))
     assert found == {place for place in lines if place.startswith([*files][-1])}
     for place in found:
         pathlib.Path("accepted").write_text(lines[place], encoding="utf-8")
-        assert set(answers.reported(files, accepted="accepted")) == found - {place}
+        assert set(released.reported(files, accepted="accepted")) == found - {place}
 
 
 def test_of_identical_lines_it_names_one(accept, tmp_path):
@@ -157,7 +157,7 @@ def test_of_identical_lines_it_names_one(accept, tmp_path):
     assert [finding.line for finding in left] == [2, 3, 5]
 
 
-def test_it_does_not_pass_to_a_twin_line_when_its_own_is_corrected(tmp_path):
+def test_it_does_not_pass_to_an_equal_line_when_its_own_is_corrected(tmp_path):
     pairs = [*PAIRS[:2], *OTHERS, *PAIRS[:2]]
     first, second = check(text(tmp_path, pairs))
     (path := tmp_path / "accepted").write_text(first.to_json())

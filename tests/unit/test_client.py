@@ -225,10 +225,3 @@ def test_a_new_version_with_other_classes_is_noticed(server, classes):
     server.classes = classes
     with pytest.raises(RunError, match="changed its model"):
         predictor.predict_batch([SPOON])
-
-
-def test_a_server_without_the_n_best_signature_is_refused_with_the_cause(server):
-    lacking = (400, {"error": 'Serving signature name: "n_best" not found in signature def'})
-    with pytest.raises(InputError, match="the served model has no n_best signature"):
-        connect(server, lacking).n_best([SPOON], 8, 2)
-    assert server.seen[0].inputs["beam_width"] == ["8"]

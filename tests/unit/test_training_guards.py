@@ -105,7 +105,8 @@ def test_train_refuses_its_own_data_as_dev_unless_the_key_allows_it(corpus, tmp_
     task, config = tfpronoun.load_task("en-fr"), load_config("tiny", ["train.allow_overlap=true"])
     corpora = dict.fromkeys(("train", "dev"), Corpus(task, [corpus.dev]))
     jobdir.plan(str(job), task, config, corpora, None).write()
-    assert "allow_overlap" not in (job / "job.json").read_text()  # Earlier releases can open it.
+    stored = json.loads((job / "job.json").read_bytes())
+    assert (stored["format_version"], stored["config"]) == (2, dataclasses.asdict(config))
 
 
 def put(path, text="mine"):

@@ -226,7 +226,7 @@ def test_a_model_without_the_signature_keeps_the_default_and_refuses_the_rest(tr
     model = Shouting()
     model.offered = ("translate",)
     assert translate(model, "a\n", beam_width=5) == "A\n"
-    with pytest.raises(tfpronoun.InputError, match=r"no n_best signature.*export that again"):
+    with pytest.raises(tfpronoun.InputError, match="cannot translate with another beam"):
         translate(model, "a\n", beam_width=4)
     with pytest.raises(tfpronoun.InputError, match="no beam to widen or list"):
         translate(Sure("il"), "a\n", n_best=2)

@@ -29,13 +29,6 @@ def build_config(document: schema.Document) -> AnyConfig:
     return config
 
 
-def stored_config(config: AnyConfig) -> dict[str, typing.Any]:
-    """The keys that a job or a result keeps: all but one that only a run's start reads."""
-    values = dataclasses.asdict(config)
-    del values["train"]["allow_overlap"]
-    return values
-
-
 def built_in_configs() -> list[str]:
     """The names that `--config` and `extends` take."""
     return sorted(path.stem for path in _BUILT_IN.glob("*.yaml"))

@@ -10,7 +10,7 @@ import dataclasses
 import hashlib
 from typing import Any
 
-from tfpronoun.artifacts.config_file import build_config, stored_config
+from tfpronoun.artifacts.config_file import build_config
 from tfpronoun.core.config import MASKED_LM, AnyConfig, Config
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import schema, storage
@@ -19,7 +19,7 @@ from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import build_task
 
 FORMAT_VERSION = 2
-"""Adds `model.rank`, and jobs without `vocabulary/`. Any other job is written as version 1."""
+"""Version 1 had no `model.rank` and no jobs without `vocabulary/`, so it is read as it is."""
 MANIFEST = "job.json"
 SIDES = ("source", "target")
 
@@ -102,13 +102,10 @@ class Job:
         digests = {side: _digest(stored) for side, stored in self.vocabularies.items()}
         if self.borrowed_vocabulary:
             digests = dict.fromkeys(SIDES, self.borrowed_vocabulary)
-        config = stored_config(self.config)
-        if not (rank := config["model"].get("rank")):
-            config["model"].pop("rank", None)  # Version 1 has no such key.
         manifest = {
-            "format_version": FORMAT_VERSION if rank or self.borrowed_vocabulary else 1,
+            "format_version": FORMAT_VERSION,
             "task": dataclasses.asdict(self.task),
-            "config": config,
+            "config": dataclasses.asdict(self.config),
             "vocabulary": digests,
             "data": self.data,
         }

@@ -17,8 +17,7 @@ from tfpronoun.artifacts.exports import Traits
 from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.core.io.manifests import check_version
 from tfpronoun.core.limits import MAX_BYTES, OK
-from tfpronoun.predictors.predictor import Unable
-from tfpronoun.predictors.signature import NO_N_BEST, Columns, Outputs, SignaturePredictor
+from tfpronoun.predictors.signature import Columns, Outputs, SignaturePredictor
 
 DEFAULT_NAME = "tfpronoun"
 BATCH_ROWS = 128
@@ -70,12 +69,7 @@ class ServerPredictor(SignaturePredictor):
         for rows in self._batches(inputs):
             columns = {key: [row[index] for row in rows] for index, key in enumerate(inputs)}
             body = _encode({"signature_name": signature, "inputs": columns})
-            try:
-                answer = self._outputs(self._post(body), len(rows))
-            except InputError as error:
-                if signature == "n_best" and "not found in signature def" in error.cause:
-                    raise Unable(f"the served model {NO_N_BEST}", self.url) from None
-                raise
+            answer = self._outputs(self._post(body), len(rows))
             if signature == "serving_default":
                 self._check_classes(answer)
             for key, values in answer.items():

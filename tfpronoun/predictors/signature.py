@@ -25,11 +25,6 @@ Arrays = dict[str, np.ndarray]
 Function = Callable[[Texts], Arrays]
 """A signature in this process."""
 
-NO_N_BEST = (
-    "has no n_best signature, which another beam width or an n-best list needs; "
-    "give a recurrent model's job directory, or export that again"
-)
-
 
 class SignaturePredictor(Predictor):
     """A subclass gives `run`."""
@@ -143,12 +138,9 @@ def more_inputs(predictor: Predictor) -> tuple[str, ...]:
 
 def require(signature: str, offered: Sequence[str]) -> None:
     """Raises `Unable` if the model lacks this signature."""
-    if signature in offered:
-        return
-    if signature == "n_best" and "translate" in offered:
-        raise Unable(f"this export {NO_N_BEST}")
-    work = "translate" if signature == "n_best" else signature
-    raise Unable(f"this model only chooses pronouns and cannot {work}; use a recurrent one")
+    if signature not in offered:
+        work = "translate with another beam" if signature == "n_best" else signature
+        raise Unable(f"this model cannot {work}; give the job directory of a recurrent one")
 
 
 class LocalPredictor(SignaturePredictor):

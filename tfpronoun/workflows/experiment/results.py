@@ -10,7 +10,7 @@ import json
 import numpy as np
 
 from tfpronoun.artifacts.checkpoint_file import read_checkpoint
-from tfpronoun.artifacts.config_file import build_config, stored_config
+from tfpronoun.artifacts.config_file import build_config
 from tfpronoun.artifacts.job import checkpoint_path
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import schema, storage
@@ -37,7 +37,7 @@ def write(run: Run, data: str) -> None:
     task, progress = run.data.task, read_checkpoint(checkpoint_path(run.folder, "last"), {})
     stored = {
         "format_version": FORMAT_VERSION,
-        "config": stored_config(run.config),
+        "config": dataclasses.asdict(run.config),
         "classes": task.classes,
         "data": data,
         "training": {key: progress[key] for key in ("step", "best_step", "minutes")},
