@@ -2,6 +2,7 @@
 
 import json
 import pathlib
+import re
 import tarfile
 
 import numpy as np
@@ -78,13 +79,17 @@ def test_a_released_job_resumes_with_its_config_and_task(release, caplog):
 
 
 @pytest.mark.slow
-def test_a_released_tuned_job_resumes(release, caplog):
+def test_a_released_tuned_job_resumes_with_the_flags_that_it_is_told(release, caplog):
     caplog.set_level("INFO", "absl")
     manifest = pathlib.Path("tuned/job.json")  # As stored, it names the folder by its full path.
     folder = json.dumps(str(pathlib.Path("pretrained").resolve()))
     manifest.write_text(manifest.read_text().replace(': "pretrained"', f": {folder}"))
+    options = {"config": "masked-lm", "job_dir": "tuned", **make.DATA}
     settings = [*make.TUNING, "train.max_steps=4"]
-    outcome = tfpronoun.train(config="masked-lm", settings=settings, job_dir="tuned", **make.DATA)
+    with pytest.raises(tfpronoun.InputError) as refusal:  # The built-in config has changed since.
+        tfpronoun.train(settings=settings, **options)
+    settings += re.findall(r"--set ([^\s,]+)", refusal.value.cause)
+    outcome = tfpronoun.train(settings=settings, **options)
     assert outcome.steps == 4 and "resuming after step 3" in caplog.text
 
 

@@ -3,11 +3,13 @@
 import contextlib
 import fcntl
 import os
+import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from absl import logging
 
+from tfpronoun.artifacts.config_file import Origin, as_settings
 from tfpronoun.artifacts.job import MANIFEST, Job, checkpoint_path
 from tfpronoun.core.config import RECURRENT, AnyConfig
 from tfpronoun.core.errors import InputError, suggest
@@ -39,6 +41,15 @@ _MAY_CHANGE = (
 )
 
 
+def kept_settings(folder: str, origin: Origin) -> list[str]:
+    """What the run in `folder` took from its built-in config, which a new release may change."""
+    old = _earlier_run(folder)
+    if not (old and old.origin and old.origin.extends == origin.extends):
+        return []
+    users = {*old.origin.keys, *origin.keys}
+    return [setting for key, setting in as_settings(old.config).items() if key not in users]
+
+
 def plan(
     folder: str,
     task: Task,
@@ -55,9 +66,9 @@ def plan(
             raise InputError(f"{cause}; {suggest(name, task.classes)}")
     old = _earlier_run(folder)
     if old:
-        changes = [f"task.{change}" for change in schema.changes(old.task, task)]
-        changes += schema.changes(old.config, config, _MAY_CHANGE)
-        _refuse_changes(changes, folder)
+        _refuse_changes([f"task.{change}" for change in schema.changes(old.task, task)], folder)
+        if changes := schema.changes(old.config, config, _MAY_CHANGE):
+            _refuse_changes(changes, folder, f"to go on, {_way_back(old.config, config, changes)}")
     data = {name: c.survey(old.data.get(name, ()) if old else ()) for name, c in corpora.items()}
     data |= family_of(config).sources(config)
     if scores := corpora["train"].teacher:
@@ -105,11 +116,12 @@ def _open_parent(init_from: Path, task: Task, config: AnyConfig) -> Job:
     if parent.config.model.variant == "baseline":
         free += ["model.context_", "model.target_context"]
         free += ["model.variant"] if config.family == parent.config.family else []
-    changes = [c for c in schema.changes(parent.task, task) if c.startswith("classes")]
-    changes += schema.changes(parent.config, config, tuple(free))
-    if changes:
-        cause = f"cannot start from this model: {'; '.join(changes)}; use its settings"
-        raise InputError(cause, init_from)
+    for change in schema.changes(parent.task, task):
+        if change.startswith("classes"):
+            raise InputError(f"cannot start from this model: {change}; use its task", init_from)
+    if changes := schema.changes(parent.config, config, tuple(free)):
+        advice = _way_back(parent.config, config, changes)
+        raise InputError(f"cannot start from this model: {'; '.join(changes)}; {advice}", init_from)
     return parent
 
 
@@ -127,11 +139,19 @@ def _data_changes(name: str, old: Job, new: list[dict[str, Any]]) -> list[str]:
     return [f"the {name} data was {before or 'none'} and is now {after or 'none'}"]
 
 
-def _refuse_changes(changes: list[str], folder: str) -> None:
+def _way_back(old: AnyConfig, new: AnyConfig, changes: list[str]) -> str:
+    """The flags that undo these `schema.changes`, each of which begins with its key."""
+    if old.family != new.family:
+        return f"give a config of the {old.family} family"
+    settings = (as_settings(old)[change.split()[0]] for change in changes)
+    return "add " + " ".join(f"--set {shlex.quote(setting)}" for setting in settings)
+
+
+def _refuse_changes(changes: list[str], folder: str, advice: str = "undo that") -> None:
     if changes:
         raise InputError(
             f"holds another run: {'; '.join(changes)}; "
-            "undo that, or use a new --job-dir (with --init-from to keep the weights)",
+            f"{advice}, or use a new --job-dir (with --init-from to keep the weights)",
             folder,
         )
 
@@ -157,11 +177,9 @@ def claim(folder: str) -> Iterator[None]:
             if is_new:
                 stack.callback(_remove_if_empty, folder)  # Refused input leaves nothing behind.
         ownership.check_job_dir(folder)
-        for name in storage.list_folder(folder):
-            if name.startswith(f".{MANIFEST}.") and staging.PARTIAL.fullmatch(name):
-                storage.remove(storage.join(folder, name))
+        staging.remove_partial_files(folder, MANIFEST)
         for part in ownership.PARTS:
-            storage.remove_partial_files(storage.join(folder, part))
+            staging.remove_partial_files(storage.join(folder, part))
         yield
 
 

@@ -9,7 +9,7 @@ from absl import logging
 
 from export.versions import check_destination, export
 from tfpronoun.artifacts import names
-from tfpronoun.artifacts.config_file import load_config
+from tfpronoun.artifacts.config_file import load_config, origin_of
 from tfpronoun.artifacts.job import Job
 from tfpronoun.artifacts.teacher_scores import TeacherScores
 from tfpronoun.core.errors import RunError
@@ -52,13 +52,15 @@ def train(
         require_classes(task)
     if wanted.train.require_gpu:  # Before any download or data: the machine is paid for.
         _require_gpu()
-    wanted = family_of(wanted).pinned(wanted)
     chief = is_chief()
     if export_dir is not None:
         check_destination(export_dir)
     with contextlib.ExitStack() as stack:
         if chief:
             stack.enter_context(jobdir.claim(folder))
+        origin = origin_of(config, settings)
+        settings = [*jobdir.kept_settings(folder, origin), *settings]
+        wanted = family_of(wanted).pinned(load_config(config, settings))
         corpora = {
             name: Corpus(
                 task, [stack.enter_context(storage.rereadable(p)) for p in storage.listed(paths)]
@@ -69,6 +71,7 @@ def train(
             scores = TeacherScores.read(teacher, task)
             corpora["train"] = dataclasses.replace(corpora["train"], teacher=scores)
         plan = jobdir.plan(folder, task, wanted, corpora, init_from)
+        plan = dataclasses.replace(plan, origin=origin)
         if plan.whole_text and task.classes:
             logging.warning(
                 "a pronoun task's files are tokenised, so this model will read and write tokenised "

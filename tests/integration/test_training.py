@@ -4,6 +4,8 @@ import dataclasses
 import json
 import os
 import pathlib
+import re
+import shlex
 import shutil
 
 import numpy as np
@@ -11,13 +13,14 @@ import pytest
 
 import tfpronoun
 from tests import runs
-from tests.helpers import cli, loaded
+from tests.helpers import loaded
+from tfpronoun.artifacts import config_file
 from tfpronoun.artifacts.checkpoint_file import write_checkpoint
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.io import storage
 from tfpronoun.data.taskfile import read_task_file, with_context
 from tfpronoun.layers.graph import ids
-from trainer import batches, roles, shards
+from trainer import batches, jobdir, roles, shards
 from trainer.corpus import Corpus
 
 GOOD = "il\til\tIt rains .\tREPLACE_0 pleut .\t0-0\tdoc\n"
@@ -36,10 +39,8 @@ GOOD = "il\til\tIt rains .\tREPLACE_0 pleut .\t0-0\tdoc\n"
 def test_bad_data_is_refused_before_anything_is_written(corpus, tmp_path, text, message):
     path = tmp_path / "train.tsv"
     path.write_text(text)
-    result = cli("train", *runs.flags(dataclasses.replace(corpus, train=path), tmp_path / "job"))
-    assert result.returncode == 2
-    assert result.stderr.startswith(f"{path}{message}")
-    assert result.stderr.count("\n") == 1
+    with pytest.raises(tfpronoun.InputError, match=re.escape(f"{path}{message}")):
+        runs.train(dataclasses.replace(corpus, train=path), tmp_path / "job")
     assert not (tmp_path / "job").exists()
 
 
@@ -54,7 +55,7 @@ def test_an_unknown_variant_is_refused(corpus, tmp_path):
     [
         ("model.variant=ccm", "model.variant was dgcm and is now ccm"),
         ("text.vocabulary_size=300", "text.vocabulary_size was 1000 and is now 300"),
-        ("train.seed=7", "train.seed was 1 and is now 7"),
+        ("train.seed=7", "train.seed was 1 and is now 7; to go on, add --set train.seed=1,"),
     ],
 )
 def test_a_changed_setting_is_refused_by_name(trained, corpus, setting, message):
@@ -80,6 +81,7 @@ def test_a_swapped_vocabulary_is_refused(trained, corpus, tmp_path):
         runs.train(corpus, job)
 
 
+@pytest.mark.slow
 def test_patience_ends_a_run_in_a_bucket_like_file_system(corpus):
     job = "ram://patience/job"  # TensorFlow's in-memory file system: only tf.io.gfile reaches it.
     outcome = runs.train(
@@ -90,6 +92,7 @@ def test_patience_ends_a_run_in_a_bucket_like_file_system(corpus):
     assert not os.path.exists("ram:")
 
 
+@pytest.mark.slow
 def test_a_diverged_run_keeps_its_last_finite_checkpoint(corpus, tmp_path):
     with pytest.raises(tfpronoun.RunError, match="not finite at step"):
         runs.train(corpus, tmp_path, "model.variant=baseline", learning_rate=1e37, save_every=1)
@@ -115,7 +118,9 @@ def test_a_context_variant_starts_where_the_baseline_ended(
 
 
 def test_a_parent_of_another_shape_is_refused(trained, corpus, tmp_path):
-    with pytest.raises(tfpronoun.InputError, match=r"model.decoder was 64 and is now 48"):
+    with pytest.raises(
+        tfpronoun.InputError, match=r"was 64 and is now 48; add --set model.decoder=64"
+    ):
         runs.train(corpus, tmp_path, "model.decoder=48", init_from=trained("dgcm"))
 
 
@@ -169,13 +174,41 @@ def finished(once, small):
     return once("two-steps", lambda job: runs.train(small, job, **SHORT))
 
 
+def test_a_run_goes_on_as_it_began_after_its_built_in_config_has_changed(
+    finished, small, tmp_path, monkeypatch
+):
+    runs.train(small, job := tmp_path / "job", **SHORT | {"max_steps": 1})
+    tiny = shutil.copytree(config_file._BUILT_IN, tmp_path / "configs") / "tiny.yaml"
+    tiny.write_text(re.sub(r"(decoder|learning_rate): .*", r"\1: 3", tiny.read_text()))
+    monkeypatch.setattr(config_file, "_BUILT_IN", tiny.parent)
+    with pytest.raises(tfpronoun.InputError, match="variant was baseline and is now dgcm; to go"):
+        runs.train(small, job, max_steps=2)
+    runs.train(small, job, **SHORT)
+    runs.assert_same_weights(job, finished)
+
+
+def test_a_job_without_its_origin_is_told_the_flags_that_resume_it(finished, small, tmp_path):
+    job = Job.open(shutil.copytree(finished, tmp_path / "job"))
+    dataclasses.replace(job, origin=None).write()
+    corpora = {"train": Corpus(job.task, [small.train]), "dev": Corpus(job.task, [small.dev])}
+
+    def plan(settings):
+        config = config_file.load_config("pronouns", settings)
+        return jobdir.plan(job.folder, job.task, config, corpora, None)
+
+    with pytest.raises(tfpronoun.InputError) as refusal:
+        plan([])
+    flags = shlex.split(re.search("add (.*), or use a new", refusal.value.cause)[1])
+    assert plan(flags[1::2]).config.model == job.config.model
+
+
 def flip_a_byte(path):
     data = bytearray(path.read_bytes())
     data[len(data) // 2] ^= 1
     path.write_bytes(data)
 
 
-@pytest.mark.parametrize("damage", [flip_a_byte, os.remove])
+@pytest.mark.parametrize("damage", [flip_a_byte, pytest.param(os.remove, marks=pytest.mark.slow)])
 def test_a_best_checkpoint_is_restored_from_the_same_last(finished, small, tmp_path, damage):
     job = shutil.copytree(finished, tmp_path / "job")
     damage(job / "checkpoints" / "best.npz")
@@ -184,6 +217,7 @@ def test_a_best_checkpoint_is_restored_from_the_same_last(finished, small, tmp_p
     assert runs.progress(job, "best") == runs.progress(finished, "best")
 
 
+@pytest.mark.slow
 def test_an_earlier_best_is_refused_if_damaged_and_chosen_anew_if_gone(finished, small, tmp_path):
     job = shutil.copytree(finished, tmp_path / "job")
     best, last = (job / "checkpoints" / f"{which}.npz" for which in ("best", "last"))
@@ -197,6 +231,7 @@ def test_an_earlier_best_is_refused_if_damaged_and_chosen_anew_if_gone(finished,
     runs.assert_same_weights(job, finished, which="best")
 
 
+@pytest.mark.slow
 def test_a_run_that_is_stopped_before_each_file_of_its_start_goes_on(
     finished, small, tmp_path, monkeypatch
 ):

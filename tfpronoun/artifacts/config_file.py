@@ -1,6 +1,7 @@
 """Reads a config from its YAML file and from `--set`, and checks it."""
 
 import dataclasses
+import json
 import os
 import pathlib
 import typing
@@ -13,6 +14,14 @@ from tfpronoun.core.io import schema, storage
 FORMAT_VERSION = 1
 _BUILT_IN = pathlib.Path(__file__).parent.parent / "configs"
 _CONFIGS: dict[str, type[AnyConfig]] = {cls.family: cls for cls in typing.get_args(AnyConfig)}
+
+
+@dataclasses.dataclass(frozen=True)
+class Origin:
+    """Where a config's values came from: a built-in config, but for the keys that the user set."""
+
+    extends: str
+    keys: tuple[str, ...]
 
 
 def build_config(document: schema.Document) -> AnyConfig:
@@ -42,9 +51,11 @@ def load_config(
     A file holds only what differs from the built-in config that its `extends` names (`cpu`, if
     none). `variants`, if given, are the names that `model.variant` may have.
     """
-    document = _read(os.fspath(config))
-    for setting in settings:
-        document.update(_parse_setting(setting))
+    base, changes = _read(os.fspath(config))
+    document = schema.read_document(_BUILT_IN / f"{base}.yaml")
+    del document.values["extends"]
+    for change in (changes, *map(_parse_setting, settings)):
+        document.update(change)
     result = build_config(document)
     variant = result.model.variant
     if variants is not None and result.family == RECURRENT and variant not in variants:
@@ -55,11 +66,25 @@ def load_config(
     return result
 
 
-def _read(name: str) -> schema.Document:
+def origin_of(config: storage.Path, settings: Iterable[str]) -> Origin:
+    """For arguments that `load_config` has accepted."""
+    base, changes = _read(os.fspath(config))
+    for setting in settings:
+        changes.update(_parse_setting(setting))
+    keys = (f"{section}.{key}" for section, own in changes.values.items() for key in own or ())
+    return Origin(base, tuple(keys))
+
+
+def as_settings(config: AnyConfig) -> dict[str, str]:
+    """For each dotted key, the `KEY=VALUE` setting that gives it this config's value."""
+    values = schema.flatten(config).items()
+    return {key: f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in values}
+
+
+def _read(name: str) -> tuple[str, schema.Document]:
+    """The name of the built-in config that this one is or extends, and what it changes there."""
     if name in built_in_configs():
-        document = schema.read_document(_BUILT_IN / f"{name}.yaml")
-        del document.values["extends"]
-        return document
+        return name, schema.Document()
     if not storage.exists(name):
         raise InputError(f"no such config or file; {suggest(name, built_in_configs())}", name)
     own = schema.read_document(name)
@@ -70,9 +95,7 @@ def _read(name: str) -> schema.Document:
         raise own.error(
             "extends", f"no config is named {base!r}; {suggest(base, built_in_configs())}"
         )
-    document = _read(base)
-    document.update(own)
-    return document
+    return base, own
 
 
 def _parse_setting(setting: str) -> schema.Document:

@@ -10,7 +10,7 @@ import dataclasses
 import hashlib
 from typing import Any
 
-from tfpronoun.artifacts.config_file import build_config
+from tfpronoun.artifacts.config_file import Origin, build_config
 from tfpronoun.core.config import MASKED_LM, AnyConfig, Config
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import schema, storage
@@ -40,6 +40,7 @@ class _Manifest:
     config: dict
     vocabulary: dict
     data: dict[str, list[_DataFile]]
+    origin: Origin | None = None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Job:
     """False for the untuned `masked-lm`, which has no folder."""
     borrowed_vocabulary: str | None = None
     """For a job that holds no `vocabularies`: the digest of its pretrained model's."""
+    origin: Origin | None = None
+    """Of its config, so that the same command resumes the run after a built-in config changes."""
 
     @property
     def lemmatized(self) -> bool | None:
@@ -80,11 +83,14 @@ class Job:
         schema.check_stored(_Manifest, manifest, path)
         task = build_task(schema.Document(manifest["task"], path=path))
         config = build_config(schema.Document(manifest["config"], path=path))
-        digests, data = manifest["vocabulary"], manifest["data"]
+        origin = manifest.get("origin")
+        origin = origin and Origin(origin["extends"], tuple(origin["keys"]))
+        job = cls(str(folder), task, config, {}, manifest["data"], origin=origin)
+        digests = manifest["vocabulary"]
         if config.family == MASKED_LM and not storage.exists(_vocabulary_path(folder, "source")):
-            return cls(str(folder), task, config, {}, data, True, str(digests.get("source")))
+            return dataclasses.replace(job, borrowed_vocabulary=str(digests.get("source")))
         vocabularies = {side: _read_vocabulary(folder, side, digests) for side in SIDES}
-        return cls(str(folder), task, config, vocabularies, data)
+        return dataclasses.replace(job, vocabularies=vocabularies)
 
     def without_vocabularies(self) -> "Job":
         """The same `masked-lm` job, which reads its pretrained model's and so is 10 MB smaller."""
@@ -106,6 +112,7 @@ class Job:
             "format_version": FORMAT_VERSION,
             "task": dataclasses.asdict(self.task),
             "config": dataclasses.asdict(self.config),
+            "origin": self.origin and dataclasses.asdict(self.origin),
             "vocabulary": digests,
             "data": self.data,
         }
