@@ -186,7 +186,9 @@ def _firefox(profile, downloads):
             process.terminate()
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
+)
 def browser(request, tmp_path_factory):
     if request.param == "chromium":
         with request.getfixturevalue("tab").context.browser.new_page() as page:

@@ -1,11 +1,11 @@
 import fcntl
 import os
+import re
 import shutil
 
 import pytest
 
 import tfpronoun
-from tests.helpers import cli
 from tfpronoun.core.process import runtime
 from tfpronoun.workflows.demo.corpus import CorpusPaths, write_corpus
 
@@ -14,11 +14,32 @@ os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 runtime.collect_garbage_rarely()
 
+NOT_IN_CI = re.compile(r"\.\./shared|firefox|needs a GPU|tensorflow_model_server|pipeline for es")
+"""The reasons for which CI may skip a test. No registry that it reaches has the last two."""
+
 
 def pytest_collection_modifyitems(items):
-    """Modules that need the demo's models go first, so that one worker trains and none waits."""
-    first = {item.path for item in items if {"demo", "trained"} & set(item.fixturenames)}
+    """Modules that need a trained model go first, so that one worker trains and none waits."""
+    first = {item.path for item in items if "trained" in item.fixturenames}
     items.sort(key=lambda item: item.path not in first)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_skipped_in_ci((yield))
+
+
+def fail_if_skipped_in_ci(report):
+    if os.getenv("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        *_, reason = report.longrepr
+        if not NOT_IN_CI.search(reason):
+            report.outcome, report.longrepr = "failed", f"{reason}; CI may not skip this test"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -41,19 +62,6 @@ def once(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def demo(once):
-    """The demo's folder, with what it printed in stdout.txt and stderr.txt."""
-
-    def run(folder):
-        result = cli("demo", "--output", folder, cwd=folder)
-        assert result.returncode == 0, result.stderr
-        (folder / "stdout.txt").write_text(result.stdout, encoding="utf-8")
-        (folder / "stderr.txt").write_text(result.stderr, encoding="utf-8")
-
-    return once("demo", run)
-
-
-@pytest.fixture(scope="session")
 def corpus(once):
     folder = once("corpus", write_corpus)
     return CorpusPaths(
@@ -62,17 +70,14 @@ def corpus(once):
 
 
 @pytest.fixture(scope="session")
-def trained(once, corpus, request):
-    """`trained(variant)` is a job directory of the `tiny` config on the synthetic corpus."""
+def trained(once, corpus):
+    """`trained(variant)` is a job of `tiny`, with `VARIANT-predictions.tsv` beside it."""
     from tfpronoun.workflows.demo.run import try_variant
 
     def job(variant):
-        if variant in ("baseline", "dgcm"):
-            return request.getfixturevalue("demo") / variant
-        settings = ("train.validate_every=600",)
-        return (
-            once(variant, lambda folder: try_variant(variant, corpus, folder, *settings)) / variant
-        )
+        steps = 100 if variant == "baseline" else 600  # It cannot learn what needs context.
+        settings = (f"train.max_steps={steps}", f"train.validate_every={steps}")
+        return once(variant, lambda to: try_variant(variant, corpus, to, *settings)) / variant
 
     return job
 

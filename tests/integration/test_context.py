@@ -127,7 +127,7 @@ def test_a_trained_model_prefers_the_twin_that_fits_the_context(score, exported)
     assert tie == other_right
 
 
-def test_explanations_reach_the_page(exported, corpus, demo, tmp_path):
+def test_explanations_reach_the_page(exported, corpus, trained, tmp_path):
     model = loaded(exported("dgcm"))
     example = tfpronoun.Example("It is old.", "REPLACE est vieux.", "We found my pencil.")
     (short,), _ = model.explain([example, tfpronoun.Example("It is old. " * 3, "REPLACE " * 3)])
@@ -135,7 +135,7 @@ def test_explanations_reach_the_page(exported, corpus, demo, tmp_path):
     assert sum(share for _, share in short.source) == pytest.approx(1, abs=1e-5)
     assert short.probabilities["il"] > 0.9 and list(short.gates) == ["g1", "g2"]
 
-    files = [demo / f"{variant}-predictions.tsv" for variant in ("baseline", "dgcm")]
+    files = [f"{trained(variant)}-predictions.tsv" for variant in ("baseline", "dgcm")]
     comparison = tfpronoun.compare("en-fr", corpus.test, files, samples=100)
     sizes = []
     for predictor in (None, model):

@@ -19,7 +19,7 @@ from tfpronoun.evaluation.decision import Rule
 from tfpronoun.predictors.predictor import Refused
 
 # The tests of whole words and of whole text export the other two.
-EXPORTED = ["dgcm", pytest.param("ccm", marks=pytest.mark.slow)]
+EXPORTED = ["dgcm", "ccm"]
 ROW = {
     "source": "It is in the cellar.",
     "context": "We found your spoon.",
@@ -46,6 +46,7 @@ def assert_same_choices(outputs, choices):
 
 
 @pytest.mark.parametrize("variant", EXPORTED)
+@pytest.mark.slow
 def test_a_moved_export_gives_predicts_answers_without_tfpronoun(
     variant, exported, trained, examples
 ):
@@ -114,10 +115,11 @@ def test_metadata_score_and_explain(exported):
     assert 0 < seen["g2"][0, 0] < 1
 
 
-def test_predict_and_translate_take_an_export(exported, demo, corpus):
+@pytest.mark.slow
+def test_predict_and_translate_take_an_export(exported, trained, corpus):
     result = cli("predict", "--model", exported("dgcm"), "--input", corpus.test)
     assert (result.returncode, result.stderr) == (0, "")
-    assert result.stdout == (demo / "dgcm-predictions.tsv").read_text(encoding="utf-8")
+    assert result.stdout == trained("dgcm").with_name("dgcm-predictions.tsv").read_text("utf-8")
     text = (
         "We found your spoon.\nIt is in the cellar.\n\nWe found my pencil.\nIt is in the cellar.\n"
     )
@@ -155,7 +157,7 @@ def test_the_trainer_exports_whole_words_more_context_and_a_rule_as_the_next_ver
 
 @pytest.mark.parametrize("remote", [False, True])
 def test_a_version_is_published_once_and_the_newest_whole_one_is_found(exported, tmp_path, remote):
-    folder, built = "ram://versions" if remote else str(tmp_path), str(exported("baseline") / "1")
+    folder, built = "ram://versions" if remote else str(tmp_path), str(exported("dgcm") / "1")
     published = [
         storage.publish_folder(built, f"{folder}/{n}", "saved_model.pb") for n in (9, 10, 9)
     ]
@@ -167,8 +169,8 @@ def test_a_version_is_published_once_and_the_newest_whole_one_is_found(exported,
 
 def test_a_damaged_export_and_a_wrong_option_are_named(exported, tmp_path):
     with pytest.raises(tfpronoun.InputError, match="checkpoint and search are fixed"):
-        tfpronoun.load(exported("baseline"), checkpoint="last")
-    graph = shutil.copytree(exported("baseline") / "1", tmp_path / "1") / "saved_model.pb"
+        tfpronoun.load(exported("dgcm"), checkpoint="last")
+    graph = shutil.copytree(exported("dgcm") / "1", tmp_path / "1") / "saved_model.pb"
     graph.write_bytes(graph.read_bytes()[:5000])
     with pytest.raises(tfpronoun.InputError, match="cut off or damaged"):
         tfpronoun.load(tmp_path)

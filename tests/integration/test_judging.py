@@ -1,12 +1,14 @@
 """`check` with its default models. They need XLM-RoBERTa base, a download of 1.1 GB."""
 
 import functools
+import shutil
 
 import pytest
 
 import tfpronoun
 from tests.checking import Sure, save
 from tests.helpers import ROOT
+from tfpronoun.artifacts import names
 
 CASES = ROOT / "tests" / "cases"
 
@@ -43,6 +45,19 @@ def test_the_stored_cases(case, language, findings):
     review = tfpronoun.check(model(language), folder / "en.txt", folder / f"{language}.txt")
     assert found(review) == findings
     assert review.pronouns
+
+
+def test_a_copy_of_the_default_model_gives_identical_findings(tmp_path):
+    name, _ = names.default_model(tfpronoun.load_task("en-fr"))
+    copy = tfpronoun.load(shutil.copytree(names.folder_of(name), tmp_path / "mine"))
+    assert name == "masked-lm-fr"
+    for case, rule in (("run-of-wrong-il", "subject"), ("object-fr", "object")):
+        files = [CASES / "judging" / case / f"{language}.txt" for language in ("en", "fr")]
+        default, copied = (
+            [finding.to_json() for finding in tfpronoun.check(predictor, *files).findings]
+            for predictor in (model("fr"), copy)
+        )
+        assert default == copied and f'"rule": "{rule}"' in default[0]
 
 
 @pytest.mark.parametrize(

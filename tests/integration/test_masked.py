@@ -1,9 +1,12 @@
 """`masked-lm`, on a minute model with random weights. Nothing here downloads."""
 
+import dataclasses
 import errno
 import functools
 import json
 import shutil
+import statistics
+import types
 
 import httpx2
 import numpy as np
@@ -63,17 +66,58 @@ def test_a_long_line_is_cut_around_each_placeholder():
 
 def test_spellings_are_summed_where_they_can_stand():
     task = tfpronoun.Task("toy", "en", "fr", ("il", "ce", "OTHER"), folds={"c'": "ce"})
-    names = ["▁il", "▁Il", "il", "▁ce", "▁c", "'", "▁est", "▁va"]
-    spellings = Spellings(task, {name: number for number, name in enumerate(names)})
-    assert spellings.ids == [0, 2, 1, 3, 4]
-    found = tf.constant([[0.3, 0.2, 0.1, 0.1, 0.01]] * 3)
-    shares = np.exp(
-        spellings.log_probabilities(found, tf.constant([7, 5, 7]), tf.constant([7, 7, 6]))
+    names = {"▁il": 4, "▁Il": 5, "il": 6, "▁ce": 7, "▁c": 8}
+    vocabulary = types.SimpleNamespace(id_of=names.get, encode=lambda _: [9, 10])
+    spellings = Spellings(task, vocabulary)
+    assert list(spellings.ids) == [1] and spellings.ids[1].tolist() == [[4], [6], [5], [7], [8]]
+    found = np.array([[0.3, 0.2, 0.1, 0.1, 0.01]] * 3)
+    shares = spellings.by_class(found, np.c_[[0, 1, 0]], np.c_[[0, 0, 1]], np.maximum)
+    expected = [[0.4, 0.11, 0.49 / 3], [0.6, 0.11, 0.29 / 3], [0.4, 10.1, 0.49 / 3]]
+    np.testing.assert_allclose(shares, expected, atol=1e-5)
+
+
+def test_a_class_of_several_pieces_has_the_geometric_mean_of_as_many_masks(folder):
+    task = tfpronoun.Task("toy", "en", "fr", ("il", "esso", "OTHER"))
+    model = tfpronoun.load(f"masked-lm:{folder}", task=task)
+    (found,) = model.log_probabilities([tfpronoun.Example("It stays.", "Mais REPLACE reste.")])
+    vocabulary = model.encoder.vocabulary
+
+    def share(word):
+        pieces = [vocabulary.piece(n) for n in vocabulary.encode(word)]
+        if "<unk>" in pieces:
+            return 0
+        masks = pretrained.fill_masks(folder, "It stays.", "Mais", "reste.", len(pieces))
+        return statistics.geometric_mean(x[piece] for x, piece in zip(masks, pieces, strict=True))
+
+    assert len(vocabulary.encode("esso")) > 1
+    single = sum(share(word) for word in ("il", "Il") if vocabulary.id_of(f"▁{word}"))
+    expected = np.array(
+        [share("il") + share("Il"), share("esso") + share("Esso"), (1 - single) / 3]
     )
-    expected = np.array([[0.4, 0.11, 0.49 / 3], [0.6, 0.11, 0.29 / 3], [0.4, 10.1, 0.49 / 3]])
-    np.testing.assert_allclose(shares, expected / expected.sum(1, keepdims=True), atol=1e-5)
-    with pytest.raises(tfpronoun.InputError, match="no single piece for ce"):
-        Spellings(task, {"▁il": 0, "ce": 1})
+    np.testing.assert_allclose(np.exp(found[0]), expected / expected.sum(), rtol=2e-3)
+    with pytest.raises(tfpronoun.InputError, match="cannot spell 它, of the task toy"):
+        Spellings(dataclasses.replace(task, classes=("esso", "它")), vocabulary)
+
+
+@pytest.mark.slow
+def test_classes_that_all_have_several_pieces_are_tuned_and_exported(folder, tmp_path):
+    task = tfpronoun.Task("toy", "en", "it", ("esso", "essi", "OTHER"))
+    lines = [
+        "esso\tesso\tBut it is very old .\tMa REPLACE_1 è molto vecchio .\t1-1",
+        "essi\tessi\tBut they are very old .\tMa REPLACE_1 sono molto vecchi .\t1-1",
+    ]
+    (data := tmp_path / "data.tsv").write_text("\n".join(lines * 4) + "\n", encoding="utf-8")
+    keys = ["model.tuned_layers=1", "model.rank=2", f"model.pretrained={folder}", "search.aim=none"]
+    keys += runs.settings(max_steps=40, learning_rate=0.1, warmup_steps=0, batch_size=8)
+    files = {"train": [data], "dev": [data], "export_dir": tmp_path / "out"}
+    tfpronoun.train(config="masked-lm", task=task, settings=keys, job_dir=tmp_path / "job", **files)
+    examples = [example for _, example in with_context(read_task_file(data, task))]
+    tuned, exported = (
+        np.concatenate(tfpronoun.load(tmp_path / name).log_probabilities(examples))
+        for name in ("job", "out")
+    )
+    assert tuned.argmax(1).tolist() == [0, 1] * 4
+    np.testing.assert_allclose(exported, tuned, atol=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +146,7 @@ def test_it_fills_the_mask_as_the_numpy_twin_does_in_any_batch(folder):
         tfpronoun.Example("", "REPLACE"),
     ]
     found, long, _ = untuned(folder).log_probabilities([example, *others])
-    pieces = pretrained.fill_mask(folder, "The spoon. It stays.", "La cuillère. Mais", "reste.")
+    (pieces,) = pretrained.fill_masks(folder, "The spoon. It stays.", "La cuillère. Mais", "reste.")
     expected = np.zeros(len(TASK.classes))
     for piece, share in pieces.items():
         name = piece[0] == "▁" and (TASK.class_of(piece[1:]) or TASK.class_of(piece[1:] + "'"))
@@ -124,8 +168,10 @@ def test_it_fills_the_mask_as_the_numpy_twin_does_in_any_batch(folder):
         untuned(folder).translate([example])
 
 
+@pytest.mark.slow
 def test_the_trainer_tunes_its_top_and_the_export_answers_alike(folder, corpus, tmp_path):
     keys = ["model.tuned_layers=1", f"model.pretrained={folder}", "search.aim=none"]
+    keys += ["model.context_sentences=3"]
     keys += runs.settings(
         max_steps=30, learning_rate=0.02, warmup_steps=0, batch_size=5, lanes=2, accumulate=3
     )  # One part has no row.

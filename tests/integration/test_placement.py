@@ -40,7 +40,12 @@ def assert_crossings(placed, counts):
 
 @pytest.mark.parametrize(
     ("variant", "precision"),
-    [("baseline", "float32"), ("scm", "float16"), ("dgcm", "float32"), ("ccm", "bfloat16")],
+    [
+        ("dgcm", "float32"),
+        pytest.param("baseline", "float32", marks=pytest.mark.slow),
+        pytest.param("scm", "float16", marks=pytest.mark.slow),
+        pytest.param("ccm", "bfloat16", marks=pytest.mark.slow),
+    ],
 )
 def test_no_loop_of_a_training_step_leaves_the_device(variant, precision):
     placed = place_step(variant, f"train.precision={precision}")
@@ -48,6 +53,7 @@ def test_no_loop_of_a_training_step_leaves_the_device(variant, precision):
     assert_crossings(placed, [0, 0, 0])  # The decoder, the softmax, and the decoder backwards.
 
 
+@pytest.mark.slow
 def test_accumulating_copies_for_each_part_but_not_for_each_token():
     placed = place_step("baseline", "train.precision=float32", "train.accumulate=2")
     (parts,) = placed.whole.inner
@@ -55,7 +61,7 @@ def test_accumulating_copies_for_each_part_but_not_for_each_token():
     assert [loop.crossings for loop in parts.inner] == [[], [], []]
 
 
-@pytest.mark.parametrize("margin", [None, 8.0])
+@pytest.mark.parametrize("margin", [pytest.param(None, marks=pytest.mark.slow), 8.0])
 def test_the_forced_search_crosses_at_most_four_times_a_token(margin):
     model, config = networks.model("dgcm"), SearchConfig(margin=margin)
     placed = place(lambda batch: forced_search(model, batch, config), networks.BATCH)

@@ -21,6 +21,7 @@ def faults(found, reference):
     return [] if passed else [fault.split()[0] for fault in detail.split("; ")]
 
 
+@pytest.mark.slow
 def test_another_precision_and_optimizer_pass(reference):
     found = update.take_update(
         "CPU:0", SMALL, "train.precision=bfloat16", "train.optimizer=adadelta"
@@ -29,6 +30,7 @@ def test_another_precision_and_optimizer_pass(reference):
     assert faults(found, reference) == []
 
 
+@pytest.mark.slow
 def test_a_step_that_clips_wrongly_with_a_faulty_optimizer_fails(reference, monkeypatch):
     class Faulty(TrainStep):
         def __init__(self, model, config, *arguments, **options):

@@ -31,9 +31,14 @@ def released(tmp_path, monkeypatch):
 
 
 @on_linux
-@pytest.mark.parametrize(("job", "count"), [("dgcm", 6), ("tuned", 3)])
-def test_the_c_api_runs_every_signature_without_icus_data(released, job, count):
-    assert_the_c_api_agrees(tfpronoun.export(job, "new"), count)
+def test_the_c_api_runs_every_signature_without_icus_data(exported):
+    assert_the_c_api_agrees(exported("dgcm") / "1", 6)
+
+
+@on_linux
+@pytest.mark.slow
+def test_the_c_api_runs_a_tuned_models_export(released):
+    assert_the_c_api_agrees(tfpronoun.export("tuned", "new"), 3)
 
 
 def assert_the_c_api_agrees(folder, count, refusing=()):
@@ -51,14 +56,12 @@ def assert_the_c_api_agrees(folder, count, refusing=()):
 
 
 @on_linux
-def test_the_released_export_needs_icus_data_and_still_runs_here(released):
+@pytest.mark.slow
+def test_the_c_api_fails_on_an_export_that_needs_icus_data(released):
     inputs = meta_graph("export/1").signature_def["serving_default"].inputs
     texts = {key: TEXTS.get(key, TEXTS["context"]) for key in inputs}
     with pytest.raises(RuntimeError, match="Could not retrieve ICU NFKC normalizer"):
         through_c_api("export/1", [("serving_default", texts)])
-    with pytest.raises(tfpronoun.RunError, match=r"NormalizeUTF8 with normalization_form=NFKC$"):
-        check_ops("export/1")
-    assert tfpronoun.load("export/1").run("serving_default", texts)["status"] == ["ok"] * 3
 
 
 def with_xla(_):

@@ -89,6 +89,7 @@ def test_xla_gives_the_same_step_from_padded_shapes(float32):
     assert shapes == {((4, 16),) * 3, ((4, 32),) * 3}
 
 
+@pytest.mark.slow
 def test_xla_draws_new_dropout_masks_at_each_step():
     settings = ("model.variant=baseline", "train.xla=true", "train.learning_rate=0")
     _, step = make_step(*settings, "train.batch_size=2")

@@ -147,10 +147,14 @@ def job(once):
                 train=[data],
                 dev=[data],
                 job_dir=folder / "job",
-                export_dir=folder / "export" if steps > 5 else None,
             )
 
     return once("whole-text", make) / "job"
+
+
+@pytest.fixture(scope="module")
+def export(once, job):
+    return once("whole-text-export", lambda folder: tfpronoun.export(job, folder))
 
 
 def test_training_logs_the_dev_scores_and_keeps_the_best(job):
@@ -176,6 +180,7 @@ def test_the_job_writes_each_target_as_it_is_and_chooses_no_pronouns(job):
         model.predict("It works.", "REPLACE funziona.")
 
 
+@pytest.mark.slow
 def test_a_translation_far_longer_than_its_source_is_whole(tmp_path):
     case = ROOT / "tests" / "cases" / "safety" / "translation-cut"
     widths = [f"model.{key}=32" for key in ("embedding", "encoder", "decoder")]
@@ -193,15 +198,15 @@ def test_a_translation_far_longer_than_its_source_is_whole(tmp_path):
 
 
 @on_linux
-def test_the_c_api_runs_the_export(job):
-    assert_the_c_api_agrees(
-        Export.find(job.parent / "export").folder, 6, {"serving_default", "explain"}
-    )
+@pytest.mark.slow
+def test_the_c_api_runs_the_export(export):
+    assert_the_c_api_agrees(export / "1", 6, {"serving_default", "explain"})
 
 
-def test_the_export_is_served(job):
-    assert Export.find(job.parent / "export").traits.whole_text
-    client = create_app(load_model(job.parent / "export"), "m").test_client()
+@pytest.mark.slow
+def test_the_export_is_served(export):
+    assert Export.find(export).traits.whole_text
+    client = create_app(load_model(export), "m").test_client()
 
     def ask(signature, **inputs):
         body = {"signature_name": signature, "inputs": inputs}

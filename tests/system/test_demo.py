@@ -22,34 +22,35 @@ def context_accuracy(job, corpus):
     return sum(hits) / len(hits)
 
 
-def test_the_demo_shows_the_baseline_at_chance_and_dgcm_right(demo):
-    report = (demo / "stdout.txt").read_text(encoding="utf-8")
+@pytest.mark.slow
+def test_the_demo_shows_the_baseline_at_chance_and_dgcm_right_with_no_noise(tmp_path):
+    result = cli("demo", "--output", tmp_path, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    report, log = result.stdout, result.stderr
     scores = dict(re.findall(r"^(baseline|dgcm) +([0-9.]+)%", report, re.MULTILINE))
     assert 45 <= float(scores["baseline"]) <= 55
     assert float(scores["dgcm"]) > 95
     assert "SYNTHETIC" in report
     assert "baseline WRONG" in report
     assert "tfpronoun prepare" in report
-
-
-def test_the_log_has_no_start_up_noise(demo):
-    log = (demo / "stderr.txt").read_text(encoding="utf-8")
     assert log.startswith("== training baseline")
     assert not re.search(r"\.cc|cuda|oneDNN|WARNING|\r", log)
 
 
-@pytest.mark.parametrize("variant", ["scm", "ccm"])
-@pytest.mark.slow
-def test_the_other_context_variants_solve_it(variant, trained, corpus):
+@pytest.mark.parametrize(
+    "variant", ["dgcm", *(pytest.param(name, marks=pytest.mark.slow) for name in ("scm", "ccm"))]
+)
+def test_each_context_variant_solves_it(variant, trained, corpus):
     assert context_accuracy(trained(variant), corpus) > 0.95
 
 
-def test_a_moved_job_without_its_caches_predicts_the_same(demo, corpus, tmp_path):
+@pytest.mark.slow
+def test_a_moved_job_without_its_caches_predicts_the_same(trained, corpus, tmp_path):
     moved = tmp_path / "moved ß"
-    shutil.copytree(demo / "dgcm", moved, ignore=shutil.ignore_patterns("shards", "tensorboard"))
+    shutil.copytree(trained("dgcm"), moved, ignore=shutil.ignore_patterns("shards", "tensorboard"))
     result = cli("predict", "--model", moved, "--input", corpus.test)
     assert (result.returncode, result.stderr) == (0, "")
-    assert result.stdout == (demo / "dgcm-predictions.tsv").read_text(encoding="utf-8")
+    assert result.stdout == trained("dgcm").with_name("dgcm-predictions.tsv").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -61,8 +62,8 @@ def test_a_moved_job_without_its_caches_predicts_the_same(demo, corpus, tmp_path
         ("job.json", lambda data: data.replace(b": 2,", b": 9,", 1), "version 9 is newer"),
     ],
 )
-def test_a_damaged_job_is_named(demo, tmp_path, name, damage, message):
-    path = shutil.copytree(demo / "dgcm", tmp_path / "job") / name
+def test_a_damaged_job_is_named(trained, tmp_path, name, damage, message):
+    path = shutil.copytree(trained("dgcm"), tmp_path / "job") / name
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(tfpronoun.InputError, match=message):
         tfpronoun.load(tmp_path / "job")

@@ -75,6 +75,7 @@ def test_two_devices_that_each_accumulate_in_lanes(small, one_device, tmp_path):
     runs.assert_same_weights(tmp_path, one_device, TOLERANCE)
 
 
+@pytest.mark.slow
 def test_two_workers_and_only_the_chief_writes(small, one_device, tmp_path):
     job, logs = tmp_path / "job", tmp_path / "worker-logs"
     flags = runs.flags(small, job, **RUN)
@@ -87,6 +88,7 @@ def test_two_workers_and_only_the_chief_writes(small, one_device, tmp_path):
     assert not logs.exists()
 
 
+@pytest.mark.slow
 def test_replicas_and_steps_draw_their_own_dropout_masks():
     with runs.started([], ("-c", TWO_DEVICES + REPLICA_LOSSES)) as process:
         status, log = runs.finish(process)

@@ -80,7 +80,12 @@ def cap():
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
 
 
-@pytest.mark.parametrize("case", CASES)
+QUICK = ("a long line", "a bomb to check", "entities", "YAML aliases")
+
+
+@pytest.mark.parametrize(
+    "case", [x if x in QUICK else pytest.param(x, marks=pytest.mark.slow) for x in CASES]
+)
 def test_refusal(tmp_path, case):
     arguments, make, message = CASES[case]
     data = make()
@@ -115,6 +120,7 @@ NEAR = {
 
 
 @pytest.mark.parametrize("case", NEAR)
+@pytest.mark.slow
 def test_input_near_a_limit_stays_within_the_cap(tmp_path, case):
     source, target, call, printed = NEAR[case]
     (tmp_path / "source").write_text(source)

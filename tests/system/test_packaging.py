@@ -50,7 +50,7 @@ def test_the_source_distribution_trains_under_vertex_variables_a_time_limit_and_
     assert runs.progress(tmp_path / "job", "best")["step"] == 1
     assert list((tmp_path / "logs").glob("events.out.tfevents.*"))
     assert list((tmp_path / "logs").rglob("*.xplane.pb"))
-    assert list((site / "tfpronoun" / "pages").glob("*.html"))
+    assert list((site / "tfpronoun" / "core" / "pages").glob("*.html"))
 
 
 @pytest.mark.parametrize("name", built_in_configs())
@@ -78,9 +78,16 @@ def test_the_image_pins_each_cuda_wheel_and_can_tune_the_masked_model():
     assert pins["nvidia-cudnn-cu12"].startswith("9.10."), "docs/cloud.md lists this one's cards"
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_help_needs_no_tensorflow(name):
-    result = cli(name, "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert result.stdout.startswith(f"usage: tfpronoun {name}")
-    assert "tfpronoun.core.process.command" in result.stderr
-    assert "tensorflow" not in result.stderr
+HELP = """
+import contextlib, sys
+from tfpronoun.cli.main import COMMANDS, main
+for name in COMMANDS:
+    with contextlib.suppress(SystemExit):
+        main([name, "--help"])
+sys.exit("tensorflow" in sys.modules)
+"""
+
+
+def test_help_needs_no_tensorflow():
+    shown = subprocess.check_output([sys.executable, "-P", "-c", HELP], text=True)
+    assert re.findall(r"(?m)^usage: tfpronoun (\w+)", shown) == list(COMMANDS)

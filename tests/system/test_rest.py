@@ -291,6 +291,7 @@ def test_concurrent_requests_get_their_own_answers(server, local):
 
 
 @both
+@pytest.mark.slow
 def test_commands_give_the_local_results(server, local, corpus, tmp_path):
     lines, expected = tmp_path / "lines.tsv", tmp_path / "expected"
     with open(corpus.train, "rb") as whole:

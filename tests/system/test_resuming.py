@@ -48,10 +48,12 @@ def assert_same_run(job, expected):
     runs.assert_same_weights(job, expected)
     runs.assert_same_weights(job, expected, which="best")
     assert runs.progress(job) | {"minutes": 0} == runs.progress(expected) | {"minutes": 0}
+    assert [step for step, _ in curve(job, "train/loss")] == list(range(10, 241, 10))
     for tag in ("train/loss", "train/learning_rate", "dev/macro_recall"):
         assert curve(job, tag) == curve(expected, tag)
 
 
+@pytest.mark.slow
 def test_sigterm_and_ctrl_c_save_and_the_run_ends_the_same(corpus, run, uninterrupted, tmp_path):
     flags, minutes = runs.flags(corpus, tmp_path, **run), 0
     for number, after in ((signal.SIGTERM, 20), (signal.SIGINT, 200)):
@@ -96,6 +98,7 @@ def test_sigkill_a_rival_and_a_full_disk_lose_nothing(corpus, run, uninterrupted
     assert sorted(path.name for path in last.parent.iterdir()) == ["best.npz", "last.npz"]
 
 
+@pytest.mark.slow
 def test_a_finished_run_stays_and_a_raised_limit_goes_on(corpus, run, uninterrupted, tmp_path):
     job = shutil.copytree(uninterrupted, tmp_path / "job")
     assert runs.train(corpus, job, **run).steps == 240
@@ -104,12 +107,12 @@ def test_a_finished_run_stays_and_a_raised_limit_goes_on(corpus, run, uninterrup
     assert runs.progress(job)["position"] == [2, 0, 48]
 
 
-def test_a_checkpoint_has_its_decision_rule(uninterrupted, corpus):
-    counts = runs.progress(uninterrupted, "best")["decision"]["counts"]
+def test_a_checkpoint_has_its_decision_rule(trained, corpus):
+    counts = runs.progress(trained("dgcm"), "best")["decision"]["counts"]
     assert sum(counts.values()) == sum(len(line.classes) for line in read_task_file(corpus.dev))
 
 
-def test_tensorboard_has_every_panel(uninterrupted, trained):
+def test_tensorboard_has_every_panel(trained):
     events = EventAccumulator(str(trained("dgcm") / "tensorboard")).Reload()
     scalars = set(events.PluginTagToContent("scalars"))
     names = ["loss", "perplexity", "learning_rate", "gradient_norm", "tokens_per_second"]
@@ -119,4 +122,3 @@ def test_tensorboard_has_every_panel(uninterrupted, trained):
     images = set(events.PluginTagToContent("images"))
     assert images == {"dev/confusion", "attention/source", "attention/context"}
     assert events.PluginTagToContent("hparams")
-    assert [step for step, _ in curve(uninterrupted, "train/loss")] == list(range(10, 241, 10))
