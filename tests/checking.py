@@ -99,7 +99,7 @@ def ass(texts):
 
 def po(pairs):
     return 'msgid ""\nmsgstr "Language: fr_FR\\n"\n\n' + "".join(
-        f'#: a.c:{n}\nmsgctxt "{n}"\nmsgid "{polib.escape(one)}"\n'
+        f'#: a.md:{n}\nmsgctxt "{n}"\nmsgid "{polib.escape(one)}"\n'
         f'msgstr ""\n"{polib.escape(other)}"\n\n'
         for n, (one, other) in enumerate(pairs)
     )
@@ -118,11 +118,15 @@ FORMATS = {
     "vtt": lambda pairs: [vtt([escape(text) for text in side]) for side in sides(pairs)],
     "ass": lambda pairs: [ass(side) for side in sides(pairs)],
     "po": lambda pairs: [po(pairs)],
-    "csv": lambda pairs: [table([("source", "target"), *pairs])],
-    "tsv": lambda pairs: [table(pairs, "\t")],
+    "csv": lambda pairs: [table([("source", "target", "line"), *numbered(pairs)])],
+    "tsv": lambda pairs: [table(numbered(pairs), "\t")],
     "xliff1": lambda pairs: [xliff1(pairs)],
     "xliff2": lambda pairs: [xliff2(pairs)],
 }
+
+
+def numbered(pairs):
+    return [(*pair, n) for n, pair in enumerate(pairs, 1)]
 
 
 def sides(pairs):

@@ -238,7 +238,7 @@ def test_a_page_holds_no_column_or_note(tmp_path, name):
         ("vtt", "NOTE Ils sont partis.", "NOTE 73519"),
         ("ass", "Ils sont partis.\n", "73519\n"),
         ("srt", "Elles dorment", "<font face='x73519'>Elles</font> dorment"),
-        ("po", "#: a.c:1", "# 73519"),
+        ("po", "#: a.md:1", "# 73519"),
     ],
 )
 def test_a_page_holds_no_comment_of_the_file_or_of_accepted(tmp_path, kind, old, new):

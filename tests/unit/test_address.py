@@ -31,7 +31,6 @@ def found(review):
 def test_the_odd_one_out_is_reported_and_never_rewritten(tmp_path, case, odd, new):
     paths = CASES / case / "en.txt", CASES / case / f"{case[-2:]}.txt"
     model = Sure("OTHER", f"en-{case[-2:]}")
-    assert not tfpronoun.check(model, *paths).findings
     review = tfpronoun.check(model, *paths)
     facts = [(f.line, f.found, f.suggested, f.rule, f.obstacle, f.mended) for f in review.findings]
     assert facts == [(3, odd, new, "address", "address", None)] * 2

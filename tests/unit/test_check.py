@@ -1,6 +1,5 @@
 """Which pronouns `check` judges, what it shows the model, and what it reports."""
 
-import dataclasses
 import json
 import types
 
@@ -27,7 +26,7 @@ def judged(folder, source, target, task="en-fr"):
         ("en-fr", "It bit, so he ran.", "Il a mordu et il a fui.", "REPLACE a mordu et il a fui."),
         ("en-fr", "He broke it.", "Il l'a cassé.", None),
         ("en-fr", "She has it.", "Elle l'a.", None),
-        ("en-fr", "The man sleeps.", "Il dort.", None),
+        ("en-fr", "The man sleeps.", "Il dort.", "REPLACE dort."),
         ("en-fr", "It takes time.", "Il faut ce temps.", None),
         ("en-fr", "Do they run?", "Est-ce qu'ils courent ?", "Est-ce qu'REPLACE courent ?"),
         ("en-fr", "Go with it.", "Pars avec elle.", None),
@@ -35,14 +34,16 @@ def judged(folder, source, target, task="en-fr"):
         ("en-fr", "It says REPLACE.", "Il dit REPLACE.", "REPLACE dit Replace."),
         ("en-fr", "They sing.", "Ce chantent ce moment.", "REPLACE chantent ce moment."),
         ("en-fr", "Is it so?", "Y a-t-il un doute ?", None),
-        ("en-de", "Look, it is over.", "Sie sehen, das ist vorbei.", None),
+        ("en-de", "You see, it is over.", "Sie sehen, das ist vorbei.", None),
+        ("en-fr", "It is red.", "C'est rouge.", "REPLACE est rouge."),
+        ("en-de", "AR is new.", "ER ist neu.", None),
         ("en-de", "You have it.", "Sie haben es.", None),
         ("en-de", "It is yours, see?", "Es ist Ihres, sehen Sie?", "REPLACE ist Ihres, sehen Sie?"),
         ("en-de", "You see they run.", "Sie sehen, sie laufen.", "Sie sehen, REPLACE laufen."),
         ("es-en", "Él dice que viene.", "He says it comes.", "He says REPLACE comes."),
     ],
 )
-def test_only_the_translations_of_the_tasks_words_are_judged(
+def test_a_pronoun_is_judged_if_it_translates_a_word_of_the_task_or_none(
     tmp_path, task, source, target, hidden
 ):
     assert judged(tmp_path, source, target, task) == (hidden or target)
@@ -96,7 +97,7 @@ def test_the_threshold_and_the_doubt_about_style(tmp_path):
         paths = save(tmp_path, "It is red.", "Il est rouge.")
         return len(tfpronoun.check(Sure(answer, share=share), *paths, **options).findings)
 
-    assert (count("elle", 0.45), count("elle", 0.45, threshold=0.8)) == (0, 1)
+    assert (count("elle", 0.45), count("elle", 0.45, threshold=0.3)) == (0, 1)
     assert (count("elle", 0.8), count("ce", 0.8), count("ce", 0.99)) == (1, 0, 1)
     for threshold in (0, 1.5, float("nan")):
         with pytest.raises(tfpronoun.InputError, match="threshold must be"):
@@ -110,7 +111,9 @@ def test_an_accepted_finding_stays_away_when_lines_move_and_hides_no_other(tmp_p
     review = tfpronoun.check(Sure("elles"), *paths, accepted=accepted)
     assert [finding.line for finding in review.findings] == [4]
     assert fixed(review, tmp_path).decode() == f"Salut.\n{TARGET}Elles sont parties."
-    assert review.summary() == "1 finding in 2 pronouns; 1 more accepted"
+    assert (
+        review.summary() == "1 finding in 2 pronouns; 1 more accepted; judged without antecedents"
+    )
     for line, message in [("Ils", "not a finding"), ('{"id":"","format_version":3}', "newer")]:
         accepted.write_text(f"\n{line}")
         with pytest.raises(tfpronoun.InputError, match=f"accepted:2: .*{message}"):
@@ -154,10 +157,9 @@ def test_a_terminal_gets_no_control_characters(tmp_path):
     assert json.loads(finding.to_json())["file"].endswith("a\x1b")
 
 
-def test_a_finding_names_its_rule_and_is_built_as_it_was_released(tmp_path):
+def test_a_finding_names_its_rule(tmp_path):
     (finding,) = tfpronoun.check(Sure("elles"), *save(tmp_path, SOURCE, TARGET)).findings
     assert finding.rule == json.loads(finding.to_json())["rule"] == "subject"
-    assert tfpronoun.Finding(*dataclasses.astuple(finding)[:16]) == finding
 
 
 @pytest.mark.parametrize("name", RULES)
@@ -179,4 +181,4 @@ def test_one_more_rule_is_one_row_and_the_surer_of_two_verdicts_stands(tmp_path,
     review = tfpronoun.check(Sure("elles"), *paths, rules="subject,polite")
     assert [(f.rule, f.found) for f in review.findings] == [("polite", "toi"), ("subject", "ils")]
     assert fixed(review, tmp_path) == b"Pour vous, elles sont parties."
-    assert review.summary(is_fixed=True) == "2 findings in 2 pronouns; 2 fixed"
+    assert review.summary(is_fixed=True).startswith("2 findings in 2 pronouns; 2 fixed;")

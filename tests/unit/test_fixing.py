@@ -10,7 +10,7 @@ import tfpronoun
 from tests.checking import FORMATS, Sure, check_bitext, fixed, save, srt
 from tests.helpers import ROOT
 from tfpronoun.checking.fix import choices
-from tfpronoun.checking.formats import links, reading
+from tfpronoun.checking.formats import links, reading, units
 from tfpronoun.checking.formats.original import Original, apply
 from tfpronoun.checking.survey import Survey
 from tfpronoun.core.tasks import OTHER, Task
@@ -20,6 +20,7 @@ from tfpronoun.core.tasks import OTHER, Task
 def every_pair_is_sure(monkeypatch):
     """Most sources here only supply a pronoun, and do not mean what their targets do."""
     monkeypatch.setattr(links, "SURE", 0.0)
+    monkeypatch.setattr(units, "with_doubts", list)
 
 
 def corrected(folder, source, target, answer, task="en-fr"):
@@ -234,15 +235,15 @@ def test_a_language_without_rules_of_agreement_is_never_rewritten(
 def test_one_of_two_like_pronouns_is_not_corrected_alone(tmp_path):
     class Torn(Sure):
         def log_probabilities(self, examples):
-            shares = [[1, 1, 990, 1, 4, 1, 1, 1], [1, 1, 700, 1, 294, 1, 1, 1]]
+            shares = [[1, 1, 993, 1, 1, 1, 1, 1], [1, 1, 970, 1, 24, 1, 1, 1]]
             return [np.log(np.array(shares) / 1000) for _ in examples]
 
     paths = save(tmp_path, "They ran as they like to.", "Ils ont couru car ils aiment ça.")
-    (finding,) = tfpronoun.check(Torn(""), *paths).findings
+    (finding,) = tfpronoun.check(Torn(""), *paths, threshold=0.8).findings
     assert finding.agreement == (("ils", "elles"),)
     assert finding.obstacle == "twin" and finding.mended is None
-    _, twin = tfpronoun.check(Torn(""), *paths, threshold=0.6).findings
-    (accepted := tmp_path / "accepted").write_text(twin.to_json())
+    _, second = tfpronoun.check(Torn(""), *paths).findings
+    (accepted := tmp_path / "accepted").write_text(second.to_json())
     assert not tfpronoun.check(Torn(""), *paths, accepted=accepted).findings[0].agreement
 
 
@@ -309,9 +310,9 @@ def test_a_correction_is_whole_or_absent_and_brings_no_new_finding(tmp_path, kin
         )
         pairs.append((source, text + "." * (text[-1] not in "?!")))
     paths = save(tmp_path, *FORMATS[kind](pairs))
-    first = tfpronoun.check(model, *paths)
+    first = tfpronoun.check(model, *paths, unsafe_fixes=True)
     first.write_fixed(tmp_path / "copy")
-    second = tfpronoun.check(model, *paths[:-1], tmp_path / "copy")
+    second = tfpronoun.check(model, *paths[:-1], tmp_path / "copy", unsafe_fixes=True)
 
     left = [finding.id for finding in first.findings if finding.obstacle]
     assert [finding.id for finding in second.findings] == left

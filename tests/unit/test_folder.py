@@ -50,7 +50,9 @@ def test_two_folders_have_one_model_one_summary_and_a_folder_of_outputs(run, cap
         ("fr/e2.srt", 7, "Il", "Elle"),
     ]
     assert run.loads == ["en-fr"] and "from English into French" in caplog.messages[0]
-    assert caplog.messages[-1] == "2 files checked: 2 findings in 2 pronouns; 2 fixed"
+    assert caplog.messages[-1] == (
+        "2 files checked: 2 findings in 2 pronouns; 2 fixed; judged without antecedents"
+    )
     written = contents("out")
     assert sorted(written) == [
         f"out/{n}" for n in ("e1.srt", "e1.srt.html", "e2.srt", "e2.srt.html", "index.html")
@@ -107,7 +109,7 @@ def test_a_refusal_loads_no_model_and_changes_no_file(run, flags, cause):
     assert (run.loads, contents(".")) == ([], before)
 
 
-def test_a_swapped_season_loads_no_model(run, caplog):
+def test_a_swapped_folder_loads_no_model(run, caplog):
     assert (run("--source fr --target en --task en-fr"), run.loads) == (2, [])
     assert caplog.text.count("swap the two") == 2
 
@@ -131,9 +133,9 @@ def test_files_are_paired_by_name(tmp_path, monkeypatch, sources, targets, pairs
         path.touch()
     task = None if targets else load_task("en-fr")
     plan = planning.plan(sources.split(), targets.split(), fix="out", task=task)
-    found = {" ".join(filter(None, episode[:2])) for episode in plan.translations}
+    found = {" ".join(filter(None, one[:2])) for one in plan.translations}
     assert (found, plan.unpaired) == (set(pairs.split(", ")), [])
-    assert len({episode.fix for episode in plan.translations}) == len(found)
+    assert len({one.fix for one in plan.translations}) == len(found)
 
 
 def test_two_sources_of_one_name_are_not_guessed_between():

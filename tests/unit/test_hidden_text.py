@@ -213,7 +213,7 @@ def test_text_between_segments_and_in_branches_is_read(tmp_path):
     text = xliff2([COWS]).replace("</ignorable>", "<target>Ils vont.</target></ignorable>")
     assert texts(tmp_path, text) == [COWS, ("", "Ils vont.")]
     ((_, target),) = texts(tmp_path, *FORMATS["po"]([("A", "{n, plural, one {Il} other {Ils}}")]))
-    assert target == "{n, plural, one { Il} other { Ils}}"
+    assert target == "{n, plural, one {Il} other {Ils}}"
 
 
 @pytest.mark.parametrize("kind", ["po", "xliff1"])
@@ -258,6 +258,35 @@ def test_what_is_not_all_seen_is_not_corrected(tmp_path, kind, targets):
     review = check(*save(tmp_path, *written))
     assert [finding.obstacle for finding in review.findings] in (["markup"], ["agreement"])
     assert fixed(review, tmp_path).decode() == written[-1]
+
+
+VARIABLES = ["{{ state | lower }}", "{{ t('x') }}", "<%= x %>", "{{{x}}}", "{% t 'a.b' %}", "{$x}"]
+VARIABLES += ["#{ x.to_s }", "${ a ? b : c }", "[[ x ]]", "<?= $x ?>", "« {{ x | y }} »", "{x!r}"]
+
+
+@pytest.mark.parametrize("kind", ["text", "po", "xliff1"])
+@pytest.mark.parametrize("variable", VARIABLES)
+def test_a_variable_of_any_template_is_an_obstacle_where_it_may_agree(tmp_path, kind, variable):
+    pairs = [COWS, (f"They are {variable}.", f"Ils sont {variable}.")]
+    (finding,) = check(*save(tmp_path, *FORMATS[kind](pairs))).findings
+    assert finding.obstacle in ("markup", "agreement")
+
+
+@pytest.mark.parametrize("kind", ["text", "po", "csv", "xliff1"])
+@pytest.mark.parametrize(
+    "form", ["{{{}}}", "{{{{{}}}}}", "{{{{ {} }}}}", "{{n, select, cows {{{}}} other {{}}}}"]
+)
+def test_a_translated_word_in_braces_is_reported_and_not_rewritten(tmp_path, kind, form):
+    pairs = [COWS, (f"{form.format('They')} left.", f"{form.format('Ils')} sont partis.")]
+    (finding,) = check(*save(tmp_path, *FORMATS[kind](pairs))).findings
+    assert finding.found == "Ils" and finding.obstacle
+
+
+@pytest.mark.parametrize("kind", ["text", "po", "csv", "xliff1"])
+@pytest.mark.parametrize("variable", ["{ils}", "{{ ils }}", "{{ ils | upper }}"])
+def test_a_variable_with_the_name_of_a_pronoun_is_never_rewritten(tmp_path, kind, variable):
+    written = FORMATS[kind]([COWS, (f"Now {variable} run.", f"Alors {variable} courent.")])
+    assert fixed(check(*save(tmp_path, *written)), tmp_path).decode() == written[-1]
 
 
 @pytest.mark.parametrize("kind", ["srt", "ass"])
@@ -327,7 +356,9 @@ def test_a_unit_from_another_source_file_is_no_context(tmp_path, file, is_unrela
     assert [pair.is_unrelated for pair in pairs] == [False, is_unrelated]
 
 
-@pytest.mark.parametrize("target", ["Ils sont dans %s.", "Ils sont %d.", "Ils vont à {2}"])
+@pytest.mark.parametrize(
+    "target", ["Ils sont dans %s.", "Ils sont %d.", "Ils vont à {2}", "Ils sont à {{ a | b }}."]
+)
 def test_a_variable_that_cannot_agree_is_no_obstacle(tmp_path, target):
     review = check(*save(tmp_path, *FORMATS["po"]([COWS, ("They are in %s.", target)])))
     assert [finding.obstacle for finding in review.findings] == [None]

@@ -19,7 +19,7 @@ from tfpronoun.checking.formats.original import Original
 )
 def test_the_cases(tmp_path, name, file, place):
     (path,) = case(name, file)
-    (finding,) = (review := tfpronoun.check(Sure("elle"), path)).findings
+    (finding,) = (review := tfpronoun.check(Sure("elle"), path, unsafe_fixes=True)).findings
     assert (finding.line, finding.column, finding.previous_target) == (*place, "Ouvrez la boîte.")
     assert fixed(review, tmp_path) == path.read_bytes().replace(b"Il ", b"Elle ")
 
@@ -66,7 +66,7 @@ def test_a_catalogue(tmp_path):
         ("It fell.", "L'œuf est tombé.", None),
         ("They fell, .", 'Ah "oui", Ils sont tombés, .', None),
         ("They left.", "Ils ont couru.", Skip.STALE),
-        ("They left.", "Ils sont .", None),
+        ("They left.", "Ils sont {grand}.", None),
         ("They sleep.", "", Skip.UNTRANSLATED),
     ]
     copy = fixed(tfpronoun.check(Sure("elles"), path, unsafe_fixes=True), tmp_path).decode(
@@ -113,7 +113,8 @@ def test_a_table_however_it_is_laid_out(tmp_path, separator, layout):
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL):
         text = table(LAYOUTS[layout](ROWS), separator, quoting=quoting)
         assert texts(tmp_path, text) == ROWS
-    copy = fixed(tfpronoun.check(Sure("elles"), tmp_path / "source"), tmp_path).decode()
+    review = tfpronoun.check(Sure("elles"), tmp_path / "source", unsafe_fixes=True)
+    copy = fixed(review, tmp_path).decode()
     assert copy == text.replace("Ils", "Elles").replace("partis", "parties")
 
 
@@ -125,7 +126,7 @@ def test_a_table_that_quotes_nothing(tmp_path):
 
 def test_the_task_tells_which_of_two_named_languages_is_the_original(tmp_path):
     text = table([("French", "English"), *(row[::-1] for row in ROWS)])
-    review = tfpronoun.check(Sure("elles"), *save(tmp_path, text))
+    review = tfpronoun.check(Sure("elles"), *save(tmp_path, text), unsafe_fixes=True)
     assert fixed(review, tmp_path).decode() == text.replace("Ils sont partis", "Elles sont parties")
     assert "the second is the original" in review.notes[0]
 
@@ -143,13 +144,15 @@ def test_a_shifted_row_is_not_judged(tmp_path):
 
 def test_a_corrected_cell_stays_text(tmp_path):
     rows = [("They left.", "'=Ils sont partis."), ("If they go.", "S'ils vont.")]
-    copy = fixed(tfpronoun.check(Sure("elles"), *save(tmp_path, table(rows))), tmp_path)
+    review = tfpronoun.check(Sure("elles"), *save(tmp_path, table(rows)), unsafe_fixes=True)
+    copy = fixed(review, tmp_path)
     cells = [row[1] for row in csv.reader(io.StringIO(copy.decode()))]
     assert cells == ["'=Elles sont parties.", "Si elles vont."]
 
 
 def test_text_is_no_table(tmp_path):
-    assert not reading.is_bilingual(Original("a.txt", "Oui, 3,5 kilos.\nNon, merci ; rien.\n"))
+    with pytest.raises(tfpronoun.InputError, match="this is text, in one language"):
+        texts(tmp_path, "Oui, 3,5 kilos.\nNon, merci ; rien.\n")
     assert texts(tmp_path, "a\tb\n", "c\td\n") == [("a b", "c d")]
 
 

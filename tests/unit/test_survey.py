@@ -240,7 +240,7 @@ def test_a_file_whose_only_pronoun_has_no_source_is_refused(tmp_path):
 
 def test_an_unrelated_unit_has_only_its_own_sentences_as_context(tmp_path):
     second = tuple(" ".join(side[2:4]) for side in (EN, FR))
-    (path,) = save(tmp_path, po([FARM[0], second]).replace("a.c:1", "b.c:1"))
+    (path,) = save(tmp_path, po([FARM[0], second]).replace("a.md:1", "b.md:1"))
     assert [sentence.earlier for sentence in split_into_sentences(reading.read(path), TASK)] == [
         0,
         0,

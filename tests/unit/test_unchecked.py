@@ -15,6 +15,10 @@ from tfpronoun.predictors.predictor import Refused
 CASES = ROOT / "tests/cases/reading"
 BOX = "Open the box.\nIt contains two cables.\n"
 BOITE = "Ouvrez la boîte.\nIl contient deux câbles.\n"
+GUESSED = (
+    "no antecedents can be found with this model for these languages, "
+    "so each finding rests on the model's guess alone"
+)
 
 
 def pasted(source, target, model=None):
@@ -44,7 +48,7 @@ def test_each_pronoun_is_checked_or_counted_with_its_reason_and_place(caplog):
         ("Then they left.", "Then they left.", None),
         ("It turns, " * 101, "il tourne, " * 101, None),
     ]
-    review = check_bitext(model := Sure("elle"), bitext(rows), 0.9)
+    review = check_bitext(model := Sure("elle"), bitext(rows))
     assert [example.source for example in model.seen] == ["It is red."] * len(model.seen)
     assert [(u.line, u.column, u.found, u.reason) for u in review.unchecked[:6]] == [
         (2, 1, "Il", "unlinked"),
@@ -67,9 +71,10 @@ def test_each_pronoun_is_checked_or_counted_with_its_reason_and_place(caplog):
 def test_a_clean_run_is_one_short_line(caplog):
     review = pasted(f"{BOX}He knows.", f"{BOITE}Il le sait.", Sure("il"))
     assert review.summary() == (
-        "0 findings in 1 pronoun; 1 unchecked: not linked to a source pronoun"
+        "0 findings in 1 pronoun; 1 unchecked: not linked to a source pronoun; "
+        "judged without antecedents"
     )
-    assert (review.notes, caplog.messages) == ([], [])
+    assert (review.notes, caplog.messages) == ([GUESSED], [])
 
 
 def test_an_untranslated_unit_is_named(tmp_path):
@@ -88,7 +93,7 @@ def test_a_sentence_that_the_model_refuses_costs_only_itself(caplog):
 
     words = [("long", "long"), ("red", "rouge"), ("long", "long"), ("sad", "triste")]
     rows = [(f"It is {one}.", f"Il est {other}.", None) for one, other in words]
-    review = check_bitext(Choosy("elle"), bitext(rows), 0.9)
+    review = check_bitext(Choosy("elle"), bitext(rows))
     assert [finding.line for finding in review.findings] == [2, 4]
     assert [(one.line, one.reason) for one in review.unchecked] == [(1, "refused"), (3, "refused")]
     assert "2 pronouns in a sentence that the model refused, at lines 1, 3" in caplog.text
@@ -96,9 +101,11 @@ def test_a_sentence_that_the_model_refuses_costs_only_itself(caplog):
 
 def test_notes_are_in_the_review_and_the_summary_and_name_no_folder(caplog):
     notes = [Note("offset", "it is 4.5 s late", "a/1"), Note("cue", "no time", "a/0", 3)]
-    review = check_bitext(Sure("il"), bitext([("It is red.", "Il est rouge.", None)], notes), 0.9)
-    assert review.notes == ["translation: it is 4.5 s late", "source, line 3: no time"]
-    assert review.summary() == "0 findings in 1 pronoun; times corrected; 1 warning"
+    review = check_bitext(Sure("il"), bitext([("It is red.", "Il est rouge.", None)], notes))
+    assert review.notes == ["translation: it is 4.5 s late", "source, line 3: no time", GUESSED]
+    assert review.summary() == (
+        "0 findings in 1 pronoun; times corrected; judged without antecedents; 1 warning"
+    )
     assert "a/0:3: no time" in caplog.messages
 
 
@@ -106,8 +113,9 @@ def test_a_part_in_another_language_is_noted():
     french, italian = ("Où est la bouilloire ?", "Hai dato da mangiare alle capre?")
     rows = [("Where is the kettle?", text, None) for text in [french] * 200 + [italian] * 20]
     rows[:2] = [(*pair, None) for pair in zip(BOX.splitlines(), BOITE.splitlines(), strict=True)]
-    assert check_bitext(Sure("il"), bitext(rows), 0.9).notes == [
-        "translation, line 201: a part from about here on seems to be Italian"
+    assert check_bitext(Sure("il"), bitext(rows)).notes == [
+        "translation, line 201: a part from about here on seems to be Italian",
+        GUESSED,
     ]
 
 
@@ -159,11 +167,12 @@ def test_a_translation_alone_is_refused():
         tfpronoun.check(never, CASES / "no-source/fr.srt")
 
 
-def test_texts_that_do_not_fit_are_refused_before_a_model_is_loaded():
+def test_texts_that_do_not_fit_are_refused_before_a_model_is_loaded(monkeypatch):
     rows = [(*pair, None) for pair in zip(BOX.splitlines(), BOITE.splitlines(), strict=True)]
     rows += [("They sing.", f"Elle {verb}.", Skip.DOUBTFUL) for verb in ("tombe", "dort", "part")]
+    monkeypatch.setattr(reading, "read", lambda *_: bitext(rows))
     with pytest.raises(tfpronoun.InputError, match=r"do not fit together: .* 3 of .* 5 lines"):
-        check_bitext(never, bitext(rows), 0.9)
+        tfpronoun.check(never, "source", "target")
 
 
 @pytest.mark.parametrize(

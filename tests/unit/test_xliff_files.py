@@ -16,7 +16,7 @@ from tfpronoun.checking.formats.original import Original
         ("duplicate-xml-id", "doc.xlf", None),
         ("signed-off-fixed", "doc.xlf", "locked"),
         ("xliff-states", "one-segment-locked.xlf", None),
-        ("xliff-states", "partly-translated.xlf", None),
+        ("xliff-states", "partly-translated.xlf", "unsure"),
         ("xliff-states", "mrk-translate-yes.xlf", None),
         ("xliff-states", "sm-translate-no.xlf", "locked"),
     ],
@@ -39,7 +39,7 @@ def test_deleted_text_is_not_text():
 def test_an_untranslatable_unit_is_context_and_changes_no_id(tmp_path):
     (path,) = case("xliff-states", "untranslatable-context.xlf")
     model = Sure(lambda example: ["elle" if "spoon" in example.context else "il"])
-    review = tfpronoun.check(model, path)
+    review = tfpronoun.check(model, path, rules="subject")
     assert review.pronouns == 1 and not review.findings
     lines = [line for line in path.read_text("utf-8").split("\n") if "spoon" not in line]
     (without,) = tfpronoun.check(Sure("il"), *save(tmp_path, "\n".join(lines))).findings

@@ -14,7 +14,7 @@ from tfpronoun.checking import identity
 from tfpronoun.checking.findings import FORMAT_VERSION
 from tfpronoun.checking.identity import Anchor, Source, bare
 from tfpronoun.checking.rules.verdict import Verdict
-from tfpronoun.checking.sentences import Sentence
+from tfpronoun.checking.sentences import Sentence, words_of
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import files
 from tfpronoun.core.io.manifests import check_version, parse_json
@@ -126,9 +126,9 @@ def _place(
     def nouns_changed(sentence: Sentence) -> bool:
         return not identity.nouns_before(sentence, _moved(word, old, sentence), language) <= known
 
-    old = identity.words_of(entry.target, language)
+    old = words_of(entry.target, language)
     word = entry.anchor.word if entry.anchor else _first_version_word(entry, old)
-    known = {*old.forms, *identity.words_of(entry.previous_target, language).forms}
+    known = {*old.forms, *words_of(entry.previous_target, language).forms}
     sentence = max(alike, key=likeness)
     now = _moved(word, old, sentence)
     is_there = old.at(word) and sentence.target.at(now) == old.at(word)
@@ -165,7 +165,7 @@ def _lines_away(entry: Entry, sentence: Sentence) -> int:
 
 
 def _may_be_copy(path: str, other_path: str) -> bool:
-    """Names that differ in a number alone are those of two episodes."""
+    """Names that differ in a number alone are those of two texts."""
     one, other = (identity.uncopied(os.path.basename(own)) for own in (path, other_path))
     return one == other or identity.unnumbered(one) != identity.unnumbered(other)
 

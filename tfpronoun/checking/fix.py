@@ -80,7 +80,7 @@ def fix(
         made: list[Edit] = []
         for verdict in own:
             if verdict.confidence >= threshold and verdict.word in likely:
-                new = _with_twins(likely[verdict.word], staying)
+                new = _with_equals(likely[verdict.word], staying)
                 if verdict.label in unsure and not new.obstacle:
                     new = Fix(verdict, new.changes, "unsure", writer=writer)
                 new = _after(made, new)
@@ -151,16 +151,16 @@ def _elides_over_markup(verdict: Verdict, language: Language) -> bool:
     return not rewrite(language.elisions, bare).startswith(before)
 
 
-def _with_twins(fix: Fix, staying: list[Fix]) -> Fix:
-    """To change one pronoun and not its twin would split one thing in two.
+def _with_equals(fix: Fix, staying: list[Fix]) -> Fix:
+    """To change one pronoun and not an equal one of its sentence would split one thing in two.
 
-    So if the twin stays, being no finding or having an obstacle, both are left to a reader.
+    So if the other stays, being no finding or having an obstacle, both are left to a reader.
     """
     swap = fix.verdict.label, fix.verdict.candidate
-    twins = [one for one in staying if (one.verdict.label, one.verdict.candidate) == swap]
-    if fix.obstacle or not twins:
+    equals = [one for one in staying if (one.verdict.label, one.verdict.candidate) == swap]
+    if fix.obstacle or not equals:
         return fix
-    changes = [change for one in (fix, *twins) for change in one.changes]
+    changes = [change for one in (fix, *equals) for change in one.changes]
     return Fix(fix.verdict, changes, "twin", writer=fix.writer)
 
 

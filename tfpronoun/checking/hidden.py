@@ -31,6 +31,9 @@ _VARIABLE = re.compile(
     r"|\$\d|(?<= ):[a-z]\w+"
 )
 """What may stand for a word. A number agrees with nothing."""
+_CODE_START = re.compile(rf"(?<!\S)(?:{_SIGN}|[⟦‹【])")
+"""A variable of any template language may start so."""
+_TEMPLATE = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|<%.*?%>")
 _OPEN_END = re.compile(r" ?(?::|\.\.\.|…)$|(?<=[\w,])$")
 _INTERRUPTION = re.compile(r"(?<=[\w,]) (?=[-–—(\[♪A-ZÀ-Ý])")
 _LINE_END = re.compile(r"[\r\n]|\\N")
@@ -74,6 +77,8 @@ class Hidden:
         more = self._following.get(sentence.passage.ends[-1]) if is_last else None
         if _UNKNOWN_MARKUP.search(plain[clause]) or _BROKEN_WORD.search(text[clause]):
             return True
+        if _blanked(_TEMPLATE, plain)[start:end].isspace():  # It may be a variable's name.
+            return True
         if more and _runs_on(text, more):
             return True
         if is_first and sentence.passage.starts[0] in self._taken_up:
@@ -85,7 +90,8 @@ class Hidden:
             at > len(plain) for at in self._agreeing(sentence, word, f"{plain} {more.lower()}")
         ):
             return True
-        return any(self._agrees_at(sentence, word, plain, at) for at in self._gaps(sentence, end))
+        gaps = self._gaps(sentence, plain, end)
+        return any(self._agrees_at(sentence, word, plain, at) for at in gaps)
 
     def _is_interrupted(self, passage: Passage) -> bool:
         """Whether another voice or a noise starts a line in the middle of a sentence."""
@@ -105,7 +111,7 @@ class Hidden:
             for one in readings - {seen}
         )
 
-    def _gaps(self, sentence: Sentence, start: int) -> Iterator[int]:
+    def _gaps(self, sentence: Sentence, plain: str, start: int) -> Iterator[int]:
         """Where a variable stands as a word, and where the sentence breaks off."""
         passage, text = sentence.passage, sentence.passage.text
         for at in (at for at in range(start, len(text)) if text[at] == " "):
@@ -114,6 +120,7 @@ class Hidden:
             if written[:1].isspace() and is_apart and _VARIABLE.search(written):
                 yield at
         yield from (found.start() for found in _VARIABLE.finditer(text, start))
+        yield from (found.start() for found in _CODE_START.finditer(plain, start))
         if found := _OPEN_END.search(text, start):
             yield found.start()
 

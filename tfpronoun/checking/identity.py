@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tfpronoun.checking.formats import inline
-from tfpronoun.checking.sentences import Sentence
+from tfpronoun.checking.sentences import Sentence, words_of
 from tfpronoun.languages.base import Language
-from tfpronoun.languages.words import Words
 
 _DIGITS = 6
 _SAMPLED = 16
@@ -88,9 +87,9 @@ class Source:
         kept = sum(one in self._known for one in anchor.sample) / (len(anchor.sample) or 1)
         if anchor.name == self._name:
             return kept > 0.5
-        is_other_episode = bool(self._series) and anchor.series == self._series
+        is_other_part = bool(self._series) and anchor.series == self._series
         is_mostly_old = 2 * len({*self._sample} & {*anchor.sample}) > len(self._sample)
-        return kept >= 0.8 and is_mostly_old and not is_other_episode
+        return kept >= 0.8 and is_mostly_old and not is_other_part
 
 
 def digest(*parts: object) -> str:
@@ -109,13 +108,8 @@ def uncopied(name: str) -> str:
 
 
 def unnumbered(name: str) -> str:
-    """What the names of a series' episodes share."""
+    """What the names of numbered files, such as `ep1.srt` and `ep2.srt`, share."""
     return re.sub(r"\d+", "0", name)
-
-
-def words_of(text: str, language: Language) -> Words:
-    """Cuts a sentence as `check` does."""
-    return language.split(inline.blanked(text))._replace(text=text)
 
 
 def nouns_before(sentence: Sentence, word: int, language: Language) -> set[str]:

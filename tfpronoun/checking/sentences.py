@@ -30,8 +30,8 @@ class Sentence:
     """The source and the target of the sentence before it in its document, context or not."""
     skip: Skip | None = None
     """Why it is only context."""
-    confidence: float = 1.0
-    """That the source is its own."""
+    is_in_order: bool = True
+    """Whether its context, if it has any, is soundly paired and known to come just before."""
     source_passage: Passage = dataclasses.field(default_factory=Passage)
     """Where the source stands in its file."""
     is_context: bool = True
@@ -52,23 +52,24 @@ def split_into_sentences(bitext: Bitext, task: Task) -> Iterator[Sentence]:
     """The sentences of all documents, in the order of the text."""
     sources, targets = language_of(task.source_language), language_of(task.target_language)
     for document in bitext.documents:
-        earlier, previous = 0, ("", "")
+        earlier, previous, was_skipped = 0, ("", ""), False
         for pair in sentence_pairs(document):
             source, target = pair
             earlier = 0 if pair.is_unrelated else earlier
             is_long = max(len(side.text.encode(errors="replace")) for side in pair) > MAX_BYTES
             skip = Skip.TOO_LONG if is_long else pair.skip
-            words = _words(sources, source.text), _words(targets, target.text)
-            one = Sentence(*words, bitext, target, earlier, previous, skip, pair.confidence, source)
+            words = words_of(source.text, sources), words_of(target.text, targets)
+            is_in_order = not earlier or (pair.is_in_order and not was_skipped)
+            one = Sentence(*words, bitext, target, earlier, previous, skip, is_in_order, source)
             if pair.is_aside and not target.text:
                 yield dataclasses.replace(one, is_context=False)
                 continue
             yield one
-            earlier = 0 if skip is Skip.TOO_LONG else earlier + 1
+            earlier, was_skipped = 0 if skip is Skip.TOO_LONG else earlier + 1, bool(skip)
             previous = previous if pair.is_aside else (source.text, target.text)
 
 
-def _words(language: Language, text: str) -> Words:
+def words_of(text: str, language: Language) -> Words:
     """Markup must hide neither a pronoun nor what agrees with it. Ids need the text as it is."""
     return language.split(inline.blanked(text))._replace(text=text)
 
@@ -80,8 +81,8 @@ def sentence_pairs(passages: Iterable[Pair]) -> Iterator[Pair]:
         sources, targets = split_cautiously(source), split_cautiously(target)
         if len(sources) > 1 and _match(sources, targets):
             for one, other in zip(sources, targets, strict=True):
-                is_unrelated = pair.is_unrelated and one is sources[0]
-                yield dataclasses.replace(pair, source=one, target=other, is_unrelated=is_unrelated)
+                own = pair if one is sources[0] else pair.continued()
+                yield dataclasses.replace(own, source=one, target=other)
         elif source.text:
             yield pair
         elif target.text:

@@ -180,11 +180,8 @@ def require_checked(checked: int, unchecked: Sequence[Unchecked], task: Task) ->
 
 def _require_fit(bitext: Bitext) -> None:
     """Refuses texts if most of the translation's lines, cues, units or rows have no source."""
-    target = bitext.target
-    is_table = bitext.source_name == target.name and not bitext.marks
-    noun = "row" if is_table else "line"
-    if any(mark.time or mark.unit for _, mark in bitext.marks):
-        noun = "cue" if bitext.marks[0][1].time else "unit"
+    target, noun = bitext.target, bitext.part
+    is_table = noun in ("row", "message")
     firsts = [offset for offset, _ in (bitext.marks if noun in ("cue", "unit") else target.lines)]
     matched: collections.Counter[int] = collections.Counter()
     repeats, before = 0, ""

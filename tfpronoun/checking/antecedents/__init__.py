@@ -57,9 +57,9 @@ class Belief(NamedTuple):
         """The number of the likeliest noun's sentence."""
         return max(self.nouns, key=lambda noun: noun.share).sentence if self.nouns else None
 
-    def is_near(self, number: int) -> bool:
-        """Whether that noun, if there is one, is in this sentence or the one before."""
-        return self.sentence is None or self.sentence >= number - 1
+    def is_near(self, number: int, is_in_order: bool) -> bool:
+        """Whether that noun, if any, is in this sentence, or in one known to come just before."""
+        return self.sentence == number or (is_in_order and self.sentence in (None, number - 1))
 
     def support(self, genders: Collection[str], default: Mapping[str, float]) -> float:
         """The probability that the pronoun should have one of these genders."""

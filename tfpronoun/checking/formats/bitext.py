@@ -19,20 +19,6 @@ class Skip(enum.StrEnum):
     STALE = "stale"
     TOO_LONG = "too-long"
 
-    @property
-    def cause(self) -> str:
-        """For the user."""
-        return _CAUSES[self]
-
-
-_CAUSES = {
-    Skip.DOUBTFUL: "it is not certain which source sentence this translates",
-    Skip.NO_SOURCE: "the source has no counterpart",
-    Skip.UNTRANSLATED: "the text is not translated",
-    Skip.STALE: "the file marks the translation as out of date",
-    Skip.TOO_LONG: "the passage is too long to be one sentence",
-}
-
 
 @dataclasses.dataclass(frozen=True)
 class Pair:
@@ -47,9 +33,15 @@ class Pair:
     """The next sentence's id is made as if it were not there. Untranslated, it is no context."""
     is_unrelated: bool = False
     """What comes before it in the document is not its context."""
+    is_in_order: bool = True
+    """Whether it is known to follow the pair before it, as a line of a text does."""
 
     def __iter__(self) -> Iterator[Passage]:
         return iter((self.source, self.target))
+
+    def continued(self) -> "Pair":
+        """As a later part of its line or unit, which follows the part before."""
+        return dataclasses.replace(self, is_unrelated=False, is_in_order=True)
 
 
 class Note(NamedTuple):
@@ -96,6 +88,8 @@ class Bitext(NamedTuple):
     """A line of rolling captions, and the same line where a later cue shows it again."""
     is_reversible: bool = False
     """Whether the file has both languages and does not say which is the original."""
+    part: str = "line"
+    """What its user calls a passage: `line`, `cue`, `row`, `unit` or `message`."""
 
     def mark(self, offset: int) -> Mark:
         """The last one at or before the offset."""

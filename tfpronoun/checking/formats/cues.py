@@ -49,7 +49,7 @@ class _Sentence(NamedTuple):
 
 
 def bitext(source: Original, target: Original, sources: list[Cue], targets: list[Cue]) -> Bitext:
-    """Pairs the cues of two files, which are one document. `targets` are in the file's order."""
+    """Pairs the cues of two files, which are one document."""
     if any(cue.text.text for cue in sources) and not any(cue.text.text for cue in targets):
         raise InputError(f"it has no text, but {source.name} has; check the path", target.name)
     spoken, shown = (list(_sentences(side)) for side in (sources, targets))
@@ -67,11 +67,10 @@ def bitext(source: Original, target: Original, sources: list[Cue], targets: list
                 pairs.append((time, pair))
     pairs += [(c.start / 1000, Pair(Passage(), c.text, Skip.TOO_LONG)) for c in overlong]
     document = [pair for _, pair in sorted(pairs, key=lambda entry: entry[0])]
-    marks = [(cue.offset, cue.mark) for cue in targets]
     notes = [*_overlong_notes(source, sources), *_overlong_notes(target, targets)]
     if links.mostly_sure(found):
         notes += _clock_notes(clock, target, shown)
-    return Bitext(source.name, target, [document], marks, notes=notes)
+    return Bitext(source.name, target, [document], notes=notes)
 
 
 def _is_overlong(cue: Cue) -> bool:

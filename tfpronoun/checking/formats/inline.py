@@ -49,15 +49,11 @@ _BLOCK = re.compile(
 _ALONE = re.compile(rf"/>|<img\b|{_PHRASE_ALONE}", re.IGNORECASE)
 _TOUCHING = re.compile(rf"(?<=[\w.!?,;:…]){_TAGS.pattern}+(?=[^\W\d_])")
 _WITHIN_WORD = re.compile(rf"(?:(?!(?i:{_BLOCK.pattern}))(?:{TAG.pattern}))")
-_CHOICE = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select)")
-_BRANCH = re.compile(r"(?:(?<=\bone)|(?<=\bother)|(?<=\bfew)|(?<=\bmany)|(?<=male)|(?<=\d)) ?\{")
 _AFTER_ELISION = re.compile(f"(?<=\\w['’]){GAP}+")
 _GAP = re.compile(GAP)
 _KEY = re.compile("[_&~]")
 _FIRST_KEY = re.compile(r"(?<![\w&~])[&~](?=[^\W\d_])")
-_ARGUMENT = re.compile(r"[\\@][A-Za-z]+\{(?=[^\W\d_])")
-"""The braces of `\\emph{Ils}` hold text."""
-_NOT_TEXT = re.compile(f"{_ARGUMENT.pattern}|{PLACEHOLDER.pattern}")
+_BRACED = re.compile(r"\{\W*([^\W\d_]+)")
 _CODES = (
     r"(?:\\(?:033|e|x1[bB]))?\[\d\d?(?:;\d+)*m(?![^\[]{,80}\])",  # A terminal's colours.
     r"\\f(?:[BIRP]|\(\w\w)|(?<!\w)[BCFIL](?=<[^<>]{,200}>)",  # Manual pages.
@@ -94,11 +90,19 @@ def without_access_keys(text: Passage, language: str | None) -> Passage:
     return _rejoined(text.sub(_FIRST_KEY, ""), _KEY, language)
 
 
-def without_placeholders(text: Passage) -> Passage:
-    """Their names must never be taken for words. The branches of an ICU message are text."""
-    if _CHOICE.search(text.text):
-        text = text.sub(_BRANCH, f" {{{GAP}")
-    return text.sub(_NOT_TEXT, lambda found: found if _ARGUMENT.match(found) else GAP)
+def without_placeholders(text: Passage, counterpart: Passage) -> Passage:
+    """Their names must never be taken for words.
+
+    A translation keeps a placeholder's name. So a word in braces that the other side does not have
+    in braces is text, as in `\\emph{Ils}` or in a branch of an ICU message.
+    """
+    names = set(_BRACED.findall(counterpart.text))
+
+    def is_text(found: str) -> bool:
+        word = _BRACED.match(found)
+        return bool(word and counterpart.text and word[1] not in names)
+
+    return text.sub(PLACEHOLDER, lambda found: found if is_text(found) else GAP)
 
 
 def bare_tag(tag: str) -> str:

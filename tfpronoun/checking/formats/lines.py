@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from tfpronoun.checking.formats import links, sentences
+from tfpronoun.checking.formats import links, sentences, units
 from tfpronoun.checking.formats.bitext import Note, Pair
 from tfpronoun.checking.formats.original import Original
 from tfpronoun.checking.formats.passage import Passage
@@ -16,6 +16,8 @@ Sides = Sequence[Sequence[Passage]]
 _MOST_NOTES = 20
 _MOST_MOVED = 6
 """So many lines in a row may hand a sentence on to the next."""
+_STEADY = 5
+"""Between skipped lines, fewer sure pairs in a row may have met by chance."""
 _MOVED = 0.95
 """How sure each pair of sentences must be, to overrule the lines."""
 
@@ -32,10 +34,8 @@ def as_written(sides: Sides) -> list[Pair] | None:
     if any(link.shape != (1, 1) for link in found) or not links.mostly_sure(found):
         return None
     confidences = {n: link.confidence for n, link in zip(full, found, strict=True)}
-    return [
-        links.pair(Link(own := range(n, n + 1), own, confidences.get(n, 0.0)), sources, targets)
-        for n in range(len(rows))
-    ]
+    straight = [Link(own := range(n, n + 1), own, confidences.get(n, 0)) for n in range(len(rows))]
+    return _pairs(straight, [sources, targets])
 
 
 def anew(originals: tuple[Original, Original], sides: Sides) -> tuple[list[Pair], list[Note]]:
@@ -47,13 +47,17 @@ def anew(originals: tuple[Original, Original], sides: Sides) -> tuple[list[Pair]
     if len(notes) > _MOST_NOTES:
         text = f"the lines are out of step in {len(notes) - _MOST_NOTES + 1:,} more places"
         notes[_MOST_NOTES - 1 :] = [Note("slip", text, originals[1].name)]
-    return [links.pair(link, sources, targets) for link in found], notes
+    pairs = _pairs(found, [sources, targets])
+    for n, link in enumerate(found):
+        if link.shape != (1, 1):  # What looks like a split line may be a stray one.
+            pairs[n : n + 2] = units.unordered(pairs[n : n + 2])
+    return pairs, notes
 
 
 def by_sentence(sides: Sides) -> list[Pair]:
     """Of sentences, which translators split and join more freely than lines."""
     sources, targets = ([sentence.text for sentence in side] for side in sides)
-    return [links.pair(link, *sides) for link in content.align(sources, targets, content.SENTENCES)]
+    return _pairs(content.align(sources, targets, content.SENTENCES), sides)
 
 
 def with_moved_sentences(pairs: Sequence[Pair]) -> Iterator[Pair]:
@@ -70,13 +74,21 @@ def with_moved_sentences(pairs: Sequence[Pair]) -> Iterator[Pair]:
             found = by_sentence(sides)
             if len(found) != len(sides[0]) or min(pair.confidence for pair in found) < _MOVED:
                 found = []
-        yield from found or [pairs[start]]
+        is_in_order = all(pair.is_in_order for pair in pairs[start:stop])
+        yield from (found if is_in_order else units.unordered(found)) or [pairs[start]]
         start = stop if found else start + 1
 
 
 def ends(sides: Sides) -> list[int]:
     """How many lines each side has, without the blank ones at its end."""
     return [max((n for n, line in enumerate(side, 1) if line.text), default=0) for side in sides]
+
+
+def _pairs(found: Sequence[Link], sides: Sides) -> list[Pair]:
+    pairs = (links.pair(link, *sides) for link in found)
+    runs = (list(run) for _, run in itertools.groupby(pairs, lambda pair: pair.skip))
+    least = min(_STEADY, len(found))
+    return [pair for run in runs for pair in (run if len(run) >= least else units.unordered(run))]
 
 
 def _slips(

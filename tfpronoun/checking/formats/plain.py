@@ -92,9 +92,15 @@ def _is_better(by_sentence: Sequence[Pair], by_line: Sequence[Pair], sides: Side
         return itertools.product(*spans)
 
     known = {both for pair in by_line if not pair.skip for both in joined(pair)}
-    whole = {side.text for own in sides for side in own}
+    bounds = [{at for line in side for at in (*line.starts[:1], *line.ends[-1:])} for side in sides]
     sure = [pair for pair in by_sentence if not pair.skip]
-    of_parts = [pair for pair in sure if not {pair.source.text, pair.target.text} <= whole]
+    of_parts = [
+        pair
+        for pair in sure
+        if any(
+            {side.starts[0], side.ends[-1]} - own for own, side in zip(bounds, pair, strict=True)
+        )
+    ]
     gained = sum(not {min(joined(pair)), max(joined(pair))} <= known for pair in of_parts)
     left = [sum(bool(p.skip and p.target.text) for p in own) for own in (by_sentence, by_line)]
     is_gain = gained > max(_STRAY * len(sure), left[0] - left[1])

@@ -2,7 +2,7 @@
 
 import re
 
-from tfpronoun.checking.formats import inline, po_entries
+from tfpronoun.checking.formats import inline, po_entries, units
 from tfpronoun.checking.formats.bitext import Bitext, Pair, Skip
 from tfpronoun.checking.formats.original import Original
 from tfpronoun.checking.formats.passage import Passage
@@ -12,6 +12,7 @@ from tfpronoun.core.errors import InputError
 _START = re.compile(r'(?:#[^\r\n]*+\s*+)*+(?:msgctxt|msgid|domain)\s*"')
 _ACCESS_KEY = re.compile(r"(?<!\w)_(?=[^\W\d_])")
 _REFERENCE = re.compile(r"(?<!\S)(\u2068.*?\u2069|\S+?)(?::(\d+))*(?!\S)")
+_DOCUMENT = re.compile(r"(?i)\.(?:adoc|docbook|html?|md|page|pod|rst|tex|txt|xml)\W?$")
 _NEAR = 60
 """Messages that stand more lines apart in their file are about different things."""
 
@@ -24,23 +25,27 @@ def matches(original: Original) -> bool:
 def read(original: Original) -> Bitext:
     """Pairs each message with its translation, in the order of the file, which is one document."""
     entries = list(po_entries.entries(original))
+    messages = [entry for entry in entries if not _is_header(entry)]
     header = next((entry.text("msgstr") for entry in entries if _is_header(entry)), "")
     languages = _language(header, "X-Source-Language"), _language(header, "Language")
     pairs: list[Pair] = []
     before = None
-    for entry in (entry for entry in entries if not _is_header(entry)):
+    for entry in messages:
         is_unrelated = before is not None and not _follows(entry, before)
         message, before = entry.strings["msgid"], entry
         for key in (key for key in entry.strings if key.startswith("msgstr")):
             written = message if key == "msgstr[0]" else entry.strings.get("msgid_plural", message)
-            source = _text(written, languages[0] or "en")
-            target = _text(entry.strings[key], languages[1])
+            source = _text(written, entry.strings[key], languages[0] or "en")
+            target = _text(entry.strings[key], written, languages[1])
             stale = Skip.STALE if _is_stale(entry) else None
             skip = stale if target.text else Skip.UNTRANSLATED
             pairs.append(Pair(source, target, skip, is_unrelated=is_unrelated))
     if not any(pair.target.text for pair in pairs):
         raise InputError("no message is translated; give the translated file", original.name)
-    return Bitext(original.name, original, [pairs], languages=languages)
+    if 2 * sum(map(_is_of_program, messages)) > len(messages) or not units.is_running_text(pairs):
+        pairs = units.unordered(pairs)
+    documents = units.with_doubts([pairs])
+    return Bitext(original.name, original, documents, languages=languages, part="message")
 
 
 def _is_header(entry: Entry) -> bool:
@@ -80,6 +85,11 @@ def _follows(entry: Entry, before: Entry) -> bool:
     )
 
 
+def _is_of_program(entry: Entry) -> bool:
+    """A program's messages stand in the order of its code, which is not how a user meets them."""
+    return any(not _DOCUMENT.search(file) for file in _places(entry))
+
+
 def _places(entry: Entry) -> dict[str, list[int]]:
     places: dict[str, list[int]] = {}
     for file, line in _REFERENCE.findall(entry.commented("#:")):
@@ -87,8 +97,8 @@ def _places(entry: Entry) -> dict[str, list[int]]:
     return places
 
 
-def _text(written: Passage, language: str | None) -> Passage:
-    text = inline.without_placeholders(inline.without_tags(written, language))
+def _text(written: Passage, counterpart: Passage, language: str | None) -> Passage:
+    text = inline.without_placeholders(inline.without_tags(written, language), counterpart)
     if len(_ACCESS_KEY.findall(text.text)) == 1:  # As in `_Open`.
         text = text.sub(_ACCESS_KEY, "")
     return inline.cleaned(inline.without_access_keys(text, language))

@@ -48,11 +48,6 @@ def pair(source: Original, target: Original | None, doc_ids: Path | None = None)
     return bitext._replace(notes=[*(Note("encoding", text, one) for one in guessed), *bitext.notes])
 
 
-def is_bilingual(original: Original) -> bool:
-    """Whether the file holds both the source and the translation."""
-    return _format(original, is_alone=True).is_bilingual
-
-
 def _pair(source: Original, target: Original | None, doc_ids: Path | None) -> Bitext:
     if target is not None and _is_blank(source) != _is_blank(target):
         empty, other = (source, target) if _is_blank(source) else (target, source)

@@ -32,6 +32,7 @@ def read(source: Original, target: Original) -> Bitext:
         languages=(subrip.language(source), subrip.language(target)),
         notes=[*notes, *bitext.notes],
         repeats=repeats + sign_repeats,
+        part="cue",
     )
 
 

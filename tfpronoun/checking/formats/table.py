@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tfpronoun.checking.formats import inline, lines, passage, table_header
+from tfpronoun.checking.formats import inline, lines, passage, table_header, units
 from tfpronoun.checking.formats.bitext import Bitext, Note, Pair, Skip
 from tfpronoun.checking.formats.original import Original
 from tfpronoun.checking.formats.passage import Passage
@@ -76,9 +76,10 @@ def read(original: Original) -> Bitext:
     sources, targets, notes, overrun = [], [], [], set()
     for row in rows:
         cells = list(_located(original, row))
-        source, target = (_text(cells[n]) if n < len(cells) else Passage() for n in columns)
+        one, other = (cells[n] if n < len(cells) else Passage() for n in columns)
+        source, target = _text(one, other), _text(other, one)
         if row.filled[-1] >= width:  # A separator within a sentence has shifted the cells.
-            target = passage.join(map(_text, cells[min(columns[1], width - 1) :]))
+            target = passage.join(_text(cell, one) for cell in cells[min(columns[1], width - 1) :])
             overrun.update(target.starts[:1])
             text = "this row has more cells than the others, and is not checked"
             notes.append(Note("row", text, original.name, original.line(row.offset)))
@@ -95,8 +96,17 @@ def read(original: Original) -> Bitext:
         else dataclasses.replace(pair, skip=Skip.DOUBTFUL, is_aside=True)
         for pair in lines.with_moved_sentences(found)
     ]
-    bitext = Bitext(original.name, original, [pairs], languages=languages, notes=notes + slips)
-    return bitext._replace(is_reversible=bool(headings) and all(h.side is None for h in headings))
+    if not (_is_numbered(rows) and units.is_running_text(pairs)):
+        pairs = units.unordered(pairs)
+    return Bitext(
+        original.name,
+        original,
+        [pairs],
+        languages=languages,
+        notes=notes + slips,
+        is_reversible=bool(headings) and all(h.side is None for h in headings),
+        part="row",
+    )
 
 
 def reverse(bitext: Bitext) -> Bitext:
@@ -187,6 +197,15 @@ def _rows(original: Original, separator: str, skips_spaces: bool = True) -> Iter
         n += count
 
 
+def _is_numbered(rows: list[_Row]) -> bool:
+    """Whether a column counts the rows, which shows that none was moved or filtered out."""
+    return any(
+        all(re.fullmatch(r"\s*\d{1,9}\s*", cell) for cell in column)
+        and all(int(one) + 1 == int(other) for one, other in itertools.pairwise(column))
+        for column in zip(*(row.cells for row in rows), strict=False)
+    )
+
+
 def _is_title(row: _Row) -> bool:
     """One cell alone, unless it is a sentence that is not yet translated."""
     return len(row.filled) == 1 and not row.cells[row.filled[0]].strip().endswith(_STOPS)
@@ -224,5 +243,5 @@ def _located(original: Original, row: _Row) -> Iterator[Passage]:
         yield passage.join(parts)
 
 
-def _text(cell: Passage) -> Passage:
-    return inline.cleaned(inline.without_placeholders(inline.without_tags(cell)))
+def _text(cell: Passage, counterpart: Passage) -> Passage:
+    return inline.cleaned(inline.without_placeholders(inline.without_tags(cell), counterpart))

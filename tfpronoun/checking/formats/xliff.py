@@ -1,12 +1,13 @@
 """XLIFF 1.2 and 2.x. Each `<file>` is a document."""
 
 import dataclasses
+import itertools
 import re
 from collections.abc import Container, Iterator
 
 from lxml import etree
 
-from tfpronoun.checking.formats import inline, passage, xliff_marks
+from tfpronoun.checking.formats import inline, passage, units, xliff_marks
 from tfpronoun.checking.formats.bitext import Bitext, Mark, Pair, Skip
 from tfpronoun.checking.formats.original import Original
 from tfpronoun.checking.formats.passage import Passage
@@ -39,16 +40,17 @@ def read(original: Original) -> Bitext:
     languages = _languages(tree, files)
     documents, marks, locked = [], [], []
     for file in files:
-        units = list(file.iter("{*}trans-unit", "{*}unit"))
-        marks += [(tree.spans[unit].start, Mark(unit=unit.get("id"))) for unit in units]
-        locked += [span for unit in units for span in xliff_marks.locked(tree, unit)]
-        documents.append(list(_document(tree, units, languages)))
-        if embedded := [pair for unit in units for pair in _embedded(tree, unit, languages)]:
-            documents.append(embedded)
+        own = list(file.iter("{*}trans-unit", "{*}unit"))
+        marks += [(tree.spans[unit].start, Mark(unit=unit.get("id"))) for unit in own]
+        locked += [span for unit in own for span in xliff_marks.locked(tree, unit)]
+        documents.append(_document(tree, own, languages))
+        if embedded := [pair for unit in own for pair in _embedded(tree, unit, languages)]:
+            documents.append(units.unordered(embedded))
     pairs = [pair for document in documents for pair in document]
     if any(source.text for source, _ in pairs) and not any(target.text for _, target in pairs):
         raise tree.error("no unit has a <target>; give the translated file", tree.root)
-    return Bitext(original.name, original, documents, marks, languages, locked)
+    documents = units.with_doubts(documents)
+    return Bitext(original.name, original, documents, marks, languages, locked, part="unit")
 
 
 def _languages(tree: Tree, files: list[Element]) -> _Languages:
@@ -62,15 +64,20 @@ def _languages(tree: Tree, files: list[Element]) -> _Languages:
     return stated[0], stated[1]
 
 
-def _document(tree: Tree, units: list[Element], languages: _Languages) -> Iterator[Pair]:
-    """A catalogue of a program's messages may say which of its files each comes from."""
+def _document(tree: Tree, own: list[Element], languages: _Languages) -> list[Pair]:
+    """A catalogue of a program's messages names them, or says which of its files each is from."""
+    segments = [list(_pairs(tree, unit, languages)) for unit in own]
+    is_running = not xliff_marks.is_catalogue(own)
+    is_running &= units.is_running_text(list(itertools.chain(*segments)))
+    document: list[Pair] = []
     before: set[str] = set()
-    for unit in units:
-        own = xliff_marks.source_files(unit)
-        is_unrelated = bool(own and before) and own.isdisjoint(before)
-        for n, pair in enumerate(_pairs(tree, unit, languages)):
-            yield dataclasses.replace(pair, is_unrelated=is_unrelated and n == 0)
-        before = own
+    for files, pairs in zip(map(xliff_marks.source_files, own), segments, strict=True):
+        is_unrelated = bool(files and before) and files.isdisjoint(before)
+        for pair in pairs[:1]:
+            pairs[0] = dataclasses.replace(pair, is_unrelated=is_unrelated, is_in_order=is_running)
+        document += pairs
+        before = files
+    return document
 
 
 def _pairs(tree: Tree, unit: Element, languages: _Languages) -> Iterator[Pair]:

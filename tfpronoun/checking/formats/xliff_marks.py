@@ -1,7 +1,7 @@
 """What an XLIFF file says of its text, by the standard or in the way of Trados, memoQ or Phrase."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
@@ -15,6 +15,8 @@ _CLOSED = {
     "status": ("Proofread", "Reviewer1Confirmed"),
 }
 _MACHINE = ("mt-suggestion", "leveraged-mt")
+_KEY = re.compile(r"[^\W\d_]{2,}[._/ ][^\W\d_]{2}|[a-z]{3}[A-Z][a-z]{3}")
+"""As `menu.open` and `menuOpen` are."""
 
 
 def is_deleted(element: Element) -> bool:
@@ -35,6 +37,13 @@ def source_files(unit: Element) -> set[str]:
     places = unit.findall("{*}context-group/{*}context[@context-type='sourcefile']")
     places += unit.findall("{*}notes/{*}note[@category='location']")
     return {re.sub(r":[\d,]+$", "", (place.text or "").strip()) for place in places}
+
+
+def is_catalogue(units: Sequence[Element]) -> bool:
+    """Whether most are a program's messages, which have keys or name their source files."""
+    keys = ("id", "resname", "name")
+    messages = [u for u in units if source_files(u) or any(_KEY.search(u.get(k, "")) for k in keys)]
+    return 2 * len(messages) > len(units)
 
 
 def holders(unit: Element) -> list[Element]:

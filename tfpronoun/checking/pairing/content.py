@@ -56,6 +56,10 @@ _STRAY = 3e-4
 """The chance that a single pair among related ones is not, until the text shows more of them."""
 _SEEM_STRAY = 0.05
 """So many pairs of a sound but free translation may look like strays."""
+_SWAPPED = 0.02
+"""The chance that a pair's translation has changed places with some other one."""
+_SUSPECTS = 150
+"""So many of the pairs that fit worst are tried with each other's translations."""
 
 
 class Aligner:
@@ -115,6 +119,8 @@ class Aligner:
             is_pair = np.array([all(link.shape) for link in links]) & (chances > 0.5)
             runs = [shape for shape, _ in itertools.groupby(link.shape for link in links)]
             chances[is_pair] *= _in_place(fits[is_pair], min(map(runs.count, [(1, 0), (0, 1)])))
+            single = [k for k in np.argsort(fits) if links[k].shape == (1, 1)][:_SUSPECTS]
+            chances[single] *= self._not_swapped([links[k] for k in single], len(links))
         return [
             link._replace(confidence=float(link.confidence * chance))
             for link, chance in zip(links, chances, strict=True)
@@ -149,7 +155,9 @@ class Aligner:
             words = sum(hits[sources - 1, row] for row in rows[:targets])
             words = words + _last(misses, band.target, targets)
             words = np.logaddexp(words, _FREE * targets)
-            found[shape] = (words + self._lengths(band, shape)).astype(np.float32)
+            found[shape] = (words + self._lengths(band.source, band.target, shape)).astype(
+                np.float32
+            )
         return found
 
     def _evidence_back(self, links: Sequence[Link]) -> np.ndarray:
@@ -165,10 +173,24 @@ class Aligner:
         words = self._back.hits(ends, sources, _LONGEST)[spans - 1, sources] + self._back.misses()
         return np.bincount(owners, np.logaddexp(words, _FREE), len(links))
 
-    def _lengths(self, band: Band, shape: Shape) -> np.ndarray:
+    def _not_swapped(self, links: Sequence[Link], count: int) -> np.ndarray:
+        """For each of these pairs of `count`, the chance that no exchange of targets is right."""
+        sources = np.repeat([link.sources[0] for link in links], len(links)).astype(int)
+        targets = np.tile([link.targets[0] for link in links], len(links)).astype(int)
+        fits = self._lengths(sources + 1, targets + 1, (1, 1))
+        for words, one, other in ((self._words, sources, targets), (self._back, targets, sources)):
+            if words:
+                fits += np.logaddexp(
+                    words.hits(one + 1, other, 1)[0] + words.misses()[other], _FREE
+                )
+        gains = (square := fits.reshape(len(links), len(links))) - np.diag(square)
+        odds = np.exp(np.minimum(gains + gains.T, 50)).sum(1) - 1
+        return 1 / (1 + odds * _SWAPPED / count)
+
+    def _lengths(self, sources: np.ndarray, targets: np.ndarray, shape: Shape) -> np.ndarray:
         """As Gale and Church (1993), but with room for free translations, and against chance."""
-        expected = self._ratio * _last(self._before[0], band.source, shape[0]) + _PAD
-        length = _last(self._before[1], band.target, shape[1]) + _PAD
+        expected = self._ratio * _last(self._before[0], sources, shape[0]) + _PAD
+        length = _last(self._before[1], targets, shape[1]) + _PAD
         error, spread = np.log(length / expected), np.sqrt(0.012 + 1.2 / expected)
         related = 0.88 * _normal(error, spread) + 0.12 * _normal(error, spread + 0.4)
         usual = np.log(length / shape[1]) - self._typical

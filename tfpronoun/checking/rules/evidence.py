@@ -120,15 +120,14 @@ def is_sure(support: Support, least: Least = SURE) -> bool:
     """Whether a candidate may be written unread: its noun and the guess each call for it.
 
     A noun further back than the sentence before may have given way to a nearer one, and the guess
-    was made beside that same noun, so it is no second witness.
+    was made beside that same noun, so it is no second witness. The same holds for a noun in a row
+    that may be unrelated.
     """
+    if not support.is_near:
+        return False
     if support.antecedent is None:
         return support.guess >= least.guess_alone
-    return (
-        support.is_noun_near
-        and support.antecedent >= least.antecedent
-        and support.guess >= least.guess
-    )
+    return support.antecedent >= least.antecedent and support.guess >= least.guess
 
 
 def _is_it(language: Language, source: Words, index: int) -> bool:

@@ -111,7 +111,7 @@ def _linked(
 def _is_acronym(words: Words, index: int) -> bool:
     """In capitals where its sentence is not, as `ER` for `erweiterte Realität`."""
     word = words.written(index) if index >= 0 else ""
-    return len(word) > 1 and word.isupper() and not words.text.isupper()
+    return len(word) > 1 and word.isalpha() and word.isupper() and not words.text.isupper()
 
 
 def _place(words: Words, index: int) -> float:

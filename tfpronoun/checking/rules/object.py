@@ -61,7 +61,8 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
             belief = belief.of_number(is_plural=True)  # `them` for a team may stay plural.
         guess = functools.partial(finder.guess, number, word)
         forms = options[number, source_word][word]
-        yield _verdict(finder.nouns, sentence, word, forms, belief, guess, belief.is_near(number))
+        is_near = belief.is_near(number, sentence.is_in_order)
+        yield _verdict(finder.nouns, sentence, word, forms, belief, guess, is_near)
     linked = {(number, word) for (number, _), word in links.items()}
     kinds = {(n, sentences[n].source.at(word)): words for (n, word), words in options.items()}
     for (number, _), words in kinds.items():

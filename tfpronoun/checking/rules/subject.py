@@ -84,7 +84,8 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
             instead = functools.partial(
                 _verdict, language, cloze, pronoun, usual, claims.get(best, 0.0), shares, own
             )
-            is_near = not own or own.belief.is_near(n)
+            is_in_order = cloze.sentence.is_in_order
+            is_near = own.belief.is_near(n, is_in_order) if own else is_in_order
             support = Support(own and own.odds.get(best), guess.get(best, 0.0), is_near)
             yield instead(best)._replace(instead=instead, support=support)
 

@@ -32,8 +32,8 @@ class Support(NamedTuple):
     antecedent: float | None
     """None if no antecedent bears on it."""
     guess: float
-    is_noun_near: bool = True
-    """Whether that noun is in the pronoun's sentence or the one before."""
+    is_near: bool = True
+    """Whether they come from the pronoun's sentence, or from one known to come just before it."""
 
 
 class Verdict(NamedTuple):
