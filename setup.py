@@ -43,6 +43,7 @@ setup(
         "lxml>=5.4",
         "matplotlib>=3.8.4",
         "numpy>=2",
+        "onnx>=1.18,<2",
         "onnxruntime>=1.20",
         "protobuf>=7.36.1",  # sentencepiece's generated code needs it, and does not say so.
         "py3langid>=0.4",
@@ -74,7 +75,6 @@ setup(
             "lxml-stubs",
             "marionette_driver>=3.8",
             "mypy",
-            "onnx",
             "playwright",
             "polib",
             "pytest",

@@ -60,8 +60,8 @@ def sentencepiece_model(stored):
     return model
 
 
-def fill_mask(folder, first, before, after):
-    """Each piece's probability in `<s> first </s></s> before <mask> after </s>`."""
+def fill_masks(folder, first, before, after, count=1):
+    """At each mask of `<s> first </s></s> before <mask>… after </s>`, each piece's probability."""
     from safetensors.numpy import load_file
 
     w = {k.removeprefix("roberta."): x for k, x in load_file(folder / "model.safetensors").items()}
@@ -70,7 +70,7 @@ def fill_mask(folder, first, before, after):
     first, before, after = (
         [n + 1 if n else 3 for n in pieces.encode(t)] for t in (first, before, after)
     )
-    tokens = [0, *first, 2, 2, *before, len(table) - 1, *after, 2]
+    tokens = [0, *first, 2, 2, *before, *[len(table) - 1] * count, *after, 2]
 
     def dense(name, x):
         return x @ w[f"{name}.weight"].T + w[f"{name}.bias"]
@@ -97,7 +97,8 @@ def fill_mask(folder, first, before, after):
         x = norm(layer + "attention.output.LayerNorm", x)
         x += dense(layer + "output.dense", gelu(dense(layer + "intermediate.dense", x)))
         x = norm(layer + "output.LayerNorm", x)
-    hidden = norm("lm_head.layer_norm", gelu(dense("lm_head.dense", x[-2 - len(after)])))
-    found = softmax(table @ hidden + w["lm_head.bias"])
-    shares = {pieces.id_to_piece(n): found[n + 1] for n in range(3, len(pieces))}
-    return shares | {"<mask>": found[-1]}
+    x = x[-1 - len(after) - count : -1 - len(after)]
+    hidden = norm("lm_head.layer_norm", gelu(dense("lm_head.dense", x)))
+    names = [*map(pieces.id_to_piece, range(3, len(pieces))), "<mask>"]
+    found = softmax(hidden @ table.T + w["lm_head.bias"])
+    return [dict(zip(names, row[4:], strict=True)) for row in found]

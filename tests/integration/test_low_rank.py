@@ -72,7 +72,7 @@ def test_a_packed_job_starts_another_that_answers_as_the_numpy_twin(job, packed,
         merged[f"roberta.encoder.layer.1.{theirs}.weight"] += up @ down
     twin = shutil.copytree(packed.parent / "base", packed.parent / "twin")
     safetensors.save_file(merged, twin / "model.safetensors")
-    pieces = pretrained.fill_mask(twin, "The spoon. It stays.", "La cuillère. Mais", "reste.")
+    (pieces,) = pretrained.fill_masks(twin, "The spoon. It stays.", "La cuillère. Mais", "reste.")
     expected = np.zeros(len(TASK.classes))
     for number, (piece, share) in enumerate(pieces.items(), 4):
         word = piece.removeprefix("▁")

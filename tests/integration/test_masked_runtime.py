@@ -3,6 +3,8 @@
 import dataclasses
 import json
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -18,6 +20,7 @@ from tfpronoun.predictors.local import JobPredictor, stored_weights
 from tfpronoun.xlmr.encoder import Encoder
 
 TASK = tfpronoun.load_task("en-fr")
+SEVERAL_PIECES = dataclasses.replace(TASK, name="pieces", classes=("esso", "ne", *TASK.classes))
 AWKWARD = [
     "",
     "Qu’REPLACE est là , c' est vrai ! L´ eau « ﬁne » — JUSQU' ici",
@@ -46,9 +49,9 @@ def folder(once, corpus):
     return once("pretrained", lambda folder: pretrained.write(folder, corpus))
 
 
-def tuned_job(folder, path, **keys):
+def tuned_job(folder, path, task, **keys):
     """With random changes to all that tuning changes. Gives it, and its TensorFlow pipeline."""
-    job = loading.find_job(f"masked-lm:{folder}", TASK)
+    job = loading.find_job(f"masked-lm:{folder}", task)
     model = dataclasses.replace(job.config.model, tuned_layers=2, **keys)
     job = dataclasses.replace(job, config=dataclasses.replace(job.config, model=model))
     pipeline, random = loading.load_pipeline(job, loading.Options()), np.random.default_rng(0)
@@ -57,7 +60,7 @@ def tuned_job(folder, path, **keys):
         weight.assign_add(random.normal(0, 0.1, weight.shape))
     job = dataclasses.replace(job, folder=str(path), is_stored=True)
     job.write()
-    counts = {name: 3**n for n, name in enumerate(TASK.classes)}
+    counts = {name: 3**n for n, name in enumerate(task.classes)}
     decision = {"counts": counts, "macro": {"power": 0.5, "temperature": 2.0}}
     write_checkpoint(job.checkpoint("best"), weights, {"decision": decision})
     prior = np.log1p(list(counts.values()))
@@ -65,13 +68,14 @@ def tuned_job(folder, path, **keys):
     return job, dataclasses.replace(pipeline, bias=bias, temperature=2.0)
 
 
-def test_it_answers_explains_and_refuses_as_tensorflow_does(folder, tmp_path, monkeypatch):
+@pytest.mark.parametrize("task", [TASK, SEVERAL_PIECES], ids=lambda task: task.name)
+def test_it_answers_explains_and_refuses_as_tensorflow_does(folder, tmp_path, monkeypatch, task):
     """At a low rank. test_masked.py holds a job of whole layers to its export."""
     for module in ("model", "filler"):  # Some spellings lie on either side.
         monkeypatch.setattr(f"tfpronoun.xlmr.{module}.COMMON_PIECES", 100)
     monkeypatch.setattr("tfpronoun.xlmr.filler._HELD_TOKENS", 600)
     monkeypatch.setattr("tfpronoun.xlmr.encoder._BLOCK", 64)
-    job, pipeline = tuned_job(folder, tmp_path, rank=2)
+    job, pipeline = tuned_job(folder, tmp_path, task, rank=2, context_sentences=3)
     light = tfpronoun.load(tmp_path, aim="macro")
     ours, theirs = (
         predictor.run("explain", predictor.columns(EXAMPLES))
@@ -112,6 +116,15 @@ def test_a_row_has_the_same_states_in_any_pack_and_at_any_places(folder):
     assert encoder.states([]) == [] and encoder.states([[5]], at=[[]])[0].shape == (0, 8)
     with pytest.raises(ValueError, match="from 1 to 512 tokens"):
         encoder.states([[5] * 513])
+
+
+def test_graphs_are_built_without_the_slow_imports_and_beside_onnx_itself():
+    code = (
+        "import sys, tfpronoun.predictors.masked;"
+        "assert {'ml_dtypes', 'tensorflow'}.isdisjoint(sys.modules);"
+        "import onnx"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_pieces_know_their_characters(folder):

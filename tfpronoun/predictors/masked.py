@@ -10,7 +10,6 @@ from tfpronoun.artifacts.checkpoint_file import WEIGHTS
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import MaskedConfig
-from tfpronoun.core.errors import InputError
 from tfpronoun.core.example import context_inputs
 from tfpronoun.evaluation.decision import normalise
 from tfpronoun.predictors.signature import Columns, Outputs, SignaturePredictor, require
@@ -55,8 +54,6 @@ class MaskedPredictor(SignaturePredictor):
         super().__init__(Traits(job.task, more, job.lemmatized))
         folder = pretrained.find_for(job, config)
         self.encoder = encoder = Encoder(folder, vocabulary=pretrained.vocabulary_of(job))
-        if config.tuned_layers > encoder.depth:
-            raise InputError(f"it has {encoder.depth} layers; lower model.tuned_layers", folder)
         shapes = encoder.weights.tuned_shapes(config.tuned_layers, config.rank)
         shapes["adjust"] = (encoder.width + 1, len(job.task.classes))
         slots = {WEIGHTS + name: Slot(shape) for name, shape in shapes.items()}

@@ -8,7 +8,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import storage
 from tfpronoun.evaluation.decision import normalise
 from tfpronoun.xlmr import steps
@@ -30,30 +29,22 @@ _MOST_THREADS = 16
 class Encoder:
     """Rows are packed end to end for the products, and each attends to itself: none is padded.
 
-    `tuned` has a checkpoint's arrays, by their names after `model/`. `vocabulary` is a
-    SentencePiece model to use in place of the folder's.
+    `vocabulary` is a SentencePiece model to use in place of the folder's.
     """
 
     open, close = OPEN, CLOSE
 
-    def __init__(
-        self,
-        folder: str,
-        tuned: Mapping[str, np.ndarray] | None = None,
-        vocabulary: bytes | None = None,
-    ) -> None:
-        self.weights = Weights(folder)
+    def __init__(self, folder: str, vocabulary: bytes | None = None) -> None:
         self.vocabulary = Vocabulary(
             vocabulary or storage.read_bytes(os.path.join(folder, VOCABULARY))
         )
-        if len(self.weights.table) != self.vocabulary.size:
-            raise InputError("its weights do not match the model's vocabulary", folder)
+        self.weights = Weights(folder, self.vocabulary.size)
         self.mask, self.depth = self.vocabulary.mask, len(self.weights.layers)
         self.longest, self.width = self.weights.positions.shape
-        self.tune(tuned or {})
+        self._tuned = self.weights.layers
 
     def tune(self, tuned: Mapping[str, np.ndarray]) -> None:
-        """Takes these arrays in place of any that it had."""
+        """Takes a checkpoint's arrays, by their names after `model/`."""
         self._tuned = self.weights.tuned_layers(tuned)
 
     def pieces(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
@@ -113,8 +104,8 @@ class Encoder:
         }
         return steps.score()(table, x=self._head(hidden))
 
-    def log_total(self, hidden: np.ndarray, below: int | None = None) -> np.ndarray:
-        """`[n]`: the logarithm of the softmax's denominator, over all ids or those below one."""
+    def log_total(self, hidden: np.ndarray, below: int) -> np.ndarray:
+        """`[n]`: the logarithm of the softmax's denominator, over the ids below one."""
         x, table, bias = self._head(hidden), self.weights.table[:below], self.weights.output_bias
 
         def total(start: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Fills a task's placeholders with an `Encoder`: what `MaskedModel` does, without TensorFlow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from tfpronoun.xlmr.encoder import Encoder
 from tfpronoun.xlmr.layout import Window, lay_out
 from tfpronoun.xlmr.lines import Line
 from tfpronoun.xlmr.settings import ALIGNING_DEPTH, COMMON_PIECES, SHARPNESS
-from tfpronoun.xlmr.spelling_table import SpellingTable
+from tfpronoun.xlmr.spellings import Spellings
 
 _HELD_TOKENS = 16_384
 """So many tokens' states are in memory at once."""
@@ -21,7 +21,7 @@ class Filler:
 
     def __init__(self, encoder: Encoder, task: Task, adjust: np.ndarray, low_rank: bool) -> None:
         self._encoder, self._adjust = encoder, adjust
-        self._spellings = SpellingTable(task, encoder.vocabulary.id_of)
+        self._spellings = Spellings(task, encoder.vocabulary)
         self._common = COMMON_PIECES if low_rank else encoder.vocabulary.size
 
     def fill(
@@ -32,9 +32,25 @@ class Filler:
         With `look`, also each placeholder's shares of its line's source tokens: how like their
         states the mask's is.
         """
-        encoder, hidden, shares = self._encoder, [], []
-        before: list[int] = []
-        after: list[str] = []
+        spellings = self._spellings
+        hidden, neighbours, shares = self._read(lines, look)
+        if not len(hidden):
+            return np.zeros((0, self._adjust.shape[1])), []
+        found = []
+        for length, ids in spellings.ids.items():
+            wide = (self._widened(line, length) for line in lines)
+            found.append(self._shares(hidden if length == 1 else self._read(wide)[0], ids))
+        is_joined = np.array([[before in spellings.joiners] for before, _ in neighbours], int)
+        elides = np.array([[spellings.elides(after)] for _, after in neighbours], int)
+        untuned = np.log(spellings.by_class(np.hstack(found), is_joined, elides, np.maximum))
+        return normalise(untuned + hidden @ self._adjust[:-1] + self._adjust[-1]), shares
+
+    def _read(
+        self, lines: Iterable[Line], look: bool = False
+    ) -> tuple[np.ndarray, list[tuple[int, int]], list[np.ndarray]]:
+        """Each mask's top state, the tokens on either side of it, and what `look` asks for."""
+        encoder, neighbours, shares = self._encoder, [], []
+        hidden = [np.zeros((0, encoder.width), np.float32)]
         depths = [round(ALIGNING_DEPTH * encoder.depth)] * look + [encoder.depth]
         for chunk in self._chunks(lines):
             rows, masks = [w.tokens for _, w in chunk], [w.masks for _, w in chunk]
@@ -46,23 +62,26 @@ class Filler:
                 middle, top = found[0], found[-1]
             hidden += top
             for (line, window), states in zip(chunk, middle, strict=True):
-                before += [window.tokens[column - 1] for column in window.masks]
-                after += [encoder.vocabulary.piece(window.tokens[c + 1]) for c in window.masks]
+                neighbours += [(window.tokens[c - 1], window.tokens[c + 1]) for c in window.masks]
                 if look:
                     shares += list(_similarity(line, window, states))
-        if not hidden:
-            return np.zeros((0, self._adjust.shape[1])), []
-        return self._classify(np.concatenate(hidden), before, after), shares
+        return np.concatenate(hidden), neighbours, shares
 
-    def _classify(self, hidden: np.ndarray, before: list[int], after: list[str]) -> np.ndarray:
-        ids = np.array(self._spellings.ids)
-        logits = self._encoder.logits(hidden, ids)
+    def _widened(self, line: Line, length: int) -> Line:
+        """With so many masks at each placeholder."""
+        counts = np.where(np.equal(line.target, self._encoder.mask), length, 1)
+        return line._replace(target=np.repeat(line.target, counts).tolist())
+
+    def _shares(self, hidden: np.ndarray, ids: np.ndarray) -> np.ndarray:
+        """`[placeholders, spellings]`, from the states of as many masks as each has pieces."""
+        pieces, length = np.unique(ids), ids.shape[1]
+        logits = self._encoder.logits(hidden, pieces)
         common = self._encoder.log_total(hidden, self._common)
-        total = np.logaddexp.reduce(np.c_[common, logits[:, ids >= self._common]], axis=1)
-        untuned = self._spellings.by_class(np.exp(logits - total[:, None]), before, after)
-        return normalise(untuned + hidden @ self._adjust[:-1] + self._adjust[-1])
+        total = np.logaddexp.reduce(np.c_[common, logits[:, pieces >= self._common]], axis=1)
+        found, columns = logits - total[:, None], np.searchsorted(pieces, ids)
+        return np.exp(sum(found[n::length, columns[:, n]] for n in range(length)) / length)
 
-    def _chunks(self, lines: Sequence[Line]) -> Iterator[list[tuple[Line, Window]]]:
+    def _chunks(self, lines: Iterable[Line]) -> Iterator[list[tuple[Line, Window]]]:
         chunk, size = [], 0
         for line in lines:
             for window in lay_out(line, self._encoder.mask):

@@ -6,20 +6,9 @@ import textwrap
 
 import huggingface_hub as hub
 from absl import logging
-from huggingface_hub.utils import tqdm
 
 from tfpronoun.core.errors import InputError, RunError, TemporaryError
 from tfpronoun.xlmr.releases import RELEASES
-
-
-class _Bar(tqdm):
-    """The hub's client draws a second bar for the bytes in transit, unless the first takes them."""
-
-    def update_transfer(self, count: int) -> None:
-        """Only the bytes that have been written are shown."""
-
-    def set_transfer_postfix_str(self, text: str, refresh: bool = False) -> None:
-        """And only their speed."""
 
 
 def cached(name: str, files: tuple[str, ...]) -> list[str]:
@@ -45,16 +34,13 @@ def is_wanted(name: str, folder: str) -> bool:
 
 
 def download(name: str, files: tuple[str, ...]) -> str:
-    """Gives the files' folder in the cache. The last file is the large one, and has the bar."""
+    """Gives the files' folder in the cache."""
     revision, size = _revision(name), RELEASES[name].size if name in RELEASES else "size unknown"
     cache = hub.constants.HF_HUB_CACHE
     logging.warning("downloading %s (%s) from Hugging Face into %s, once", name, size, cache)
     python_logging.getLogger("httpx2").setLevel(python_logging.WARNING)  # It logs each request.
     try:
-        with hub.utils.disable_progress_bars():
-            for file in files[:-1]:
-                hub.hf_hub_download(name, file, revision=revision)
-        path = hub.hf_hub_download(name, files[-1], revision=revision, tqdm_class=_Bar)
+        paths = [hub.hf_hub_download(name, file, revision=revision) for file in files]
     except Exception as error:  # The hub's client lets its HTTP library's errors through.
         detail = textwrap.shorten(str(error), 240, placeholder=" …")
         use = "name that folder in its place"
@@ -64,7 +50,7 @@ def download(name: str, files: tuple[str, ...]) -> str:
             f"{name} could not be downloaded ({detail}); try again, or put its files "
             f"{', '.join(files)} (revision {revision[:7]}) in a folder, and {use}"
         ) from error
-    return os.path.dirname(path)
+    return os.path.dirname(paths[0])
 
 
 def _may_pass(error: BaseException) -> bool:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
 import tensorflow as tf
 
 from tfpronoun.core.config import MASKED_LM, MaskedModelConfig
-from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
 from tfpronoun.layers.base import read
 from tfpronoun.layers.graph import ids
@@ -38,14 +38,11 @@ class MaskedModel(Network):
         rates = class_rates if config.rank else {}
         self._log_rates = [math.log(rates.get(name, 1)) for name in task.classes]
         self._first_piece, self._vocabulary = tokenizer.first_piece, tokenizer.size
-        pieces = tokenizer.pieces()
-        weights, self._mask = Weights(folder), len(pieces) + 1
-        if config.tuned_layers > (depth := len(weights.layers)):
-            raise InputError(f"it has {depth} layers; lower model.tuned_layers", folder)
-        if len(weights.table) != self._mask + 1:
-            raise InputError("its weights do not match the model's vocabulary", folder)
-        self._spellings = Spellings(task, {piece: n for n, piece in enumerate(pieces, 1)})
-        self._common = min(COMMON_PIECES, self._mask + 1) if config.rank else self._mask + 1
+        size, self._mask = tokenizer.vocabulary.size, tokenizer.vocabulary.mask
+        weights = Weights(folder, size)
+        self._spellings = Spellings(task, tokenizer.vocabulary)
+        self._elides = np.array([self._spellings.elides(token) for token in range(size)])
+        self._common = min(COMMON_PIECES, size) if config.rank else size
         self.encoder = Transformer(weights, config.tuned_layers, config.rank)
         shape = (self.encoder.width + 1, self.classes)  # The last row is the bias.
         self.adjust = self.add_weight(shape, "zeros", name="adjust")
@@ -62,20 +59,17 @@ class MaskedModel(Network):
 
     def fill(self, batch: Batch) -> tf.Tensor:
         """Log-probabilities `[placeholders, classes]`, in reading order."""
-        tokens, row, column, _ = windows.lay_out(batch, self.classes, self._vocabulary)
-        tokens = self._own_ids(tokens)
-
-        def at(values: tf.Tensor, offset: int = 0) -> tf.Tensor:
-            return tf.gather_nd(values, tf.stack([row, column + offset], axis=1))
-
-        hidden = self.encoder(tokens, tf.not_equal(tokens, PAD), tf.stack([row, column], axis=1))
-        rare = [n for n in self._spellings.ids if n >= self._common]
-        columns = [self._common + rare.index(n) if n in rare else n for n in self._spellings.ids]
-        shares = tf.nn.softmax(self.encoder.logits(hidden, self._common, rare))
-        found = tf.gather(shares, columns, axis=1)
-        untuned = self._spellings.log_probabilities(found, at(tokens, -1), at(tokens, 1))
+        spellings, found = self._spellings, []
+        hidden, before, after = self._read(batch)
+        for length, spelt in spellings.ids.items():
+            states = hidden if length == 1 else self._read(self._widened(batch, length))[0]
+            found.append(self._shares(states, spelt))
+        is_joined = tf.reduce_any(tf.equal(before[:, None], spellings.joiners), axis=1)
+        elides = tf.gather(self._elides, after)
+        is_joined, elides = (tf.cast(x[:, None], tf.float32) for x in (is_joined, elides))
+        untuned = spellings.by_class(tf.concat(found, axis=1), is_joined, elides, tf.maximum)
         adjust = read(self.adjust)
-        return tf.nn.log_softmax(untuned + tf.matmul(hidden, adjust[:-1]) + adjust[-1])
+        return tf.nn.log_softmax(tf.math.log(untuned) + tf.matmul(hidden, adjust[:-1]) + adjust[-1])
 
     def similarity(self, batch: Batch) -> tf.Tensor:
         """`[placeholders, source]` shares: how like each source token's state the mask's is."""
@@ -115,6 +109,29 @@ class MaskedModel(Network):
         drawn = tf.nn.log_softmax(self.fill(batch) + tf.constant(self._log_rates))
         losses = -tf.reduce_sum(drawn * labels, axis=1)
         return tf.reduce_sum(losses * tf.gather_nd(weights, places)), tf.reduce_sum(losses)
+
+    def _read(self, batch: Batch) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+        """Each mask's top state, and the tokens before and after it."""
+        tokens, row, column, _ = windows.lay_out(batch, self.classes, self._vocabulary)
+        tokens = self._own_ids(tokens)
+        at, before, after = (tf.stack([row, column + n], axis=1) for n in (0, -1, 1))
+        hidden = self.encoder(tokens, tf.not_equal(tokens, PAD), at)
+        return hidden, tf.gather_nd(tokens, before), tf.gather_nd(tokens, after)
+
+    def _widened(self, batch: Batch, length: int) -> Batch:
+        """With so many masks at each placeholder."""
+        more = tf.where(self.counted(batch.target), batch.target, ids.PAD)
+        wide = tf.stack([batch.target] + [more] * (length - 1), axis=2)
+        wide = tf.reshape(wide, tf.shape(batch.target) * [1, length])
+        return batch._replace(target=ids.join([wide]))
+
+    def _shares(self, hidden: tf.Tensor, spelt: np.ndarray) -> tf.Tensor:
+        """`[placeholders, spellings]`, from the states of as many masks as each has pieces."""
+        rare, length = np.unique(spelt[spelt >= self._common]), spelt.shape[1]
+        found = tf.nn.log_softmax(self.encoder.logits(hidden, self._common, rare.tolist()))
+        columns = np.where(spelt < self._common, spelt, self._common + np.searchsorted(rare, spelt))
+        pieces = [tf.gather(found[n::length], columns[:, n], axis=1) for n in range(length)]
+        return tf.exp(tf.add_n(pieces) / length)
 
     def _own_ids(self, tokens: tf.Tensor) -> tf.Tensor:
         own = tokens - self._first_piece + 1

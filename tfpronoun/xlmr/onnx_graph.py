@@ -1,33 +1,34 @@
-"""Writes a small ONNX graph, and runs it.
+"""Builds a small ONNX graph, and runs it."""
 
-The package `onnx` takes seconds to import, so the few messages are encoded here, by the field
-numbers of onnx.proto.
-"""
-
+import importlib.util
 import os
-import struct
+import runpy
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or it reports to its makers as it starts.
 import onnxruntime
 
-_IR_VERSION, _OPSET, _FLOAT = 9, 20, 1
-_ATTRIBUTES = {float: (2, 1), int: (3, 2), list: (8, 7)}
-"""The field and the type number of each kind of value."""
+# `import onnx` would add 0.8 s to every `check`, nearly all of it for ml_dtypes, which we do not
+# need. So only the package's message classes are loaded, from their module.
+_PACKAGE: Any = importlib.util.find_spec("onnx")
+_ONNX = runpy.run_path(os.path.join(os.path.dirname(_PACKAGE.origin), "onnx_ml_pb2.py"))
+_ATTRIBUTES = {float: ("f", "FLOAT"), int: ("i", "INT"), list: ("ints", "INTS")}
+_FLOATS = {"tensor_type": {"elem_type": _ONNX["TensorProto"].FLOAT}}
+
+Node = Any
+"""An `onnx.NodeProto`."""
 
 
-class Node:
+def node(output: str, op: str, *inputs: str, **attributes: float | list[int]) -> Node:
     """`output = op(*inputs)`."""
-
-    def __init__(self, output: str, op: str, *inputs: str, **attributes: float | list[int]) -> None:
-        self.output, self.inputs = output, inputs
-        self.message = _field(1, *inputs) + _field(2, output) + _field(4, op)
-        for name, value in attributes.items():
-            number, kind = _ATTRIBUTES[type(value)]
-            values = value if isinstance(value, list) else [value]
-            self.message += _field(5, _field(1, name) + _field(number, *values) + _field(20, kind))
+    made = _ONNX["NodeProto"](op_type=op, input=inputs, output=[output])
+    for name, value in attributes.items():
+        field, kind = _ATTRIBUTES[type(value)]
+        made.attribute.add(name=name, type=kind, **{field: value})
+    return made
 
 
 class Graph:
@@ -37,39 +38,24 @@ class Graph:
     """
 
     def __init__(self, nodes: Sequence[Node]) -> None:
-        made = {node.output for node in nodes}
-        self._inputs = sorted({name for node in nodes for name in node.inputs} - made)
-        graph = _field(1, *(node.message for node in nodes)) + _field(2, "step")
-        graph += _field(11, *map(_floats, self._inputs)) + _field(12, _floats(nodes[-1].output))
-        model = _field(1, _IR_VERSION) + _field(7, graph) + _field(8, _field(2, _OPSET))
+        made = [one.output[0] for one in nodes]
+        self._inputs = sorted({name for one in nodes for name in one.input}.difference(made))
+        graph = _ONNX["GraphProto"](
+            name="step",
+            node=nodes,
+            input=[{"name": name, "type": _FLOATS} for name in self._inputs],
+            output=[{"name": made[-1], "type": _FLOATS}],
+        )
+        model = _ONNX["ModelProto"](ir_version=9, opset_import=[{"version": 20}], graph=graph)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # No shape comes twice.
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            model.SerializeToString(), options, ["CPUExecutionProvider"]
+        )
 
     def __call__(self, weights: Mapping[str, np.ndarray], **inputs: np.ndarray) -> np.ndarray:
         """Takes what it needs of `weights`, and copies none."""
         given = {**weights, **inputs}
         return self._session.run(None, {name: given[name] for name in self._inputs})[0]
-
-
-def _floats(name: str) -> bytes:
-    return _field(1, name) + _field(2, _field(1, _field(1, _FLOAT)))
-
-
-def _field(number: int, *values: float | str | bytes) -> bytes:
-    encoded = b""
-    for value in values:
-        if isinstance(value, int):
-            encoded += _varint(number << 3) + _varint(value)
-        elif isinstance(value, float):
-            encoded += _varint(number << 3 | 5) + struct.pack("<f", value)
-        else:
-            data = value.encode() if isinstance(value, str) else value
-            encoded += _varint(number << 3 | 2) + _varint(len(data)) + data
-    return encoded
-
-
-def _varint(number: int) -> bytes:
-    return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + _varint(number >> 7)

@@ -5,7 +5,7 @@ All states are `[tokens, width]`.
 
 import functools
 
-from tfpronoun.xlmr.onnx_graph import Graph, Node
+from tfpronoun.xlmr.onnx_graph import Graph, Node, node
 
 
 @functools.cache
@@ -24,20 +24,20 @@ def project(part: str, low_rank: bool) -> Graph:
 def attend(heads: int, width: int) -> Graph:
     """The attention within one row, from its `q`, `k` and `v`."""
     nodes = [
-        Node("split", "Constant", value_ints=[0, heads, width // heads]),
-        Node("joined", "Constant", value_ints=[0, width]),
-        Node("scale", "Constant", value_float=(width // heads) ** -0.5),
+        node("split", "Constant", value_ints=[0, heads, width // heads]),
+        node("joined", "Constant", value_ints=[0, width]),
+        node("scale", "Constant", value_float=(width // heads) ** -0.5),
     ]
     for x, order in (("q", [1, 0, 2]), ("k", [1, 2, 0]), ("v", [1, 0, 2])):
-        nodes.append(Node(f"{x}_split", "Reshape", x, "split"))
-        nodes.append(Node(f"{x}_heads", "Transpose", f"{x}_split", perm=order))
+        nodes.append(node(f"{x}_split", "Reshape", x, "split"))
+        nodes.append(node(f"{x}_heads", "Transpose", f"{x}_split", perm=order))
     nodes += [
-        Node("products", "MatMul", "q_heads", "k_heads"),
-        Node("scores", "Mul", "products", "scale"),
-        Node("shares", "Softmax", "scores"),
-        Node("seen_heads", "MatMul", "shares", "v_heads"),
-        Node("seen_split", "Transpose", "seen_heads", perm=[1, 0, 2]),
-        Node("seen", "Reshape", "seen_split", "joined"),
+        node("products", "MatMul", "q_heads", "k_heads"),
+        node("scores", "Mul", "products", "scale"),
+        node("shares", "Softmax", "scores"),
+        node("seen_heads", "MatMul", "shares", "v_heads"),
+        node("seen_split", "Transpose", "seen_heads", perm=[1, 0, 2]),
+        node("seen", "Reshape", "seen_split", "joined"),
     ]
     return Graph(nodes)
 
@@ -48,12 +48,12 @@ def finish(low_rank: bool) -> Graph:
     return Graph(
         [
             *_dense("output", "seen", low_rank),
-            Node("first", "Add", "x", "output"),
+            node("first", "Add", "x", "output"),
             _norm("attended", "first"),
             *_dense("expand", "attended", low_rank),
-            Node("active", "Gelu", "expand"),
+            node("active", "Gelu", "expand"),
             *_dense("contract", "active", low_rank),
-            Node("second", "Add", "attended", "contract"),
+            node("second", "Add", "attended", "contract"),
             _norm("finished", "second"),
         ]
     )
@@ -62,7 +62,7 @@ def finish(low_rank: bool) -> Graph:
 @functools.cache
 def head() -> Graph:
     """The masked-word head on `x`, up to its product with the embedding table."""
-    return Graph([*_dense("dense", "x"), Node("active", "Gelu", "dense"), _norm("norm", "active")])
+    return Graph([*_dense("dense", "x"), node("active", "Gelu", "dense"), _norm("norm", "active")])
 
 
 @functools.cache
@@ -73,13 +73,13 @@ def score() -> Graph:
 
 def _dense(part: str, x: str, low_rank: bool = False) -> list[Node]:
     if not low_rank:
-        return [Node(part, "Gemm", x, f"{part}_weight", f"{part}_bias", transB=1)]
+        return [node(part, "Gemm", x, f"{part}_weight", f"{part}_bias", transB=1)]
     return [
-        Node(f"{part}_low", "Gemm", x, f"{part}_down", transB=1),
-        Node(f"{part}_side", "Gemm", f"{part}_low", f"{part}_up", f"{part}_bias", transB=1),
-        Node(part, "Gemm", x, f"{part}_weight", f"{part}_side", transB=1),
+        node(f"{part}_low", "Gemm", x, f"{part}_down", transB=1),
+        node(f"{part}_side", "Gemm", f"{part}_low", f"{part}_up", f"{part}_bias", transB=1),
+        node(part, "Gemm", x, f"{part}_weight", f"{part}_side", transB=1),
     ]
 
 
 def _norm(part: str, x: str) -> Node:
-    return Node(part, "LayerNormalization", x, f"{part}_weight", f"{part}_bias", epsilon=1e-5)
+    return node(part, "LayerNormalization", x, f"{part}_weight", f"{part}_bias", epsilon=1e-5)

@@ -1,38 +1,27 @@
 """Text to the pretrained model's pieces, in the graph. It knows raw text, so tokens are joined."""
 
 import tensorflow as tf
-from google.protobuf.message import DecodeError
-from sentencepiece import sentencepiece_model_pb2
 
-from tfpronoun.core.errors import InputError
 from tfpronoun.layers.graph import ids
 from tfpronoun.recurrent.text.tokenizer import Subwords, Tokenizer, clean, rewrite
 from tfpronoun.xlmr.lines import JOIN
-from tfpronoun.xlmr.vocabulary import DAMAGED, MARK, with_marks
+from tfpronoun.xlmr.vocabulary import MARK, Vocabulary, with_marks
 
 
 class PretrainedTokenizer(Tokenizer):
     """One vocabulary serves both languages."""
 
     def __init__(self, stored: bytes, classes: int) -> None:
-        try:
-            model = sentencepiece_model_pb2.ModelProto.FromString(stored)
-        except DecodeError:
-            raise InputError(DAMAGED) from None
-        self._known = len(model.pieces)
+        self.vocabulary = Vocabulary(stored)
         self._pieces = Subwords(with_marks(stored))
         self.first_piece = ids.FIRST_CLASS + classes
-
-    def pieces(self) -> list[str]:
-        """The pretrained model's, by their SentencePiece ids."""
-        return [name.decode() for name in self._pieces.names[: self._known]]
 
     def encode(self, text: tf.Tensor, placeholders: bool = False) -> tf.RaggedTensor:
         """`[batch]` strings to ids, each row ending in `END`."""
         text = clean(tf.strings.regex_replace(text, MARK, " "), MARK if placeholders else "")
         # A last mark stands for END, which saves joining ragged rows.
         pieces = self._pieces.encode(tf.strings.strip(rewrite(text, JOIN)) + f" {MARK}")
-        is_mark = pieces.values >= self._known
+        is_mark = pieces.values >= self.vocabulary.size - 2  # Our two marks come last.
         flat = tf.where(is_mark, ids.FIRST_CLASS, pieces.values + self.first_piece)
         ends = tf.fill(tf.shape(text), ids.END)
         return pieces.with_values(

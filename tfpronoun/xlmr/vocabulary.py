@@ -9,7 +9,6 @@ OPEN, PAD, CLOSE, UNKNOWN = range(4)
 """The model's ids are SentencePiece's plus one, but for these. Its last id is the mask."""
 MARK = "\ufdd0"
 """Stands for a placeholder. A noncharacter, so the model has no piece for it until we add one."""
-DAMAGED = "masked-lm's vocabulary is cut off or damaged; get it again"
 
 
 def with_marks(stored: bytes) -> bytes:
@@ -27,7 +26,7 @@ class Vocabulary:
         try:
             self._model = sentencepiece.SentencePieceProcessor(model_proto=with_marks(stored))
         except (RuntimeError, ValueError):
-            raise InputError(DAMAGED) from None
+            raise InputError("masked-lm's vocabulary is cut off or damaged; get it again") from None
         self.size = self._model.get_piece_size()  # Our two marks count for its padding and mask.
         self.mask = self.size - 1
 

@@ -31,10 +31,14 @@ _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
 
 
 class Weights:
-    """Nothing is read until it is used. A matrix is `[out, in]`, as in the file."""
+    """Nothing is read until it is used. A matrix is `[out, in]`, as in the file.
 
-    def __init__(self, folder: str) -> None:
-        path = os.path.join(folder, WEIGHTS)
+    We read the file's header ourselves because `safetensors` gives NumPy only copies of the arrays,
+    and the embedding table alone is 768 MB.
+    """
+
+    def __init__(self, folder: str, vocabulary_size: int) -> None:
+        self._folder, path = folder, os.path.join(folder, WEIGHTS)
         try:
             config = read_json(os.path.join(folder, CONFIG))
             self.heads = int(config["num_attention_heads"])
@@ -50,6 +54,8 @@ class Weights:
             detail = " ".join(str(error).split())[:160]
             cause = f"cut off, or without a masked-word head ({detail}); get it again"
             raise InputError(cause, path) from None
+        if len(self.table) != vocabulary_size:
+            raise InputError("its weights do not match the model's vocabulary", folder)
 
     def _read(self, depth: int) -> None:
         self.table = self._array("embeddings.word_embeddings.weight")
@@ -81,8 +87,10 @@ class Weights:
 
     def tuned_shapes(self, layers: int, rank: int | None) -> dict[str, tuple[int, ...]]:
         """The arrays that a job stores for so many top layers."""
+        if layers > (depth := len(self.layers)):
+            raise InputError(f"it has {depth} layers; lower model.tuned_layers", self._folder)
         shapes: dict[str, tuple[int, ...]] = {}
-        for number in range(len(self.layers) - layers, len(self.layers)):
+        for number in range(depth - layers, depth):
             layer = self.layers[number]
             if rank is None:
                 for key, name in stored_names(number).items():
