@@ -15,7 +15,7 @@ def test_a_path_with_a_scheme_goes_through_tensorflow():
             write(line)
     assert storage.list_folder(folder) == ["out.gz"]
     assert list(files.read_lines(path)) == LINES
-    storage.remove(path)
-    assert not storage.exists(path)
+    missing = storage.join(folder, "other")
+    assert storage.exists(path) and not storage.exists(missing)
     with pytest.raises(InputError, match="no such file"):
-        files.read_text(path, 100)
+        files.read_text(missing, 100)

@@ -15,7 +15,7 @@ import tfpronoun
 from tests.checking import Sure, save
 from tfpronoun import InputError, RunError
 from tfpronoun.cli import main, model_flags
-from tfpronoun.core.io import places, storage
+from tfpronoun.core.io import places, staging, storage
 
 LINES = "".join(f"il\til\tIt fell .\tREPLACE_0 tombe {n} .\t0-0\td{n}\n" for n in range(20))
 SOURCE, TARGET = "The box fell. It broke.\n", "La boîte est tombée. Il est cassé.\n"
@@ -236,6 +236,14 @@ def test_a_signal_waits_until_all_parts_are_in_place(root, monkeypatch):
     finally:
         signal.signal(signal.SIGINT, before)
     assert contents(root / "out") == contents(root / "wanted")
+
+
+def test_only_what_a_killed_writer_left_is_removed(root):
+    kept = {".b.0123abcd.partial", ".a.mine.partial", "a"}
+    for name in (".a.0123abcd.partial", *kept):
+        (root / name).touch()
+    staging.remove_partial_files(str(root), "a")
+    assert set(contents(root)) == kept
 
 
 def test_two_parts_that_are_one_file(root):

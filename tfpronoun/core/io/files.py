@@ -122,17 +122,12 @@ def read_parallel(paths: Sequence[Path], *, blank_end: bool = False) -> Iterator
     for number, row in enumerate(_without_blank_end(rows, is_spare), 1):
         if None in row:
             longer = next(p for p, line in zip(paths, row, strict=True) if line is not None)
-            raise ends_early(paths[row.index(None)], longer, number - 1)
+            cause = f"the file ends after {number - 1} lines but {longer} goes on"
+            cause += "; parallel files need one line per sentence each"
+            raise InputError(cause, paths[row.index(None)], number)
         texts = tuple(map(cells.sentence, row))
         if number > 1 or not cells.is_header(*texts[:2]):
             yield Row(number, texts)
-
-
-def ends_early(shorter: Path, longer: Path, lines: int) -> InputError:
-    """The error for parallel files of unequal length."""
-    cause = f"the file ends after {lines} lines but {longer} goes on"
-    cause += "; parallel files need one line per sentence each"
-    return InputError(cause, shorter, lines + 1)
 
 
 @contextlib.contextmanager

@@ -1,9 +1,14 @@
-"""Local files appear whole or not at all: each is written under a hidden name, and then renamed."""
+"""Local files appear whole or not at all: each is written under a hidden name, and then renamed.
+
+fsspec's transactions cannot do this. They write in /tmp, from where a move to another disk is a
+copy that can be cut off; they make a private file readable by all; and they undo nothing.
+"""
 
 import contextlib
 import contextvars
 import dataclasses
 import errno
+import glob
 import os
 import re
 import shutil
@@ -72,12 +77,7 @@ def group() -> Iterator[Group]:
         yield (own := Group(cleanup))
         for upload in own.uploads:
             upload()
-        if len(own.files) > 1:
-            _replace_all(own.files)
-        elif own.files:
-            path, partial, place = own.files[0]
-            with writing(path):
-                os.replace(partial, place)
+        _replace_all(own.files)
 
 
 def hidden_beside(place: str, outputs: Group) -> str:
@@ -89,7 +89,7 @@ def hidden_beside(place: str, outputs: Group) -> str:
     os.makedirs(folder, exist_ok=True)
     mark = zlib.crc32(os.fsencode(name[_KEPT:].casefold()), outputs.salt)
     partial = os.path.join(folder, f".{name[:_KEPT]}.{mark:08x}.partial")
-    outputs.cleanup.callback(remove, partial)
+    outputs.cleanup.callback(_remove, partial)
     return partial
 
 
@@ -108,8 +108,13 @@ def new_file(path: Path, place: str, outputs: Group) -> Iterator[IO[bytes]]:
     outputs.files.append((path, partial, place))
 
 
-def remove(path: Path) -> None:
-    """Removes a file or a folder, if it is there."""
+def remove_partial_files(folder: str, name: str = "*") -> None:
+    """Removes what a killed writer left of the files that match `name`. A bucket has none."""
+    for found in filter(PARTIAL.fullmatch, glob.glob(f".{name}.*.partial", root_dir=folder)):
+        _remove(os.path.join(folder, found))
+
+
+def _remove(path: str) -> None:
     if os.path.isdir(path):
         shutil.rmtree(path)
     elif os.path.lexists(path):
@@ -117,11 +122,11 @@ def remove(path: Path) -> None:
 
 
 def _replace_all(files: list[tuple[Path, str, str]]) -> None:
-    """All old files step aside before a new one comes, so not even SIGKILL leaves a mix."""
+    """Several old files step aside before a new one comes, so not even SIGKILL leaves a mix."""
     aside = [
         (path, place, partial.removesuffix("partial") + "old")
         for path, partial, place in files
-        if os.path.isfile(place)
+        if len(files) > 1 and os.path.isfile(place)
     ]
     with stopping.postponed():
         with contextlib.ExitStack() as undo:

@@ -1,8 +1,8 @@
 """Bytes in and out: every file is read and written through this module.
 
 A path with a scheme (`gs://…`) goes through `tf.io.gfile`. A local one does not, so that commands
-which need no model start without TensorFlow. No file-system library gives that together with
-files that appear whole or not at all.
+which need no model start without TensorFlow. Nor does it go through fsspec, which cannot read a
+pipe, and needs a second cloud client for `gs://`.
 """
 
 import contextlib
@@ -93,22 +93,6 @@ def make_folder(path: Path) -> None:
     else:
         with staging.writing(path):
             os.makedirs(path, exist_ok=True)
-
-
-def remove(path: Path) -> None:
-    """Removes a file or a folder, if it is there."""
-    if is_remote(path):
-        with _gfile(path) as gfile:
-            if gfile.exists(path):
-                (gfile.rmtree if gfile.isdir(path) else gfile.remove)(path)
-    else:
-        staging.remove(path)
-
-
-def remove_partial_files(folder: Path) -> None:
-    """Removes what a killed writer left in a folder."""
-    for name in filter(staging.PARTIAL.fullmatch, list_folder(folder)):
-        remove(join(folder, name))
 
 
 class Reader(io.RawIOBase):
