@@ -73,13 +73,12 @@ def test_with_no_finding_a_copy_has_the_same_bytes(kind, tmp_path_factory, pairs
     review = tfpronoun.check(Sure("ils"), *paths)
     assert review.pronouns and not review.findings
     review.write_fixed(copy)
-    assert copy.read_bytes() == stored[-1]
+    unpack = gzip.decompress if packs else bytes
+    assert unpack(copy.read_bytes()) == unpack(stored[-1])
 
     # With findings, it differs only in the letters of `ils` and `elles`, and UTF-16's zeros.
     tfpronoun.check(Sure("elles"), *paths).write_fixed(copy)
-    old, new = (
-        gzip.decompress(data) if packs else data for data in (stored[-1], copy.read_bytes())
-    )
+    old, new = unpack(stored[-1]), unpack(copy.read_bytes())
     assert old != new
     assert old.translate(None, b"IiEel\0") == new.translate(None, b"IiEel\0")
 

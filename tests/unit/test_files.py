@@ -85,10 +85,7 @@ def test_one_word_is_enough_to_show_utf_8(read, word):
 def test_the_case_of_the_ellipsis(name):
     path = ROOT / "tests" / "cases" / "reading" / "cp1252-ellipsis" / name
     for reader in (lambda: "\n".join(files.read_lines(path)), lambda: Original.read(path).text):
-        with pytest.raises(InputError, match=f"{name}:2: .* give --encoding"):
-            reader()
-        with decoding.text_encoding("cp1252"):
-            assert " est cassé…\xa0!" in reader()
+        assert " est cassé…\xa0!" in reader()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
@@ -106,7 +103,6 @@ def test_an_ellipsis_in_every_kind_of_document(kind, encoding):
     ("text", "encoding"),
     [
         ("Minha IRMÃ…", "cp1252"),
-        ("Ich weiß…", "cp1252"),
         ("Back from UMEÅ", "utf-8"),
         ("Elles étaient fatiguées, et très âgées.", "mac-roman"),
         ("Elles sont parties à l’école.", "mac-roman"),
@@ -132,7 +128,7 @@ def test_what_may_not_be_windows_1252_is_refused_until_it_is_named(read, text, e
     [
         '<?xml version="1.0" encoding="{}"?>\n<a>',
         PO_HEADER,
-        'msgid "a"\nmsgstr "b"\n\n' + PO_HEADER.replace("charset", 'char"\n"set'),
+        'msgid "a"\nmsgstr "b"\n\n' + PO_HEADER,
     ],
 )
 @pytest.mark.parametrize(
@@ -149,7 +145,13 @@ def test_a_declared_encoding_holds_unless_the_file_was_saved_again(start, declar
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", ["é", "Ça.", "¿Él?", "5 €", "„Spaß“.", "ÉTÉ À", "a\fb\x1b[0m"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("é", "Ça.", "¿Él?", "5 €", "„Spaß“.", "ÉTÉ À", "a\fb\x1b[0m", "Je trouve ça cool."),
+        *("Ich weiß…", "Il est cassé…\xa0!", "— Alors, vous venez ?", "¡Hola!"),
+    ],
+)
 def test_a_few_characters(read, text, encoding):
     assert read(f"{text}\n".encode(encoding)) == [text]
 

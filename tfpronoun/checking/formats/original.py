@@ -17,8 +17,11 @@ from tfpronoun.core.io import decoding, files, storage
 from tfpronoun.core.io.storage import Path
 from tfpronoun.core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_LINES
 
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{,200}?encoding\s*=\s*["']([\w.:-]+)""")
-_PO_HEADER = re.compile(rb'msgid\s*""\s*msgstr((?:\s*"(?:[^"\\\r\n]|\\.)*+")++)')
+# chardet reads no PO header, and only the declarations of the encodings that it may also guess.
+_DECLARATION = re.compile(
+    rb"""(?:\A\s*<\?xml[^>]{,200}?encoding\s*=\s*["']"""
+    rb'|msgid\s*""\s*msgstr\s*"(?s:.){,4000}?charset=)([\w.:-]+)'
+)
 _ACCENTED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
 
 
@@ -47,8 +50,6 @@ class Original:
     text: str
     """With its byte-order mark, its line ends and its accents as they were."""
     encoding: str = "utf-8"
-    packed: bytes = b""
-    """The file's own bytes, if it was gzipped."""
     is_guessed: bool = False
     """Whether the encoding is only the usual one: it is not Unicode, and nothing names it."""
 
@@ -70,14 +71,13 @@ class Original:
         if len(data) > MAX_DOCUMENT_BYTES:
             raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MiB; split it", path)
         declared = decoding.ENCODING.get() or _declared_encoding(data)
-        if not declared and po_comments.have_stray_bytes(data):
+        if declared == "utf-8" and po_comments.have_stray_bytes(data):
             text, encoding = data.decode(po_comments.CODEC), po_comments.CODEC
         else:
+            if declared and declared.startswith(("utf", "ascii")):
+                declared = decoding.ENCODING.get()  # An editor may have saved it again.
             text, encoding = decoding.decode(data, path, declared)
-        packed = stored if stored.startswith(decoding.GZIP) else b""
-        original = cls(
-            os.fspath(path), text, encoding, packed, encoding == "cp1252" and not declared
-        )
+        original = cls(os.fspath(path), text, encoding, encoding == "cp1252" and not declared)
         if "\0" in text:
             raise original.error("a NUL byte: this is not a text file", text.index("\0"))
         return original
@@ -142,23 +142,16 @@ class Original:
 
     def write(self, path: Path, edits: Iterable[Edit]) -> None:
         """A copy with the edits made."""
-        text = apply(edits, self.text)
-        if self.packed and text == self.text and os.fspath(path).endswith(".gz"):
-            storage.write_bytes(path, self.packed)
-            return
         with files.open_output(path) as stream:
-            stream.write(text.encode(self.encoding))
+            stream.write(apply(edits, self.text).encode(self.encoding))
 
 
 def _declared_encoding(data: bytes) -> str | None:
-    """The legacy encoding that an XML declaration or a PO header names. Unicode shows itself."""
-    header = re.sub(rb'"\s*"', b"", found[1]) if (found := _PO_HEADER.search(data)) else b""
-    if not (declaration := _XML_ENCODING.match(data) or re.search(rb"charset=([\w.:-]+)", header)):
+    """The encoding that an XML declaration or a PO header names."""
+    if not (declaration := _DECLARATION.search(data[: decoding.HEAD_BYTES])):
         return None
     try:
         "".encode(encoding := codecs.lookup(declaration[1].decode()).name)
     except (LookupError, ValueError):  # Such as a template's `CHARSET`.
-        return None
-    if encoding.startswith(("utf", "ascii")):
         return None
     return "cp1252" if encoding == "iso8859-1" else encoding  # As browsers read it.

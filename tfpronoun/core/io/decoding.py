@@ -24,20 +24,20 @@ ENCODING: contextvars.ContextVar[str | None] = contextvars.ContextVar("encoding"
 """What `--encoding` names, for all the readers that a command calls."""
 
 _READ = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_REFUSED = ("mac-roman", "cp850", "iso8859-15", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256")
-_REFUSED += ("cp1254", "cp932", "gb18030", "cp949", "big5")
-# chardet names a refused encoding by chance if there is little to go by: Mac Roman for `Ça.`, and
-# DOS for a task's file whose only accent is in `ça`. So it must be this sure, and see such bytes.
+_REFUSED = ("mac-roman", "cp850", "iso8859-15", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255")
+_REFUSED += ("cp1256", "cp932", "cp949", "gb18030")
+
+# chardet alone gets two things wrong, and charset-normalizer gets more wrong.
+# 1. It refuses short Windows-1252: `Ça.` is Mac Roman to it, `Je trouve ça cool.` DOS and
+#    `cassé… !` UTF-8. So it must be this sure of a rival, and the file must have an unusual byte.
 _LEAST_CONFIDENCE = 0.04
-_NOT_SMALL_ACCENTS = re.compile(rb"[\x80-\xdf\xfd-\xff]|[\xe0-\xfc]{3}")
-# chardet takes UTF-8 with one bad byte for Windows-1252, and Windows-1252 for UTF-8 if its accents
-# all stand before punctuation, as these do. Any other sequence of UTF-8 shows that it is UTF-8.
+_UNUSUAL = re.compile(r"(?!— )[^\0-\x7fß-ü…\xa0]|[à-ü]{3}".encode("cp1252"))
+# 2. It takes UTF-8 with one bad byte for Windows-1252, which garbles every accent. So a sequence
+#    of UTF-8 proves UTF-8, unless it is also an accent before punctuation: `weiß…`, `IRMÃ…`.
+_MARK = r"[…‘’“”«»–—®\xa0]"
 _BY_CHANCE = re.compile(
-    r"""(?!È[™›]|Ê»|Ì€|á»|ï»|â[^…]) (?:[Ç-ÍÒ-ß]MARK | [à-ô]MARK{2,3})       # weiß…  cassé…»
-    | (?:(?<=[A-Z])[Ä-ÆÎÏ]MARK | (?<=[A-ZÇ]{2})Ã[…”»\xa0]) (?![A-Za-z])     # IRMÃ…
-    | (?<=[A-Za-z])Õ[\x80-\xbf]                                            # l’é, in Mac Roman
-    """.replace("MARK", r"[…‘’“”«»‹›–—•™®€¡¿´\xa0]").encode("cp1252"),
-    re.VERBOSE,
+    rf"(?!Ê»|á»|â)(?:[Ç-ËÍÒ-ß]{_MARK}|[à-ô]{_MARK}{{2,3}})".encode("cp1252")
+    + r"|(?<=[A-ZÇ]{2})Ã[…”»\xa0](?![A-Za-z])".encode("cp1252")
 )
 
 
@@ -67,23 +67,22 @@ def _before_utf8(data: bytes) -> str | None:
     return text[: found.start()] if found else None
 
 
-def _codec(head: bytes, named: str | None) -> tuple[str, str]:
+def _codec(head: bytes, named: str | None) -> tuple[str, str | None]:
     """The codec for `head`, which leaves its byte-order mark in, and a rival that may be meant."""
     import chardet  # Late, since a file in ASCII does not need it.
 
     found = chardet.detect(head, include_encodings=_READ + _REFUSED, compat_names=False)
     codec = found["encoding"] or "utf-8"
-    if not codec.startswith(("utf-16", "utf-32", "utf-8-sig")):
-        if (codec == "utf-8" or not named) and _before_utf8(head) is not None:
-            codec = "utf-8"
-        elif named or head.isascii():
-            codec = named or "utf-8"
-        else:
-            is_sure = found["confidence"] >= _LEAST_CONFIDENCE and _NOT_SMALL_ACCENTS.search(head)
-            return "cp1252", codec if is_sure else "cp1252"
     if codec in ("utf-16", "utf-32"):
         codec += "-be" if head.startswith((b"\xfe", b"\0")) else "-le"
-    return codec.removesuffix("-sig"), codec.removesuffix("-sig")
+    if codec.startswith(("utf-16", "utf-32", "utf-8-sig")):
+        return codec.removesuffix("-sig"), None
+    if (codec == "utf-8" or not named) and _before_utf8(head) is not None:
+        return "utf-8", None
+    if named or head.isascii():
+        return named or "utf-8", None
+    is_sure = found["confidence"] >= _LEAST_CONFIDENCE and _UNUSUAL.search(head)
+    return "cp1252", codec if is_sure else None
 
 
 def decode_stream(stream: IO[bytes], path: Path, named: str | None) -> Iterator[tuple[str, str]]:
@@ -96,7 +95,7 @@ def decode_stream(stream: IO[bytes], path: Path, named: str | None) -> Iterator[
     else:
         return
     codec, rival = _codec(head := head + next(blocks, b""), named)
-    if len(readings := {head.decode(one, "replace") for one in (codec, rival)}) > 1:
+    if rival and len(readings := {head.decode(one, "replace") for one in (codec, rival)}) > 1:
         yield os.path.commonprefix(list(readings)) + "\ufffd", codec  # noqa: RUF071
         cause = f"it may be in {rival} and not in Windows-1252"
         raise _Unreadable(f"{cause}; save it as UTF-8 with a byte-order mark, or give --encoding")
