@@ -6,7 +6,6 @@ import pathlib
 
 import pytest
 
-from tfpronoun.core.errors import InputError
 from tfpronoun.data import taskfile
 from tfpronoun.data.tasks import load_task
 from tfpronoun.languages import writing
@@ -61,16 +60,7 @@ def test_case_and_elision_agree_with_the_writer(parts):
             assert written.replace(" ", "") == line.plain_target().replace(" ", "")
 
 
-def test_the_seed_decides_and_the_files_say_what_they_are(tmp_path):
-    def text(name, seed):
-        corpus = write_corpus(tmp_path / name, seed, train_lines=800, dev_lines=40, test_lines=40)
-        return pathlib.Path(corpus.train).read_bytes()
-
-    assert text("a", 1) == text("b", 1) != text("c", 2)
-    assert (tmp_path / "a" / "synthetic-README.txt").read_text().startswith("SYNTHETIC")
-
-
-@pytest.mark.parametrize("sizes", [{"train_lines": 20}, {"test_lines": 100_000}])
-def test_impossible_sizes(tmp_path, sizes):
-    with pytest.raises(InputError, match="ask for"):
-        write_corpus(tmp_path, **sizes)
+def test_it_is_always_the_same_and_says_what_it_is(corpus, tmp_path):
+    again = write_corpus(tmp_path)
+    assert pathlib.Path(again.train).read_bytes() == pathlib.Path(corpus.train).read_bytes()
+    assert (tmp_path / "synthetic-README.txt").read_text().startswith("SYNTHETIC")

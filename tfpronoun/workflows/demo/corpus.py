@@ -11,7 +11,6 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import files, storage
 from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import OTHER, Task
@@ -35,7 +34,7 @@ FILES = {
 _GENDERS = {False: ("il", "elle"), True: ("ils", "elles")}  # By whether the noun is plural.
 _SELF_CONTAINED_SHARE = 0.2
 _README = """\
-SYNTHETIC DATA, generated from templates by tfpronoun (seed {seed}).
+SYNTHETIC DATA, generated from templates by tfpronoun.
 Scores on it show that a model can use context. They say nothing about real text.
 
 synthetic-train.tsv, synthetic-dev.tsv and synthetic-test.tsv are task files for the task en-fr.
@@ -64,21 +63,12 @@ def needs_context(line: Line) -> bool:
     return any(name in CONTEXT_CLASSES for name in line.classes)
 
 
-def write_corpus(
-    folder: Path,
-    seed: int = 0,
-    *,
-    train_lines: int = 6000,
-    dev_lines: int = 400,
-    test_lines: int = 800,
-) -> CorpusPaths:
-    """Writes the corpus and a note on it into `folder`. The sizes are met to within a few lines."""
-    generator = _Generator(seed)
-    test = generator.documents(test_lines // 2, held_out=True)
-    dev = generator.documents(dev_lines // 2, held_out=True)
-    train = generator.documents(train_lines // 2, held_out=False)
-    if not _words(dev + test) <= _words(train):
-        raise InputError(f"{train_lines} training lines do not hold every word; ask for more")
+def write_corpus(folder: Path) -> CorpusPaths:
+    """Writes the corpus, which is always the same, and a note on it into `folder`."""
+    generator = _Generator()
+    test = generator.documents(400, held_out=True)
+    dev = generator.documents(200, held_out=True)
+    train = generator.documents(3000, held_out=False)
     paths = {}
     with storage.together():
         for part, documents in (("train", train), ("dev", dev), ("test", test)):
@@ -89,14 +79,13 @@ def write_corpus(
                     for line in document:
                         name = f"synthetic-{part}-{number}-{kind}"
                         write(dataclasses.replace(line, document=name).format())
-        note = _README.format(seed=seed)
-        storage.write_bytes(storage.join(folder, "synthetic-README.txt"), note.encode())
+        storage.write_bytes(storage.join(folder, "synthetic-README.txt"), _README.encode())
     return CorpusPaths(**paths)
 
 
 class _Generator:
-    def __init__(self, seed: int) -> None:
-        self._random = random.Random(seed)
+    def __init__(self) -> None:
+        self._random = random.Random(0)
         self._task = load_task(TASK)
         self._anaphoric = {
             False: self._sentences(phrases.SINGULAR_CLAUSES),
@@ -137,8 +126,6 @@ class _Generator:
     def _take(self, pool: list[Pair], count: int, held_out: bool) -> list[Pair]:
         if not held_out:
             return list(itertools.islice(self._rounds(pool), count))
-        if count > len(pool) / 2:
-            raise InputError("the dev and test sets would use up the sentences; ask for fewer")
         return [pool.pop() for _ in range(count)]
 
     def _rounds(self, items: Sequence[T]) -> Iterator[T]:
@@ -169,8 +156,3 @@ def _pronoun_line(sentence: Pair, words: Sequence[str], task: Task) -> Line:
             target = target.replace("@", f"REPLACE_{index}", 1)
     classes = tuple(task.class_of(word) or OTHER for word in words)
     return Line(classes, tuple(removed), source[0].upper() + source[1:], target)
-
-
-def _words(documents: Iterable[tuple[Line, Line]]) -> set[str]:
-    lines = itertools.chain.from_iterable(documents)
-    return {word for line in lines for word in f"{line.source} {line.plain_target()}".split()}
