@@ -1,5 +1,7 @@
 # masked-lm, tuned mostly on talks that were translated from English, as the task's were.
 extends: masked-lm
+model:
+  context_sentences: 3
 train:
   weights: {"ted-*": 1, "tedx*": 0.1, "diabla/*": 0.2, "news*": 0.1}
   max_minutes: 20
