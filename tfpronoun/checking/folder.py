@@ -109,6 +109,6 @@ def check_all(
                     review.write_page(translation.html)
                     rows.append(page.Row(translation.html, len(review.findings), review.summary()))
                 outcome.reviews.append(review)
-        if plan.index:
-            page.write_index(plan.index, rows, outcome.errors)
+        if plan.index_page:
+            page.write_index(plan.index_page, rows, outcome.errors)
     return outcome

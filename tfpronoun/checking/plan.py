@@ -40,13 +40,13 @@ class Plan(NamedTuple):
     """Every file that was named or is in a named folder, even if it is not checked."""
     is_folder: bool = False
     unpaired: Sequence[InputError] = ()
-    index: str | None = None
+    index_page: str | None = None
     """The page that lists the others."""
 
     @property
     def outputs(self) -> dict[str, str]:
         """Each path, by what a message calls it."""
-        index = {"--html for the index": self.index} if self.index else {}
+        index = {"--html for the index": self.index_page} if self.index_page else {}
         return index | {
             f"{flag} for {one.target or one.source}" if self.is_folder else flag: path
             for one in self.translations

@@ -1,5 +1,6 @@
 """The larger-context translation models of Jean et al. (DiscoMT 2017).
 
-`model` is the network, made of `tfpronoun.layers`, and `text` gives it token ids. `forced_search`
-chooses pronouns and `free_search` translates. `pipeline` joins them, from strings to answers.
+`model` is the network, and `text` gives it token ids. The paper's equations are in the layers that
+it is made of: see `tfpronoun/layers/variants.py`. `forced_search` chooses pronouns and
+`free_search` translates. `pipeline` joins them, from strings to answers.
 """

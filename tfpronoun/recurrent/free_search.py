@@ -50,7 +50,7 @@ def beam_search(model: Stepper, batch: Batch, width: int, byte_ids: range = rang
             return tf.scatter_nd(rows, tf.gather(x, best), shape)
 
         is_cut = place(tf.cast(ended.is_cut, tf.int32)) > 0
-        return Ended(*map(place, ended[:-1]), is_cut)
+        return Ended._make([*map(place, ended[:-1]), is_cut])
 
 
 def n_best_search(

@@ -1,1 +1,1 @@
-"""Translations as people have them: text, subtitles and XLIFF, read so that they can be patched."""
+"""Reads the files that people have, so that they can be patched. `reading.py` lists the formats."""

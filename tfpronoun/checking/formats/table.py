@@ -73,7 +73,8 @@ def read(original: Original) -> Bitext:
         width = _width(rows)
         columns, languages = _text_columns(original, rows, width), (None, None)
 
-    sources, targets, notes, overrun = [], [], [], set()
+    sources, targets, notes = [], [], []
+    overrun: set[int] = set()
     for row in rows:
         cells = list(_located(original, row))
         one, other = (cells[n] if n < len(cells) else Passage() for n in columns)

@@ -24,8 +24,9 @@ ENCODING: contextvars.ContextVar[str | None] = contextvars.ContextVar("encoding"
 """What `--encoding` names, for all the readers that a command calls."""
 
 _READ = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_REFUSED = ("mac-roman", "cp850", "iso8859-15", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255")
-_REFUSED += ("cp1256", "cp932", "cp949", "gb18030")
+_WESTERN = ("mac-roman", "cp850", "iso8859-15")
+_OTHERS = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030")
+_REFUSED = _WESTERN + _OTHERS
 
 # chardet alone gets two things wrong, and charset-normalizer gets more wrong.
 # 1. It refuses short Windows-1252: `Ça.` is Mac Roman to it, `Je trouve ça cool.` DOS and

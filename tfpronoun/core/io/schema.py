@@ -26,7 +26,7 @@ class _Loader(yaml.SafeLoader):
     """Leaves booleans as text, for pydantic to read where one is due: `on` is a French pronoun."""
 
 
-_Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:bool", lambda _, node: node.value)
 
 
 @dataclasses.dataclass

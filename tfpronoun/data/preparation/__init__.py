@@ -1,1 +1,1 @@
-"""From parallel documents to task files: tokenise, align, place the placeholders, split."""
+"""From parallel documents to task files: tokenise, align, and place the placeholders."""
