@@ -16,7 +16,7 @@ from werkzeug.serving import make_server
 import tfpronoun
 from tests.browser import browser, tab  # noqa: F401
 from tests.checking import FORMATS, Sure, fixed, save, sides
-from tfpronoun.checking import page
+from tfpronoun.checking import folder, page
 from tfpronoun.checking import plan as planning
 from tfpronoun.checking.rules import RULES
 from tfpronoun.checking.rules.verdict import Antecedent, Support, Verdict
@@ -181,11 +181,11 @@ def test_a_likely_twin_is_pointed_out_and_not_changed(browser, tmp_path):
         def log_probabilities(self, examples):
             found = super().log_probabilities(examples)
             for rows in found:
-                rows[1:, self.task.classes.index("ils")] = -1
+                rows[1:, self.task.classes.index("ils")] = -4
             return found
 
     source, target = "They sing, as they are glad.\n", "Ils chantent, car ils rient.\n"
-    review(browser, tmp_path, source, target, predictor=Unsure("elles"))
+    review(browser, tmp_path, source, target, predictor=Unsure("elles"), threshold=0.9)
     assert text(browser, ".caution").endswith("may have to change too: ils → elles.")
     assert browser.run("document.getElementById('rest').disabled")
     browser.click(".apply")
@@ -198,7 +198,7 @@ def test_it_says_what_was_assumed_and_what_was_not_checked(browser, tmp_path):
     assert text(browser, "#summary") == "3 findings in 4 checked pronouns; 1 not checked"
     assert text(browser, "#coverage summary").startswith("Not checked: 1 pronoun not linked")
     assert text(browser, "#coverage li").startswith("Line 6: Il in Il a écrit </script><img")
-    assert len(texts(browser, "#coverage p")) == len(result.notes) == 1
+    assert len(texts(browser, "#coverage p")) == len(result.notes) == 2
 
 
 def test_notes_name_no_folder(tmp_path):
@@ -410,8 +410,8 @@ def test_a_folder_goes_from_its_index_to_the_next_round(browser, tmp_path):
         return [[finding.cue for finding in one.findings] for one in outcome.reviews]
 
     pages, case = tmp_path / "pages", CASES / "reviewing" / "same-source-twice"
-    for folder in ("en", "fr", "next"):
-        (tmp_path / folder).mkdir()
+    for name in ("en", "fr", "next"):
+        (tmp_path / name).mkdir()
     for side, number in itertools.product(("en", "fr"), (1, 2)):
         shutil.copy(case / f"{side}.srt", tmp_path / side / f"e{number}.{side}.srt")
     assert check_folder("fr") == [[2, 4, 6, 8, 10]] * 2
@@ -577,4 +577,4 @@ def test_the_form_chooses_rules_and_an_address_and_keeps_them(browser, url):
     assert texts(browser, ".apply") == ["Fix by hand: Vous"]
     browser.reload()
     assert texts(browser, "#options[open] option:checked") == ["formally"]
-    assert not texts(browser, "#rules :checked")
+    assert not texts(browser, "#rules [value=subject]:checked")

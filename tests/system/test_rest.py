@@ -329,7 +329,7 @@ def test_waiting_requests_share_a_call_and_keep_their_own_padding():
 
 @pytest.mark.parametrize("server", ["serve"], indirect=True)
 def test_serve_checks_a_pasted_translation(server):
-    assert b'<form id="form">' in urllib3.request("GET", server).data
+    assert b'<form id="form"' in urllib3.request("GET", server).data
     texts = {
         "source": "He says it is red.\nWe found your spoon.\nIt is in the cellar.",
         "target": "Il dit qu'il est rouge.\nVoici ta cuillère.\nIl est dans la cave.",

@@ -39,6 +39,7 @@ def never(task):
 
 
 def test_each_pronoun_is_checked_or_counted_with_its_reason_and_place(caplog):
+    caplog.set_level("WARNING")
     rows = [
         ("It is red.", "Il est rouge.", None),
         ("He sleeps.", "Il dort.", None),
@@ -69,6 +70,7 @@ def test_each_pronoun_is_checked_or_counted_with_its_reason_and_place(caplog):
 
 
 def test_a_clean_run_is_one_short_line(caplog):
+    caplog.set_level("WARNING")
     review = pasted(f"{BOX}He knows.", f"{BOITE}Il le sait.", Sure("il"))
     assert review.summary() == (
         "0 findings in 1 pronoun; 1 unchecked: not linked to a source pronoun; "
