@@ -88,6 +88,7 @@ def choose_rows(
     A translation task has no `classes`: all its lines count alike, in the plain view.
     """
     other_lines, plain_share = (config.other_lines, config.plain_share) if classes else (1.0, 1.0)
+    decoder_share = config.decoder_share if classes else 1.0
     groups = np.array([record.group for record in records], int).reshape(-1, 2)
     rates = Mixture(config).weights(groups, is_final)
     by_id = {ids.FIRST_CLASS + k: config.class_rates.get(x, 1) for k, x in enumerate(classes)}
@@ -99,14 +100,17 @@ def choose_rows(
     ]
     rates *= [config.teacher_weight if len(record.teacher) else 1 for record in records]
     copies = np.ceil(rates - random.random(len(records))).astype(int)  # On average, the rate.
-    plain = random.random(len(records)) < plain_share
-    return [
-        Row(record.source, record.context, record.plain, ids.START_PLAIN)
-        if plain[i]
-        else Row(record.source, record.context, _target(record, config, random), ids.START_CLASSES)
-        for i, record in enumerate(records)
-        for _ in range(copies[i])
-    ]
+    views = random.random(len(records))
+    rows = []
+    for record, view, count in zip(records, views, copies, strict=True):
+        is_decoded = view < decoder_share
+        for _ in range(count):
+            if view < decoder_share * plain_share:
+                rows.append(Row(record.source, record.context, record.plain, ids.START_PLAIN))
+            elif is_decoded or record.placeholders:
+                start = ids.START_CLASSES if is_decoded else ids.HEAD_ONLY
+                rows.append(Row(*record[:2], _target(record, config, random), start))
+    return rows
 
 
 def _target(record: shards.Record, config: TrainConfig, random: np.random.Generator) -> np.ndarray:

@@ -76,7 +76,8 @@ class TrainStep:
 
     def _run_replica(self, data: GlobalBatch, step: tf.Tensor, numbers: tf.Tensor) -> tf.Tensor:
         rate, count, scale = tf.unstack(numbers)
-        tokens = tf.reduce_sum(tf.cast(self._model.counted(data.batch.target), tf.float32))
+        counted = self._model.counted(data.batch.target, data.start)
+        tokens = tf.maximum(1.0, tf.reduce_sum(tf.cast(counted, tf.float32)))
         replica = tf.distribute.get_replica_context()
         first = tf.cast(replica.replica_id_in_sync_group, tf.int32) * self._own_parts
 
@@ -127,9 +128,9 @@ class TrainStep:
     def _loss_and_gradients(
         self, batch: Batch, start: tf.Tensor, seed: tf.Tensor, factor: tf.Tensor
     ) -> tuple[tf.Tensor, Named]:
-        mode = Mode(
-            self.dtype, self._cudnn, self._config.dropout, seed, self._config.sampled_softmax
-        )
+        config = self._config
+        decodes = config.decoder_share > 0
+        mode = Mode(self.dtype, self._cudnn, config.dropout, seed, config.sampled_softmax, decodes)
         is_class = ids.is_class(batch.target, self._model.classes)
         weights = tf.where(is_class, self._config.class_weight, 1.0)
         with tf.GradientTape() as tape:
@@ -138,7 +139,7 @@ class TrainStep:
             )
             objective = weighted * factor
         with devices.shapes_taken_late() if self._gpu else contextlib.nullcontext():
-            gradients = tape.gradient(objective, self._weights)
+            gradients = tape.gradient(objective, self._weights, unconnected_gradients="zero")
         # Making an embedding's sparse gradient dense sums its repeated ids.
         return loss, {name: tf.convert_to_tensor(g) for name, g in gradients.items()}
 

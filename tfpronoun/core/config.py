@@ -43,6 +43,7 @@ class ModelConfig:
     tie_output: bool
     context_sentences: int = _field(1, ge=1, le=MAX_CONTEXT_SENTENCES)
     target_context: bool = False
+    head: int | None = _field(None, ge=1, le=_WIDEST)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -60,10 +61,11 @@ class MaskedModelConfig:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class SearchConfig:
-    """`search`: how far it prunes, and which decision rule follows it."""
+    """`search`: how far it prunes, what the class head counts for, and which decision rule follows it."""
 
     beam_width: int | None = _field(None, ge=1)
     margin: float | None = _field(None, ge=0)
+    head_share: float = _field(0.5, ge=0, le=1)
     aim: Aim = "none"
 
 
@@ -81,6 +83,7 @@ class TrainConfig:
     teacher_share: float = _field(0.5, ge=0, le=1)
     teacher_weight: float = _field(1.0, ge=0, le=100)
     plain_share: float = _field(ge=0, lt=1)
+    decoder_share: float = _field(1.0, ge=0, le=1)
     class_weight: float = _field(1.0, ge=0)
     allow_overlap: bool = False
     batch_size: int = _field(ge=1)

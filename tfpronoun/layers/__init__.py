@@ -7,6 +7,7 @@ of your own. All take batch-major tensors and Keras masks.
 from tfpronoun.layers.attention import Attention
 from tfpronoun.layers.decoder import Decoder
 from tfpronoun.layers.encoder import Encoder
+from tfpronoun.layers.head import ClassHead
 from tfpronoun.layers.projection import Gate, Projection
 from tfpronoun.layers.registry import register_variant
 from tfpronoun.layers.variants import Baseline, CombinedContext, DoubleGatedContext, SimpleContext
@@ -14,6 +15,7 @@ from tfpronoun.layers.variants import Baseline, CombinedContext, DoubleGatedCont
 __all__ = [
     "Attention",
     "Baseline",
+    "ClassHead",
     "CombinedContext",
     "Decoder",
     "DoubleGatedContext",

@@ -28,7 +28,7 @@ class Network(keras.Model):
         return named_weights(self)
 
     @abc.abstractmethod
-    def counted(self, target: tf.Tensor) -> tf.Tensor:
+    def counted(self, target: tf.Tensor, start: tf.Tensor) -> tf.Tensor:
         """Which tokens of `[batch, target]` the loss is over."""
 
     @abc.abstractmethod

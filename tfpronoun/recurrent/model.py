@@ -9,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from tfpronoun.core.config import ModelConfig
-from tfpronoun.layers import Encoder, fast
+from tfpronoun.layers import ClassHead, Encoder, fast
 from tfpronoun.layers.base import Layer, Shape, read
 from tfpronoun.layers.encoder import annotate
 from tfpronoun.layers.fast import Annotated, Prepared
@@ -17,8 +17,10 @@ from tfpronoun.layers.graph import ids, shapes, softmax
 from tfpronoun.layers.graph.ids import Batch
 from tfpronoun.layers.graph.mode import INFERENCE, Mode
 from tfpronoun.layers.graph.recurrence import Named
+from tfpronoun.layers.head import classify
 from tfpronoun.layers.registry import find_variant
 from tfpronoun.models.network import Network
+from tfpronoun.recurrent.gaps import Gapped, lay_out
 
 
 class Embedding(Layer):
@@ -77,6 +79,10 @@ class Model(Network):
             None if config.tie_output else Embedding(target_vocabulary, width, "output_embedding")
         )
         self.output_bias = self.add_weight((target_vocabulary,), "zeros", name="output_bias")
+        self.head = None
+        if config.head and classes:
+            self.head = ClassHead(config.head, classes, name="head")
+            self.head.build((None, None, width), (None, None, width))
         self.build()
 
     def call(self, inputs: Named) -> tf.Tensor:
@@ -157,9 +163,31 @@ class Model(Network):
             bias = tf.where(allowed, bias, -1e9)
         return softmax.logits(self.readout(steps), table, bias)
 
-    def counted(self, target: tf.Tensor) -> tf.Tensor:
+    def classify(
+        self, batch: Batch, mode: Mode = INFERENCE, static_shapes: bool = False
+    ) -> tuple[tf.Tensor, Gapped]:
+        """The head's log-probabilities, `[batch, gaps, classes]`, and the gaps that they are for."""
+        assert self.head is not None
+        text = self._gapped(batch, static_shapes)
+        target, source = (
+            (tf.cast(embed(tf.transpose(tokens)), mode.dtype), tf.not_equal(tokens, ids.PAD))
+            for embed, tokens in (
+                (self.target_embedding, text.target),
+                (self.source_embedding, text.source),
+            )
+        )
+        logits = classify(self.head, target, source, text.gaps, text.pronouns, mode)
+        return tf.nn.log_softmax(logits), text
+
+    def _gapped(self, batch: Batch, static_shapes: bool) -> Gapped:
+        if not self.reads_context:
+            batch = batch._replace(context=batch.context[:, :0])
+        return lay_out(batch, self.classes, self.source_embedding.table.shape[0], static_shapes)
+
+    def counted(self, target: tf.Tensor, start: tf.Tensor) -> tf.Tensor:
         """The tokens that the loss is over."""
-        return tf.not_equal(target, ids.PAD)
+        is_decoded = tf.not_equal(target, ids.PAD) & tf.not_equal(start, ids.HEAD_ONLY)[:, None]
+        return is_decoded | ids.is_class(target, self.classes)
 
     def cross_entropy(
         self,
@@ -171,8 +199,30 @@ class Model(Network):
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """The cross-entropy summed with `[batch, target]` weights, and summed without.
 
-        Padding never reaches the readout, unless XLA needs `static_shapes`.
+        It is the decoder's at every token, and the head's at every placeholder.
         """
+        if self.head is None:
+            return self._decoder_loss(batch, start, weights, mode, static_shapes)
+        found, text = self.classify(batch, mode, static_shapes)
+        labels, own = (tf.gather(x, text.columns, batch_dims=1) for x in (batch.target, weights))
+        losses = -tf.reduce_sum(found * tf.one_hot(labels - ids.FIRST_CLASS, self.classes), axis=2)
+        sums = tf.reduce_sum(losses * own), tf.reduce_sum(losses)
+        if not mode.decodes:
+            return sums
+        is_decoded = tf.not_equal(start, ids.HEAD_ONLY)
+        batch = batch._replace(target=tf.where(is_decoded[:, None], batch.target, ids.PAD))
+        if not static_shapes:  # If there is no such row, one that is all padding stands in.
+            count = tf.maximum(1, tf.reduce_sum(tf.cast(is_decoded, tf.int32)))
+            rows = tf.argsort(tf.cast(~is_decoded, tf.float32), stable=True)[:count]
+            batch = Batch(*(tf.gather(x, rows) for x in batch))
+            start, weights = tf.gather(start, rows), tf.gather(weights, rows)
+        decoded = self._decoder_loss(batch, start, weights, mode, static_shapes)
+        return sums[0] + decoded[0], sums[1] + decoded[1]
+
+    def _decoder_loss(
+        self, batch: Batch, start: tf.Tensor, weights: tf.Tensor, mode: Mode, static_shapes: bool
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """Padding never reaches the readout, unless XLA needs `static_shapes`."""
         steps = self.follow(batch, start, mode)
         labels, weights = (tf.reshape(tf.transpose(x), [-1]) for x in (batch.target, weights))
         if not static_shapes:

@@ -26,11 +26,25 @@ class RecurrentPipeline(Pipeline):
     signatures = (*Pipeline.signatures, "score", "translate", "n_best")
 
     def fill(self, batch: Batch) -> tf.Tensor:
-        """By the forced search."""
-        return forced_search(self.model, batch, self.search)
+        """The weighted mean of the class head's log-probabilities and the forced search's."""
+        share = self._head_share
+        if share == 0:
+            return forced_search(self.model, batch, self.search)
+        found, text = self.model.classify(batch)
+        found = tf.gather_nd(found, tf.where(text.real))
+        if share == 1:
+            return found
+        searched = forced_search(self.model, batch, self.search)
+        return tf.nn.log_softmax(share * found + (1 - share) * searched)
+
+    @property
+    def _head_share(self) -> float:
+        return 0.0 if self.model.head is None else self.search.head_share
 
     def costs(self, batch: Batch, counts: tf.Tensor) -> Costs:
         """A row costs its length for each hypothesis."""
+        if self._head_share == 1:
+            return Costs(longest_sentence(batch), tf.minimum(counts, 1), BUDGET // 8)
         classes = len(self.classes)
         width = tf.maximum(counts, self.search.beam_width or classes)
         return Costs(reading_length(batch), classes * tf.where(counts > 1, width, counts), BUDGET)

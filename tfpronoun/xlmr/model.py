@@ -87,7 +87,7 @@ class MaskedModel(Network):
         shares = tf.nn.softmax(tf.where(columns > 0, SHARPNESS * cosines, -1e9))
         return tf.where(columns > 0, shares, 0.0)
 
-    def counted(self, target: tf.Tensor) -> tf.Tensor:
+    def counted(self, target: tf.Tensor, start: tf.Tensor) -> tf.Tensor:
         """The placeholders."""
         return ids.is_class(target, self.classes)
 
@@ -104,7 +104,7 @@ class MaskedModel(Network):
         With a rank, the rates at which the classes are drawn are part of the loss, so the model
         does not learn them and keeps the priors of the whole data.
         """
-        places = tf.where(self.counted(batch.target))
+        places = tf.where(ids.is_class(batch.target, self.classes))
         labels = tf.one_hot(tf.gather_nd(batch.target, places) - ids.FIRST_CLASS, self.classes)
         drawn = tf.nn.log_softmax(self.fill(batch) + tf.constant(self._log_rates))
         losses = -tf.reduce_sum(drawn * labels, axis=1)
@@ -120,7 +120,7 @@ class MaskedModel(Network):
 
     def _widened(self, batch: Batch, length: int) -> Batch:
         """With so many masks at each placeholder."""
-        more = tf.where(self.counted(batch.target), batch.target, ids.PAD)
+        more = tf.where(ids.is_class(batch.target, self.classes), batch.target, ids.PAD)
         wide = tf.stack([batch.target] + [more] * (length - 1), axis=2)
         wide = tf.reshape(wide, tf.shape(batch.target) * [1, length])
         return batch._replace(target=ids.join([wide]))

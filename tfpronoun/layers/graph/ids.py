@@ -13,6 +13,8 @@ START_CLASSES = 2
 """Starts a target in which class tokens stand for the pronouns."""
 START_PLAIN = 3
 """Starts an ordinary sentence."""
+HEAD_ONLY = PAD
+"""In place of a start token: the decoder does not learn from this row."""
 GAP = START_CLASSES
 """Stands for a placeholder in the previous target sentence, which has no start token."""
 FIRST_CLASS = 4

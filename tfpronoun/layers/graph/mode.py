@@ -18,6 +18,8 @@ class Mode:
     """Two integers. Masks are a function of this alone, so there is no random state to save."""
     sampled_softmax: int | None = None
     """So many tokens stand for the vocabulary in the loss."""
+    decodes: bool = True
+    """False if the loss is the class head's alone."""
 
     def mask(self, site: str, shape: tf.Tensor) -> tf.Tensor:
         """A scaled dropout mask, different for each named site."""
