@@ -25,13 +25,20 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--aim", choices=typing.get_args(Aim), help="the decision rule (default: the config's)"
     )
+    parser.add_argument(
+        "--head-share",
+        type=float,
+        metavar="X",
+        help="what the class head counts for, from 0 to 1 (default: the config's)",
+    )
 
 
 def run(flags: argparse.Namespace) -> None:
     """Exports the model, and prints the new version's path."""
     from export.versions import export
 
-    options = {key: getattr(flags, key) for key in ("task", "checkpoint", "exact", "aim")}
+    keys = ("task", "checkpoint", "exact", "aim", "head_share")
+    options = {key: getattr(flags, key) for key in keys}
     print(export(flags.model, flags.output, **options))
 
 

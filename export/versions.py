@@ -21,9 +21,10 @@ def export(
     checkpoint: Checkpoint = "best",
     exact: bool = False,
     aim: Aim | None = None,
+    head_share: float | None = None,
 ) -> str:
     """Writes a SavedModel to `output/N` and gives that path. Earlier versions stay as they are."""
-    options = Options(checkpoint, exact=exact, aim=aim)
+    options = Options(checkpoint, exact=exact, aim=aim, head_share=head_share)
     (name,) = names.listed(model)
     if names.is_ensemble_file(name):
         raise InputError("an ensemble cannot be exported; export each of its models", name)

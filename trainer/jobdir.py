@@ -37,6 +37,7 @@ _MAY_CHANGE = (
     "train.require_gpu",
     "search.beam_width",
     "search.margin",
+    "search.head_share",
     "model.pretrained",  # Its weights may not.
 )
 

@@ -19,6 +19,7 @@ BUILT_IN = (
 )
 DEFAULT = "(default: masked-lm-fr or masked-lm-de, by the languages, or else masked-lm-base)"
 _DEFAULTS = {"weights": (), "checkpoint": "best", "beam_width": None, "exact": False, "aim": None}
+_DEFAULTS |= {"head_share": None}
 
 
 def add_models(parser: argparse.ArgumentParser, purpose: str = "", default: bool = False) -> Any:
@@ -51,6 +52,13 @@ def add_flags(
     )
     if not search:
         return
+    group.add_argument(
+        "--head-share",
+        type=float,
+        metavar="X",
+        help="what the class head counts for, from 0 (the search alone) to 1 (the head alone, "
+        "which is fastest; default: the model's own setting)",
+    )
     choice = group.add_mutually_exclusive_group()
     choice.add_argument(
         "--beam-width",

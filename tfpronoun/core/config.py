@@ -61,7 +61,7 @@ class MaskedModelConfig:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class SearchConfig:
-    """`search`: how far it prunes, what the class head counts for, and which decision rule follows it."""
+    """`search`: how far it prunes, what the class head counts for, and the decision rule."""
 
     beam_width: int | None = _field(None, ge=1)
     margin: float | None = _field(None, ge=0)
@@ -150,7 +150,12 @@ class Config:
 
     def faults(self) -> Iterator[tuple[str, str]]:
         """What is wrong between keys: each dotted key, with the cause."""
-        return self.train.faults()
+        yield from self.train.faults()
+        if self.train.decoder_share < 1 and not self.model.head:
+            cause = "only a class head learns from the lines that the decoder leaves out"
+            yield "train.decoder_share", f"{cause}; set model.head, or train.decoder_share=1"
+        if self.train.decoder_share == 0 and self.search.head_share < 1:
+            yield "search.head_share", "the decoder is not trained; set search.head_share=1"
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -166,7 +171,7 @@ class MaskedConfig:
         """What is wrong between keys, and the keys that this family has no use for."""
         yield from self.train.faults()
         unused = dict.fromkeys(("plain_share", "other_lines", "dropout"), 0)
-        fixed = {"precision": "float32", "xla": False}
+        fixed = {"precision": "float32", "xla": False, "decoder_share": 1}
         fixed |= {"embeddings": "random", "sampled_softmax": None}
         for key, value in (unused | fixed).items():
             if getattr(self.train, key) != value:

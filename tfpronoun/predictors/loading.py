@@ -13,7 +13,7 @@ from tfpronoun.artifacts import ensemble_file, names
 from tfpronoun.artifacts.checkpoint_file import read_checkpoint, read_decision
 from tfpronoun.artifacts.exports import Export
 from tfpronoun.artifacts.job import MANIFEST, Job
-from tfpronoun.core.config import MASKED_LM, Aim
+from tfpronoun.core.config import MASKED_LM, Aim, Config
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import storage
 from tfpronoun.core.io.storage import Path
@@ -41,6 +41,7 @@ class Options:
     beam_width: int | None = None
     exact: bool = False
     aim: Aim | None = None
+    head_share: float | None = None
 
     def __post_init__(self) -> None:
         if self.checkpoint not in typing.get_args(Checkpoint):
@@ -51,6 +52,8 @@ class Options:
             raise InputError("the exact search has a width of its own; leave out the beam's")
         if self.beam_width is not None and self.beam_width < 1:
             raise InputError(f"the beam's width must be at least 1, not {self.beam_width}")
+        if not 0 <= (self.head_share or 0) <= 1:
+            raise InputError(f"the head's share must be from 0 to 1, not {self.head_share}")
 
 
 def load(
@@ -62,15 +65,16 @@ def load(
     beam_width: int | None = None,
     exact: bool = False,
     aim: Aim | None = None,
+    head_share: float | None = None,
 ) -> Predictor:
     """Opens a job directory, an export, a server's URL, `masked-lm` or an ensemble's file.
 
-    A list of them is an ensemble, with `weights`. Only `masked-lm` needs a `task`. `beam_width`
-    and `aim` replace the config's, and `exact` runs the paper's search, with no pruning. An export
-    has all these built in. A server that an ensemble's file names must be in the list too, and
-    then counts only as that file's member.
+    A list of them is an ensemble, with `weights`. Only `masked-lm` needs a `task`. `beam_width`,
+    `aim` and `head_share` replace the config's, and `exact` runs the paper's search, with no
+    pruning. An export has all these built in. A server that an ensemble's file names must be in
+    the list too, and then counts only as that file's member.
     """
-    options = Options(checkpoint, beam_width, exact, aim)
+    options = Options(checkpoint, beam_width, exact, aim, head_share)
     models = ensemble_file.members(names.listed(model))
     ensemble.check_weights(weights, len(models))
     if len(weights) == 1:
@@ -168,6 +172,7 @@ def load_job(job: Job, options: Options) -> Predictor:
         return JobPredictor(job, pipeline)
     from tfpronoun.predictors.masked import MaskedPredictor
 
+    _check_head_share(job, options.head_share)
     path = find_checkpoint(job, options.checkpoint) if job.is_stored else None
     restore = functools.partial(_restore, job, path, options.aim or job.config.search.aim)
     return MaskedPredictor(job, restore, lambda: load_pipeline(job, options).model)
@@ -178,6 +183,8 @@ def load_pipeline(job: Job, options: Options) -> "Pipeline":
     path = find_checkpoint(job, options.checkpoint) if job.is_stored else None
     changes: dict[str, Any] = {"beam_width": None, "margin": None} if options.exact else {}
     changes |= {key: value for key in ("beam_width", "aim") if (value := getattr(options, key))}
+    _check_head_share(job, options.head_share)
+    changes |= {} if options.head_share is None else {"head_share": options.head_share}
     search = dataclasses.replace(job.config.search, **changes)
     runtime.start_for_search(small_ops=family_of(job.config).small_ops)
     from tfpronoun.predictors.local import stored_weights
@@ -187,6 +194,13 @@ def load_pipeline(job: Job, options: Options) -> "Pipeline":
     if not job.task.classes:
         return pipeline
     return dataclasses.replace(pipeline, bias=tuple(bias.tolist()), temperature=temperature)
+
+
+def _check_head_share(job: Job, share: float | None) -> None:
+    if share and not (isinstance(job.config, Config) and job.config.model.head):
+        raise InputError("it has no class head; leave out the head's share", job.folder or None)
+    if share is not None and share < 1 and job.config.train.decoder_share == 0:
+        raise InputError("its decoder was not trained; leave out the head's share", job.folder)
 
 
 def _restore(
