@@ -26,6 +26,16 @@ class Corpus:
     task: Task
     paths: Sequence[Path]
     teacher: TeacherScores | None = None
+    doc_ids: Sequence[Path | None] = ()
+    """One for each of `paths`. Without them, a file's ids are in it or beside it."""
+
+    def __post_init__(self) -> None:
+        if self.doc_ids and len(self.doc_ids) != len(self.paths):
+            cause = f"there are {len(self.doc_ids)} files of ids for {len(self.paths)} task files"
+            raise InputError(f"{cause}; give one for each, in the same order")
+
+    def _ids(self, path: Path) -> Path | None:
+        return self.doc_ids[self.paths.index(path)] if self.doc_ids else None
 
     def __iter__(self) -> Iterator[tuple[Path, Line, Example]]:
         for path in self.paths:
@@ -33,8 +43,8 @@ class Corpus:
                 yield path, line, example
 
     def _read(self, path: Path, quiet: bool = False) -> Iterator[tuple[Line, Example]]:
-        whole = not self.task.classes
-        return with_context(read_task_file(path, self.task, quiet=quiet, whole=whole))
+        ids, whole = self._ids(path), not self.task.classes
+        return with_context(read_task_file(path, self.task, doc_ids=ids, quiet=quiet, whole=whole))
 
     def survey(self, known: Sequence[dict[str, Any]] = ()) -> list[dict[str, Any]]:
         """Checks every line, and describes each file.
@@ -46,7 +56,7 @@ class Corpus:
         by_bytes = {entry.get("bytes"): entry for entry in known if entry.keys() >= _FACTS}
         entries = []
         for path in self.paths:
-            digest = _digest_bytes(path)
+            digest = _digest_bytes(path, self._ids(path))
             if digest not in by_bytes:
                 by_bytes[digest] = {"bytes": digest, **self._describe(path)}
             entries.append(by_bytes[digest] | {"name": os.path.basename(path)})
@@ -75,10 +85,10 @@ class Corpus:
         return digests | counts | {"lemmatized": sample.is_lemmatized(self.task)}
 
 
-def _digest_bytes(path: Path) -> str:
+def _digest_bytes(path: Path, ids: Path | None) -> str:
     """Of all that decides a file's text: its bytes, those of its ids, and `--encoding`."""
     digest = hashlib.sha256((decoding.ENCODING.get() or "").encode())
-    for part in filter(None, (path, document_ids.beside(path))):
+    for part in filter(None, (path, ids or document_ids.beside(path))):
         with storage.open_input(part) as stream:
             while block := stream.read(1 << 20):
                 digest.update(block)

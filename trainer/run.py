@@ -33,6 +33,8 @@ def train(
     dev: Sequence[Path],
     job_dir: Path,
     settings: Sequence[str] = (),
+    train_doc_ids: Sequence[Path] = (),
+    dev_doc_ids: Sequence[Path] = (),
     init_from: Path | None = None,
     teacher: Path | None = None,
     export_dir: Path | None = None,
@@ -61,11 +63,13 @@ def train(
         origin = origin_of(config, settings)
         settings = [*jobdir.kept_settings(folder, origin), *settings]
         wanted = family_of(wanted).pinned(load_config(config, settings))
+
+        def opened(paths: Sequence[Path]) -> list[Path]:
+            return [stack.enter_context(storage.rereadable(p)) for p in storage.listed(paths)]
+
         corpora = {
-            name: Corpus(
-                task, [stack.enter_context(storage.rereadable(p)) for p in storage.listed(paths)]
-            )
-            for name, paths in (("train", train), ("dev", dev))
+            "train": Corpus(task, opened(train), doc_ids=opened(train_doc_ids)),
+            "dev": Corpus(task, opened(dev), doc_ids=opened(dev_doc_ids)),
         }
         if teacher is not None:
             scores = TeacherScores.read(teacher, task)

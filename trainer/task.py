@@ -24,6 +24,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--task", required=True, help=tasks)
     parser.add_argument("--train", **files, help="task files to learn from")
     parser.add_argument("--dev", **files, help="task files on which the best checkpoint is chosen")
+    for role in ("train", "dev"):
+        parser.add_argument(
+            f"--{role}-doc-ids",
+            **files | {"required": False, "default": []},
+            help=f"document ids, one file for each of --{role} (default: those in it or beside it)",
+        )
     parser.add_argument(
         "--job-dir",
         "--job_dir",
@@ -69,6 +75,8 @@ def run(flags: argparse.Namespace) -> int:
         task=flags.task,
         train=flags.train,
         dev=flags.dev,
+        train_doc_ids=flags.train_doc_ids,
+        dev_doc_ids=flags.dev_doc_ids,
         job_dir=job_dir,
         init_from=flags.init_from,
         teacher=flags.teacher,

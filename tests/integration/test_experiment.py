@@ -1,6 +1,7 @@
 """The experiment runner: its plan, what it trains, and its tables."""
 
 import dataclasses
+import gzip
 import json
 import shutil
 
@@ -15,6 +16,7 @@ from tfpronoun.core.io import storage
 from tfpronoun.workflows.experiment import plan as plans
 from tfpronoun.workflows.experiment import results
 from tfpronoun.workflows.experiment import run as runner
+from trainer.corpus import Corpus
 
 PLAN = """\
 config: tiny
@@ -35,7 +37,7 @@ class Knows(tfpronoun.Predictor):
         self.known = KNOWN[folder.rpartition("/")[2]]
 
     def log_probabilities(self, examples):
-        told = (CLASSES[int(e.source)] for e in examples)
+        told = (CLASSES[int(e.source[0])] for e in examples)
         chosen = (name if name in self.known else "es" for name in told)
         return [np.log([[0.6 if c == name else 0.1 for c in self.task.classes]]) for name in chosen]
 
@@ -152,6 +154,46 @@ def test_the_committed_plans():
     assert sum(results.read(run) is not None for run in grid) == len(stored)
     paper = plans.read_plan(ROOT / "configs" / "paper-experiment.yaml", "data", "out")
     assert len(paper) == 16 and paper[0].config.model.decoder == 1000
+
+
+def distribute(folder, task, ids="doc-ids"):
+    """Files under the official names: packed, with five columns, and each with its ids."""
+    folder.mkdir()
+    for corpus in ("Europarl", "NCv9", "IWSLT15", "TEDdev", "DiscoMT2017"):
+        rows = [f"{name}\t\t{k} {corpus}\tREPLACE\t\n" for k, name in enumerate(CLASSES)] * 4
+        contents = {"data.filtered": rows, ids: [f"{n // 6}\n" for n in range(24)]}
+        for ending, lines in contents.items():
+            packed = gzip.compress("".join(lines).encode())
+            (folder / f"{corpus}.{task}.{ending}.gz").write_bytes(packed)
+
+
+def test_the_papers_plan_takes_the_files_as_they_are_distributed(experiment, tmp_path):
+    distribute(tmp_path / "download", "en-de")
+    plan = (
+        (ROOT / "configs" / "paper-experiment.yaml").read_text().replace(", scm, dgcm, ccm]", "]")
+    )
+    assert experiment(plan, tasks=["en-de"]) == ["baseline-1"]
+    test = (tmp_path / "out" / "tables.md").read_text(encoding="utf-8").partition("### Test")[2]
+    assert "| en-de | 24 in 4 documents |" in test and "(published: 60.9) |" in test
+    (run,) = plans.read_plan(tmp_path / "plan.yaml", tmp_path, "out", ["en-de"])
+    read = Corpus(run.data.task, run.data.train)
+    assert [bool(example.context) for *_, example in read] == [False, *[True] * 5] * 12
+    (tmp_path / "Europarl.en-de.data.gz").touch()
+    with pytest.raises(tfpronoun.InputError, match="fits .*data.gz and .*filtered.gz; name one"):
+        experiment(plan)
+
+
+def test_a_plan_and_the_trainer_take_ids_of_any_name(experiment, tmp_path):
+    distribute(tmp_path / "download", "en-de", ids="talks")
+    names = {"train": "[NC*.%s*]", "dev": "TED*.%s*", "test": "Disco*.%s*"}
+    plan = "".join(f"{k}: {x % 'data'}\n{k}_doc_ids: {x % 'talks'}\n" for k, x in names.items())
+    experiment(PLAN + plan)
+    assert "24 in 4 documents" in (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
+    data = plans.read_plan(tmp_path / "plan.yaml", tmp_path, "out")[0].data
+    ids = [data.doc_ids[data.train[0]]]
+    assert sum(not e.context for *_, e in Corpus(data.task, data.train, doc_ids=ids)) == 4
+    with pytest.raises(tfpronoun.InputError, match="2 files of ids for 1 task files"):
+        Corpus(data.task, data.train, doc_ids=ids * 2)
 
 
 @pytest.mark.slow

@@ -13,13 +13,18 @@ from tfpronoun.core.io.storage import Path
 T = TypeVar("T")
 
 _CONTINUATION = re.compile(r"#[0-9]+$")
+_OFFICIAL_ENDING = re.compile(r"\.data(\.\w+)+$")
 _HEADER = re.compile(r"(?:(?:doc|document|talk)[ _-]?)?ids?|documents?", re.IGNORECASE)
 
 
 def beside(path: Path) -> str | None:
-    """`NAME.doc-ids` or `NAME.doc-ids.gz`, if it stands beside `NAME.EXT` or `NAME.EXT.gz`."""
-    stem = os.path.splitext(os.fspath(path).removesuffix(".gz"))[0]
-    names = [] if stem == "-" else [f"{stem}.doc-ids", f"{stem}.doc-ids.gz"]
+    """`NAME.doc-ids` or `NAME.doc-ids.gz`, if it stands beside `NAME.EXT` or `NAME.EXT.gz`.
+
+    The shared task's files have several extensions, as in `NAME.data.filtered.gz`.
+    """
+    name = os.fspath(path).removesuffix(".gz")
+    stems = () if name == "-" else (os.path.splitext(name)[0], _OFFICIAL_ENDING.sub("", name))
+    names = (f"{stem}.doc-ids{packed}" for stem in stems for packed in ("", ".gz"))
     return next(filter(storage.exists, names), None)
 
 

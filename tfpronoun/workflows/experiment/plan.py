@@ -1,9 +1,11 @@
 """An experiment's file, and the runs that it lists. docs/experiments.md explains each key."""
 
 import dataclasses
+import fnmatch
 import os
 import pathlib
 from collections.abc import Sequence
+from typing import Literal
 
 from tfpronoun.artifacts.config_file import built_in_configs, load_config
 from tfpronoun.core.config import AnyConfig
@@ -37,6 +39,12 @@ class _File:
     train: tuple[str, ...] = ("{task}/train.tsv",)
     dev: str = "{task}/dev.tsv"
     test: str = "{task}/test.tsv"
+    train_doc_ids: tuple[str, ...] = ()
+    dev_doc_ids: str | None = None
+    test_doc_ids: str | None = None
+    published: dict[Literal["dev", "test"], dict[str, dict[str, float]]] = dataclasses.field(
+        default_factory=dict
+    )
     format_version: int = FORMAT_VERSION
 
 
@@ -49,6 +57,10 @@ class Data:
     """The task as `--task` takes it."""
     train: tuple[str, ...]
     held_out: dict[str, str]
+    doc_ids: dict[str, str]
+    """For each of those files whose ids the plan names."""
+    published: dict[str, dict[str, float]]
+    """For dev and test, the score of each variant."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -126,10 +138,33 @@ def _data(file: _File, flag: str, folder: Path) -> Data:
     task = load_task(flag)
 
     def find(pattern: str) -> str:
-        return storage.join(folder, pattern.replace("{task}", task.name))
+        return _find(folder, pattern.replace("{task}", task.name))
 
+    train = tuple(map(find, file.train))
     held_out = {part: find(getattr(file, part)) for part in HELD_OUT}
-    return Data(task, flag, tuple(map(find, file.train)), held_out)
+    ids = dict(zip(train, file.train_doc_ids, strict=False))
+    ids |= {held_out["dev"]: file.dev_doc_ids or "", held_out["test"]: file.test_doc_ids or ""}
+    named = {path: find(pattern) for path, pattern in ids.items() if pattern}
+    published = {str(part): own.get(task.name, {}) for part, own in file.published.items()}
+    return Data(task, flag, train, held_out, named, published)
+
+
+def _find(folder: Path, pattern: str) -> str:
+    """A name with a `*` is looked for in its folder, and in the folders directly below that."""
+    path = storage.join(folder, pattern)
+    above, name = os.path.split(path)
+    if "*" not in name:
+        return path
+    places = [above, *(storage.join(above, entry) for entry in storage.list_folder(above))]
+    found = [
+        storage.join(place, entry)
+        for place in places
+        for entry in fnmatch.filter(storage.list_folder(place), name)
+    ]
+    found = [one for one in found if not (one.endswith(".gz") and one[:-3] in found)]
+    if len(found) > 1:
+        raise InputError(f"{pattern} fits {' and '.join(found)}; name one of them in the plan")
+    return found[0] if found else path
 
 
 def _check(file: _File, names: list[str], document: schema.Document) -> None:
@@ -141,6 +176,8 @@ def _check(file: _File, names: list[str], document: schema.Document) -> None:
         for name in map(str, lists[key]):
             if name in ("", "..") or pathlib.PurePath(name).name != name:
                 raise document.error(key, f"{name!r} cannot name a folder; rename it")
+    if file.train_doc_ids and len(file.train_doc_ids) != len(file.train):
+        raise document.error("train_doc_ids", "give one file of ids for each file in train")
     for setting in file.settings:
         if setting.partition("=")[0].strip() in ("train.seed", "model.variant"):
             raise document.error("settings", f"{setting} has no effect; use seeds or variants")

@@ -43,7 +43,7 @@ def write(run: Run, data: str) -> None:
         "training": {key: progress[key] for key in ("step", "best_step", "minutes")},
     }
     for part, path in run.data.held_out.items():
-        gold = GoldSet.read(task, path)
+        gold = GoldSet.read(task, path, run.data.doc_ids.get(path))
         counts = gold.tally(read_choices(task, path, run.predictions(part)))
         stored[part] = {"unit": gold.unit, "counts": counts.astype(int).tolist()}
     entries = (f'"{key}": {json.dumps(x, separators=(",", ":"))}' for key, x in stored.items())

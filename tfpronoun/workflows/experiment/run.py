@@ -52,7 +52,7 @@ def run_experiment(*, plan: Path, data: Path, output: Path, tasks: Sequence[str]
         _check_runs([run], plan)  # The trainer has read the config's file for itself.
         predictor = load(run.folder)
         for part, path in run.data.held_out.items():
-            predict_file(predictor, path, run.predictions(part))
+            predict_file(predictor, path, run.predictions(part), doc_ids=run.data.doc_ids.get(path))
         results.write(run, digests[run.data.task.name])
         if number < len(missing):
             tables.write(output, everything)
@@ -75,8 +75,11 @@ def _check_test_sets(runs: Sequence[Run]) -> None:
     """The trainer checks the dev set."""
     tasks = {run.data.task.name: run.data for run in runs if not run.config.train.allow_overlap}
     for data in tasks.values():
-        test = Corpus(data.task, [data.held_out["test"]])
-        refuse_overlap(Corpus(data.task, data.train), test, "test")
+        refuse_overlap(_corpus(data, data.train), _corpus(data, [data.held_out["test"]]), "test")
+
+
+def _corpus(data: Data, paths: Sequence[str]) -> Corpus:
+    return Corpus(data.task, paths, doc_ids=[data.doc_ids.get(path) for path in paths])
 
 
 def _check_predictions(runs: Sequence[Run]) -> None:
@@ -107,7 +110,7 @@ def _survey(data: Data) -> str:
     for path in (path for group in groups for path in group if not storage.exists(path)):
         cause = f"the task {data.task.name} needs this file; put it there, or narrow --task"
         raise InputError(cause, path)
-    contents = [entry["content"] for group in groups for entry in Corpus(data.task, group).survey()]
+    contents = [entry["content"] for group in groups for entry in _corpus(data, group).survey()]
     return hashlib.sha256(" ".join(contents).encode()).hexdigest()
 
 
@@ -120,6 +123,8 @@ def _train(run: Run, environment: Mapping[str, str]) -> None:
     command += [f"--task={run.data.flag}", f"--job-dir={run.folder}"]
     command += [f"--train={path}" for path in run.data.train]
     command += [f"--dev={run.data.held_out['dev']}", *(f"--set={s}" for s in run.settings)]
+    for role, paths in (("train", run.data.train), ("dev", [run.data.held_out["dev"]])):
+        command += [f"--{role}-doc-ids={ids}" for ids in map(run.data.doc_ids.get, paths) if ids]
     command += [f"--encoding={name}"] if (name := decoding.ENCODING.get()) else []
     with stop_requests() as requested, subprocess.Popen(command, env=environment) as trainer:
         try:

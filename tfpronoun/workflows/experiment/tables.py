@@ -57,6 +57,8 @@ class Row:
     majority_score: float
     majority_accuracy: float
     variants: dict[str, Cell]
+    published: dict[str, float]
+    """The plan's figures from elsewhere, by variant."""
 
 
 def write(output: Path, planned: Sequence[Run]) -> str:
@@ -117,7 +119,8 @@ def _row(done: Sequence[Result], part: str, reference: str) -> Row:
     commonest = task.classes[int(sizes.argmax())]
     floor = Scores.count(task, labels, [commonest] * len(labels))
     about = (task.score, floor.total, done[0].units[part], len(counts), floor.absent)
-    return Row(*about, commonest, floor.official, floor.accuracy, cells)
+    published = done[0].run.data.published.get(part, {})
+    return Row(*about, commonest, floor.official, floor.accuracy, cells, published)
 
 
 def _markdown(part: str, rows: dict[str, Row], variants: Sequence[str]) -> Iterator[str]:
@@ -128,7 +131,7 @@ def _markdown(part: str, rows: dict[str, Row], variants: Sequence[str]) -> Itera
         [
             [task, f"{row.total:,} in {row.units} {row.unit}s"]
             + [f"{row.majority_score:.1f} ({row.majority_class})"]
-            + [_score(row.variants.get(name)) for name in variants]
+            + [_score(row.variants.get(name)) + _published(row, name) for name in variants]
             for task, row in rows.items()
         ],
     )
@@ -147,6 +150,10 @@ def _score(cell: Cell | None) -> str:
         return "–"
     spread = "" if cell.deviation is None else f" ± {cell.deviation:.1f}"
     return f"{cell.mean:.1f}{spread} [{cell.interval[0]:.1f}, {cell.interval[1]:.1f}]"
+
+
+def _published(row: Row, variant: str) -> str:
+    return f" (published: {row.published[variant]:.1f})" if variant in row.published else ""
 
 
 def _gain(cell: Cell | None) -> str:
