@@ -19,13 +19,14 @@ from tfpronoun.predictors.session import SavedGraph
 from tfpronoun.predictors.tracing import trace
 
 
-def write_saved_model(job: Job, pipeline: Pipeline, folder: str) -> None:
+def write_saved_model(job: Job, pipeline: Pipeline, source: dict[str, Any], folder: str) -> None:
     """The graph is traced in inference mode, which has no cuDNN op even on a GPU machine."""
     metadata = {
         "format_version": exports.FORMAT_VERSION,
         "tfpronoun_version": __version__,
         "task": dataclasses.asdict(job.task),
         "variant": job.config.model.variant,
+        "source": source,
         "search": dataclasses.asdict(pipeline.search),
         "decision": {"bias": pipeline.bias, "temperature": pipeline.temperature},
         "more_inputs": pipeline.reader.more_inputs,

@@ -1,16 +1,25 @@
 """`export`: a job directory's model becomes the next numbered version in a folder."""
 
+import hashlib
 import os
 import tempfile
+from typing import Any
 
 from tfpronoun.artifacts import exports, names
+from tfpronoun.artifacts.checkpoint_file import read_checkpoint
 from tfpronoun.artifacts.job import Job
 from tfpronoun.core.config import Aim
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import storage
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
-from tfpronoun.predictors.loading import Checkpoint, Options, find_job, load_pipeline
+from tfpronoun.predictors.loading import (
+    Checkpoint,
+    Options,
+    find_checkpoint,
+    find_job,
+    load_pipeline,
+)
 
 
 def export(
@@ -30,16 +39,36 @@ def export(
         raise InputError("an ensemble cannot be exported; export each of its models", name)
     job = find_job(name, None if task is None else load_task(task)) or Job.open(name)
     check_destination(output)
-    pipeline = load_pipeline(job, options)
+    source, pipeline = _source(job, checkpoint), load_pipeline(job, options)
+    while source != (newer := _source(job, checkpoint)):  # A trainer has saved in between.
+        source, pipeline = newer, load_pipeline(job, options)
     from export.saved_model import write_saved_model
 
     with tempfile.TemporaryDirectory() as built:
-        write_saved_model(job, pipeline, built)
+        write_saved_model(job, pipeline, source, built)
         number = max(exports.versions(output), default=0)
         while True:  # Another exporter may take a number first.
             path = storage.join(output, str(number := number + 1))
             if storage.publish_folder(built, path, last=exports.GRAPH):
                 return path
+
+
+def _source(job: Job, checkpoint: Checkpoint) -> dict[str, Any]:
+    """Where the weights came from. An export is passed on, so it names no folder above the job."""
+    source: dict[str, Any] = {"job": os.path.basename(os.path.abspath(job.folder))}
+    source["pretrained"] = [entry["content"] for entry in job.data.get("pretrained", ())]
+    if not job.is_stored:
+        return source
+    path = find_checkpoint(job, checkpoint)
+    progress = read_checkpoint(path, {})
+    is_scored = progress.get("step") == progress.get("best_step")
+    return source | {
+        "checkpoint": os.path.basename(path),
+        "sha256": hashlib.sha256(storage.read_bytes(path)).hexdigest(),
+        "step": progress.get("step"),
+        "dev_metric": job.task.score if job.task.classes else job.config.train.best_by,
+        "dev_score": progress.get("best_score") if is_scored else None,
+    }
 
 
 def check_destination(output: storage.Path) -> None:

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 import tfpronoun
+from tests import runs
 from tfpronoun.core.process import runtime
 from tfpronoun.workflows.demo.corpus import CorpusPaths, write_corpus
 
@@ -80,6 +81,13 @@ def trained(once, corpus):
         return once(variant, lambda to: try_variant(variant, corpus, to, *settings)) / variant
 
     return job
+
+
+@pytest.fixture(scope="session")
+def with_head(once, corpus):
+    """A job whose decoder and class head have taken a few steps."""
+    head = ("model.head=12", "model.target_context=true")
+    return once("with-head", lambda job: runs.train(corpus, job, *head, **runs.WITH_HEAD))
 
 
 @pytest.fixture(scope="session")

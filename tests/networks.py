@@ -1,5 +1,6 @@
 """Tiny networks with random weights. Tracing takes seconds, so all that is traced is cached."""
 
+import dataclasses
 import functools
 from typing import NamedTuple
 
@@ -38,17 +39,18 @@ class Line(NamedTuple):
     target: list
 
 
-def model(variant, tied=True):
+def model(variant, tied=True, head=None):
     """Shared between tests: put back any weight that you change."""
-    return _model(variant, tied)
+    return _model(variant, tied, head)
 
 
 @functools.cache
-def _model(variant, tied):
+def _model(variant, tied, head):
     # No two widths are equal, so that nothing fits in the wrong place.
     config = ModelConfig(
         variant=variant, embedding=5, encoder=4, context_encoder=3, decoder=7, tie_output=tied
     )
+    config = dataclasses.replace(config, head=head, target_context=bool(head))
     made = Model(config, SOURCE_SIZE, TARGET_SIZE, len(CLASSES))
     random = np.random.default_rng(0)
     for name, weight in named_weights(made).items():  # Biases too, so that every term matters.

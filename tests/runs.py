@@ -12,10 +12,13 @@ import numpy as np
 
 import tfpronoun
 
+WITH_HEAD = {"max_steps": 30, "validate_every": 30, "decoder_share": 0.5}
+
 
 def settings(**keys):
     return [
-        f"{'model' if key == 'variant' else 'train'}.{key}={value}" for key, value in keys.items()
+        f"{'model' if key in ('variant', 'head') else 'train'}.{key}={value}"
+        for key, value in keys.items()
     ]
 
 

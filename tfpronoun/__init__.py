@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from tfpronoun.workflows.probe import probe as probe
     from tfpronoun.workflows.score import score_file as score_file
     from tfpronoun.workflows.translate import translate_file as translate_file
+    from trainer.fitting import dataset as dataset
+    from trainer.fitting import save_job as save_job
     from trainer.run import train as train
 
 _HOMES = {
@@ -60,6 +62,7 @@ _HOMES = {
     "calibrate": "tfpronoun.workflows.calibrate",
     "check": "tfpronoun.checking.checker",
     "compare": "tfpronoun.evaluation.comparison",
+    "dataset": "trainer.fitting",
     "evaluate": "tfpronoun.evaluation.evaluate",
     "export": "export.versions",
     "load": "tfpronoun.predictors.loading",
@@ -68,6 +71,7 @@ _HOMES = {
     "prepare": "tfpronoun.data.preparation.prepare",
     "probe": "tfpronoun.workflows.probe",
     "run_experiment": "tfpronoun.workflows.experiment.run",
+    "save_job": "trainer.fitting",
     "score_file": "tfpronoun.workflows.score",
     "split": "tfpronoun.data.split",
     "teach": "tfpronoun.workflows.distil",

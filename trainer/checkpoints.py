@@ -10,7 +10,6 @@ from tfpronoun.artifacts.job import Job
 from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.core.io import storage
 from tfpronoun.models.network import Network
-from tfpronoun.predictors.loading import Options, load_pipeline
 from tfpronoun.predictors.local import stored_weights
 from trainer.optimizers import Optimizer
 from trainer.progress import Progress
@@ -92,20 +91,3 @@ def diverged(step: int) -> RunError:
         f"the loss or a weight is not finite at step {step}, and the checkpoints are unchanged; "
         "try a lower train.learning_rate in a new job directory, with --init-from"
     )
-
-
-def start_from(parent: Job, model: Network) -> None:
-    """Copies the parent's best weights.
-
-    A context variant that starts from a baseline begins by ignoring its context, so it starts at
-    the baseline's score: exactly, but for a variant that has to imitate c_i.
-    """
-    logging.info("starting from the weights of %s", parent.folder)
-    old = load_pipeline(parent, Options()).model
-    weights = model.named_weights()
-    for name, weight in old.named_weights().items():
-        if name not in weights or weights[name].shape != weight.shape:
-            raise InputError(f"the new variant has no place for its weight {name}", parent.folder)
-        weights[name].assign(weight.numpy())
-    if model.reads_context and not old.reads_context:
-        model.decoder.imitate_baseline()

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import textwrap
 import warnings
 from typing import Any
 
@@ -39,24 +40,29 @@ def confusion(scores: Scores) -> bytes:
 
 @matplotlib.rc_context(_STYLE)
 def attention(explained: Outputs) -> dict[str, bytes]:
-    """For each side that the model reads, a strip per line: what its first pronoun attended to."""
+    """For each side that the model reads, a strip per line: what its first pronoun attended to.
+
+    Above each strip stand the sentence and its translation.
+    """
     sides = [side for side in ("source", "context") if f"{side}_attention" in explained]
     return {side: _strips(explained, side) for side in sides}
 
 
 def _strips(explained: Outputs, side: str) -> bytes:
     lines = min(PRONOUNS, len(explained["classes"]))
-    figure = Figure(figsize=(_WIDTH, 0.9 * lines))
+    figure = Figure(figsize=(_WIDTH, 1.2 * lines))
     axes = figure.add_axes((0.13, 0, 0.86, 1), xlim=(0, 1), ylim=(lines, 0))
     axes.set_axis_off()
     for row in range(lines):
         tokens = [token for token in explained[f"{side}_tokens"][row] if token][:_MOST_TOKENS]
         weights = explained[f"{side}_attention"][row][0][None, : len(tokens)]
-        extent = (0, 1, row + 0.25, row + 0.08)
+        extent = (0, 1, row + 0.44, row + 0.31)
         axes.imshow(weights, cmap="Blues", vmin=0, vmax=1, aspect="auto", extent=extent)
-        axes.text(-0.01, row + 0.17, explained["classes"][row][0], ha="right", va="center")
+        axes.text(-0.01, row + 0.38, explained["classes"][row][0], ha="right", va="center")
+        sentences = (textwrap.shorten(x, 62, placeholder=" …") for x in explained["sentences"][row])
+        axes.text(-0.14, row + 0.28, "\n".join(sentences), va="bottom")
         for column, token in enumerate(tokens):
-            place = ((column + 0.5) / len(tokens), row + 0.28)
+            place = ((column + 0.5) / len(tokens), row + 0.46)
             label = token.lstrip("▁")[:11]
             axes.text(*place, label, rotation=90, ha="right", va="center", rotation_mode="anchor")
     return _png(figure)

@@ -45,10 +45,15 @@ _MAY_CHANGE = (
 def kept_settings(folder: str, origin: Origin) -> list[str]:
     """What the run in `folder` took from its built-in config, which a new release may change."""
     old = _earlier_run(folder)
-    if not (old and old.origin and old.origin.extends == origin.extends):
+    if not (old and origin.extends) or (old.origin and old.origin.extends != origin.extends):
         return []
-    users = {*old.origin.keys, *origin.keys}
-    return [setting for key, setting in as_settings(old.config).items() if key not in users]
+    settings = as_settings(old.config)
+    if old.origin:
+        given = {*old.origin.keys, *origin.keys}
+    else:  # A job from before version 3 does not name its config, but its network shows it.
+        network = (key for key in settings if key.startswith(("text.", "model.")))
+        given = {*network, *_MAY_CHANGE} - {"model.head", "search.head_share"} | {*origin.keys}
+    return [setting for key, setting in settings.items() if key not in given]
 
 
 def plan(
@@ -83,7 +88,7 @@ def plan(
             logging.info("--init-from is not read: %s has a checkpoint of its own", folder)
         return Job(folder, task, config, old.vocabularies, data)
     _check_forms(data["train"], data["dev"])
-    parent = _open_parent(init_from, task, config) if init_from else None
+    parent = _open_parent(init_from, config) if init_from else None
     if not config.train.allow_overlap:
         overlap.refuse_overlap(corpora["train"], corpora["dev"], "dev")
         if parent:
@@ -110,16 +115,15 @@ def _earlier_run(folder: str) -> Job | None:
     return Job.open(folder) if last else None
 
 
-def _open_parent(init_from: Path, task: Task, config: AnyConfig) -> Job:
+def _open_parent(init_from: Path, config: AnyConfig) -> Job:
     parent = Job.open(init_from)
     find_checkpoint(parent, "best")
     free = ["train.", "search."]
     if parent.config.model.variant == "baseline":
         free += ["model.context_", "model.target_context"]
         free += ["model.variant"] if config.family == parent.config.family else []
-    for change in schema.changes(parent.task, task):
-        if change.startswith("classes"):
-            raise InputError(f"cannot start from this model: {change}; use its task", init_from)
+    if not all(getattr(own.model, "head", None) for own in (parent.config, config)):
+        free += ["model.head"]
     if changes := schema.changes(parent.config, config, tuple(free)):
         advice = _way_back(parent.config, config, changes)
         raise InputError(f"cannot start from this model: {'; '.join(changes)}; {advice}", init_from)

@@ -12,10 +12,11 @@ from tfpronoun.artifacts.job import Job
 from tfpronoun.core.io.storage import Path
 from tfpronoun.predictors.families import family_of
 from trainer import batches, embeddings
-from trainer.checkpoints import Checkpoints, diverged, start_from
+from trainer.checkpoints import Checkpoints, diverged
 from trainer.cluster import Cluster
 from trainer.corpus import Corpus
 from trainer.display import Display
+from trainer.parent import start_from
 from trainer.precision import adjust_loss_scale
 from trainer.progress import Outcome, Progress
 from trainer.signals import stop_requests
@@ -49,7 +50,7 @@ class Trainer:
             self._progress = restored
             logging.info("resuming after step %d", restored.step)
         elif init_from:
-            start_from(Job.open(init_from), self._model)
+            start_from(Job.open(init_from), self._model, self._job.task.classes)
         elif self._config.embeddings == "counts":
             embeddings.assign(self._job, self._model)
         progress, chief = self._progress, self._cluster.is_chief

@@ -70,12 +70,13 @@ class Summaries:
         self._scalars(step, "train", scalars)
         self.flush()
 
-    def validation(self, step: int, scores: Scores, explained: Outputs) -> None:
+    def validation(self, step: int, scores: Scores, loss: float, explained: Outputs) -> None:
         """Adds the dev scores and pictures."""
         from trainer import figures  # Matplotlib would add a second to every start.
 
         task = scores.task
-        self._scalars(step, "dev", {task.score: scores.official, "accuracy": scores.accuracy})
+        totals = {task.score: scores.official, "accuracy": scores.accuracy, "loss": loss}
+        self._scalars(step, "dev", totals)
         self._scalars(step, "dev_recall", {name: scores.recall(name) for name in task.classes})
         images = {"dev/confusion": figures.confusion(scores)}
         self._gates(step, explained)

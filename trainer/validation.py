@@ -67,7 +67,7 @@ class Validation(abc.ABC):
         return self._pipeline.read({key: tf.constant(texts) for key, texts in columns.items()})
 
     @abc.abstractmethod
-    def run(self, step: int, summaries: Summaries) -> Report:
+    def run(self, step: int, summaries: Summaries | None) -> Report:
         """Scores the weights as they are now, and adds to the summaries."""
 
 
@@ -86,7 +86,7 @@ class TranslationValidation(Validation):
         self._signatures = [f"{name}|{m.get_signature()}" for name, m in self._metrics.items()]
         logging.info("sacreBLEU's signatures: %s", " and ".join(self._signatures))
 
-    def run(self, step: int, summaries: Summaries) -> Report:
+    def run(self, step: int, summaries: Summaries | None) -> Report:
         """A target context is the dev file's for the loss, and its own output in translating."""
         predictor, loss, tokens = self._predictor, 0.0, 0
         lines = zip(self._examples, translate_documents(predictor, self._examples), strict=True)
@@ -96,7 +96,8 @@ class TranslationValidation(Validation):
             loss, tokens = loss + scored["score"].sum(), tokens + scored["tokens"].sum()
         scores = {k: m.corpus_score(translations, None).score for k, m in self._metrics.items()}
         scores["loss"] = loss / tokens
-        summaries.translation(step, scores, "\n\n".join(f"`{x}`" for x in self._signatures))
+        if summaries:
+            summaries.translation(step, scores, "\n\n".join(f"`{x}`" for x in self._signatures))
         others = ", ".join(f"{name} {x:.2f}" for name, x in scores.items() if name != self.metric)
         return Report(scores[self.metric], others, {})
 
@@ -116,20 +117,22 @@ class PronounValidation(Validation):
             autograph=False,
         )
 
-    def run(self, step: int, summaries: Summaries) -> Report:
+    def run(self, step: int, summaries: Summaries | None) -> Report:
         """The summaries get pictures too."""
-        scores, fitted = self.score()
-        summaries.validation(step, scores, self.explain())
-        accuracy = f"accuracy {scores.accuracy:.2f}"
-        return Report(scores.official, accuracy, dataclasses.asdict(fitted))
+        scores, loss, fitted = self.score()
+        if summaries:
+            summaries.validation(step, scores, loss, self.explain())
+        others = f"accuracy {scores.accuracy:.2f}, loss {loss:.3f}"
+        return Report(scores.official, others, dataclasses.asdict(fitted))
 
-    def score(self) -> tuple[Scores, decision.Decision]:
-        """The scores under `search.aim`, and the rules for every aim."""
+    def score(self) -> tuple[Scores, float, decision.Decision]:
+        """The scores under `search.aim`, the gold classes' mean loss, and each aim's rule."""
         task, batches = self._predictor.task, files.batched(self._examples, 1024)
         answers = np.concatenate([x for b in batches for x in self._predictor.log_probabilities(b)])
         fitted = decision.estimate(task, np.nan_to_num(answers), self._gold)
         chosen = fitted.apply(self._pipeline.search.aim, task, answers).argmax(1)
-        return Scores.count(task, self._gold, np.array(task.classes)[chosen]), fitted
+        loss = -float(answers[decision.one_hot(task, self._gold)].mean())
+        return Scores.count(task, self._gold, np.array(task.classes)[chosen]), loss, fitted
 
     def explain(self) -> Outputs:
         """The attention and gates on a fixed sample; short lines with a context come first."""
@@ -138,4 +141,9 @@ class PronounValidation(Validation):
         sample = sample[: self._explained]
         answers = self._predictor.run("serving_default", self._predictor.columns(sample))
         seen = self._look_back(self._read(sample)[0], answers["probabilities"])
-        return {**answers, **decoded({key: x.numpy() for key, x in seen.items()})}
+        sentences = [(example.source, example.target) for example in sample]
+        return {
+            **answers,
+            "sentences": sentences,
+            **decoded({key: x.numpy() for key, x in seen.items()}),
+        }

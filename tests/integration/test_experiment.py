@@ -179,7 +179,7 @@ def test_the_papers_plan_takes_the_files_as_they_are_distributed(experiment, tmp
     read = Corpus(run.data.task, run.data.train)
     assert [bool(example.context) for *_, example in read] == [False, *[True] * 5] * 12
     (tmp_path / "Europarl.en-de.data.gz").touch()
-    with pytest.raises(tfpronoun.InputError, match="fits .*data.gz and .*filtered.gz; name one"):
+    with pytest.raises(tfpronoun.InputError, match=r"fits .*data.gz and .*filtered.gz; name one"):
         experiment(plan)
 
 

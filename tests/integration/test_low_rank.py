@@ -12,7 +12,7 @@ from tests import pretrained, runs
 from tfpronoun.artifacts.job import Job
 from tfpronoun.predictors.families import family_of
 from tfpronoun.predictors.local import JobPredictor
-from trainer.checkpoints import start_from
+from trainer.parent import start_from
 
 TASK = tfpronoun.load_task("en-fr")
 EXAMPLE = tfpronoun.Example("It stays.", "Mais REPLACE reste.", "The spoon.", "La cuillère.")
@@ -62,7 +62,7 @@ def test_a_packed_job_starts_another_that_answers_as_the_numpy_twin(job, packed,
     assert all(x.any() and x.dtype == np.float16 for x in stored.values())
     child = Job.open(job)
     pipeline = family_of(child.config).pipeline(child, child.config.search)
-    start_from(Job.open(packed), pipeline.model)
+    start_from(Job.open(packed), pipeline.model, child.task.classes)
     pipeline.model.adjust.assign(0 * stored["model/adjust"])
     (found,) = JobPredictor(child, pipeline).log_probabilities([EXAMPLE])
 

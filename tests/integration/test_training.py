@@ -202,6 +202,17 @@ def test_a_job_without_its_origin_is_told_the_flags_that_resume_it(finished, sma
     assert plan(flags[1::2]).config.model == job.config.model
 
 
+def test_a_released_run_goes_on_with_the_same_command_after_its_config_got_a_head(tmp_path):
+    began = ["model.head=null", "train.decoder_share=1", "train.dropout=0.11"]
+    old = config_file.load_config("cpu", began)
+    Job(
+        str(tmp_path), tfpronoun.load_task("en-fr"), old, {"source": b"", "target": b""}, {}
+    ).write()
+    write_checkpoint(str(tmp_path / "checkpoints" / "last.npz"), {}, {})
+    kept = jobdir.kept_settings(str(tmp_path), config_file.origin_of("cpu", []))
+    assert config_file.load_config("cpu", kept) == old
+
+
 def flip_a_byte(path):
     data = bytearray(path.read_bytes())
     data[len(data) // 2] ^= 1

@@ -438,8 +438,8 @@ def test_a_folder_goes_from_its_index_to_the_next_round(browser, tmp_path):
     ],
 )
 def test_a_download_pairs_in_the_next_check(tmp_path, caplog, kind, source, target, wanted):
-    for folder in ("en", "fr"):
-        (tmp_path / folder).mkdir()
+    for side in ("en", "fr"):
+        (tmp_path / side).mkdir()
     names = tmp_path / "en" / source, tmp_path / target
     paths = list(map(pathlib.Path.rename, save(tmp_path, *FORMATS[kind](PAIRS)), names))
     stem, suffix = tfpronoun.check(Sure("elles"), *paths).describe()["download"]

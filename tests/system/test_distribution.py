@@ -14,7 +14,7 @@ from tfpronoun.workflows.demo.corpus import CorpusPaths
 RUN = {"batch_size": 16, "max_steps": 12, "dropout": 0, "optimizer": "adadelta"}
 RUN |= {"learning_rate": 1, "warmup_steps": 0, "clip_norm": 0.5, "variant": "baseline"}
 RUN |= {"final_weights": "{'*': 1}", "final_share": 0.25, "save_every": 3}
-RUN |= {"allow_overlap": True}
+RUN |= {"allow_overlap": True, "head": 6}
 TOLERANCE = 2e-5
 
 TWO_DEVICES = """
@@ -63,7 +63,8 @@ def one_device(once, small):
 
 def test_the_reference_run_learns_and_has_a_batch_of_one_row(one_device):
     assert runs.progress(one_device)["position"] == [3, 0, 3]
-    assert np.abs(runs.arrays(one_device)["model/output_bias"]).max() > 100 * TOLERANCE
+    for name in ("model/output_bias", "model/head/logits/bias"):
+        assert np.abs(runs.arrays(one_device)[name]).max() > 100 * TOLERANCE
 
 
 def test_two_devices_that_each_accumulate_in_lanes(small, one_device, tmp_path):

@@ -18,8 +18,8 @@ from tfpronoun.core.io.manifests import read_manifest, write_json
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import build_task
 
-FORMAT_VERSION = 2
-"""Version 1 had no `model.rank` and no jobs without `vocabulary/`, so it is read as it is."""
+FORMAT_VERSION = 3
+"""Each version only added keys, such as `model.rank` in 2 and `model.head` in 3."""
 MANIFEST = "job.json"
 SIDES = ("source", "target")
 

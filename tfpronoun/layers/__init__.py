@@ -4,6 +4,7 @@ The names in `__all__` are public: docs/layers.md shows them in use, and docs/va
 of your own. All take batch-major tensors and Keras masks.
 """
 
+from tfpronoun.layers import whole_models as whole_models
 from tfpronoun.layers.attention import Attention
 from tfpronoun.layers.decoder import Decoder
 from tfpronoun.layers.encoder import Encoder

@@ -28,6 +28,10 @@ class Network(keras.Model):
         return named_weights(self)
 
     @abc.abstractmethod
+    def class_axes(self) -> dict[str, tuple[int, int]]:
+        """For each named weight that has an entry per class: the axis, and the first's index."""
+
+    @abc.abstractmethod
     def counted(self, target: tf.Tensor, start: tf.Tensor) -> tf.Tensor:
         """Which tokens of `[batch, target]` the loss is over."""
 

@@ -39,5 +39,8 @@ class Recurrent(Family):
 
         config, reader, classes = cast(Config, job.config), self.reader(job), job.task.classes
         model = Model(config.model, reader.source.size, reader.target.size, len(classes))
-        has_plain_view = config.train.plain_share * config.train.decoder_share > 0 or not classes
-        return RecurrentPipeline(model, reader, classes, search, has_plain_view=has_plain_view)
+        has_decoder = config.train.decoder_share > 0 or not classes
+        has_plain_view = (has_decoder and config.train.plain_share > 0) or not classes
+        return RecurrentPipeline(
+            model, reader, classes, search, has_plain_view=has_plain_view, has_decoder=has_decoder
+        )

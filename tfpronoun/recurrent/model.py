@@ -1,6 +1,7 @@
 """The whole network, p(Y | X, X₋₁), on token ids."""
 
 import contextlib
+import dataclasses
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -10,7 +11,7 @@ import tensorflow as tf
 
 from tfpronoun.core.config import ModelConfig
 from tfpronoun.layers import ClassHead, Encoder, fast
-from tfpronoun.layers.base import Layer, Shape, read
+from tfpronoun.layers.base import Layer, Shape, read, serializable
 from tfpronoun.layers.encoder import annotate
 from tfpronoun.layers.fast import Annotated, Prepared
 from tfpronoun.layers.graph import ids, shapes, softmax
@@ -53,6 +54,7 @@ def _in_float32() -> Iterator[None]:
         keras.config.set_dtype_policy(policy)
 
 
+@serializable
 class Model(Network):
     """Embeddings, the encoders of the source and the context, a variant, and the output layer."""
 
@@ -61,7 +63,7 @@ class Model(Network):
         self, config: ModelConfig, source_vocabulary: int, target_vocabulary: int, classes: int
     ) -> None:
         super().__init__(classes, name=config.variant.replace("/", "_"))
-        self._reads_target_context = config.target_context
+        self._config = config
         variant, width = find_variant(config.variant), config.embedding
         self.reads_context = variant.reads_context
         # The source's table serves the context too.
@@ -99,6 +101,40 @@ class Model(Network):
         hidden = self.decoder(self.target_embedding(inputs["previous"]), **sentences)
         return softmax.logits(hidden, *self.output_layer())
 
+    def compute_loss(
+        self, x: Named, y: tf.Tensor, y_pred: tf.Tensor, *args: Any, **kwargs: Any
+    ) -> tf.Tensor:
+        """For `fit`: the compiled loss, and the head's mean cross-entropy at the classes in `y`."""
+        loss = super().compute_loss(x, y, y_pred, *args, **kwargs)
+        if self.head is None:
+            return loss
+        context = x.get("context", x["source"][:, :0])
+        losses, text = self._head_losses(
+            Batch(*(tf.cast(tokens, tf.int32) for tokens in (x["source"], context, y)))
+        )
+        count = tf.reduce_sum(tf.cast(text.real, tf.float32))
+        return loss + tf.math.divide_no_nan(tf.reduce_sum(losses), count)
+
+    def get_config(self) -> dict[str, Any]:
+        """The arguments that make this model again."""
+        return {
+            "config": dataclasses.asdict(self._config),
+            "source_vocabulary": self.source_embedding.table.shape[0],
+            "target_vocabulary": self.target_embedding.table.shape[0],
+            "classes": self.classes,
+        }
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> "Model":
+        """The model that `get_config` describes."""
+        return cls(**config | {"config": ModelConfig(**config["config"])})
+
+    def class_axes(self) -> dict[str, tuple[int, int]]:
+        """The target's tokens begin with the classes."""
+        tables = ("target_embedding/table", "output_embedding/table", "output_bias")
+        head = {"head/logits/hidden": (1, 0), "head/logits/bias": (0, 0)}
+        return dict.fromkeys(tables, (0, ids.FIRST_CLASS)) | head
+
     def summary(self, *args: Any, **kwargs: Any) -> None:
         """As Keras prints it, with the decoder's attentions and gates."""
         super().summary(*args, **{"expand_nested": True} | kwargs)
@@ -109,7 +145,7 @@ class Model(Network):
 
     def _table(self, side: str) -> tf.Tensor:
         table = read(self.source_embedding.table)
-        if side == "context" and self._reads_target_context:  # See `Reader` for its ids.
+        if side == "context" and self._config.target_context:  # See `Reader` for its ids.
             return tf.concat([table, read(self.target_embedding.table)], axis=0)
         return table
 
@@ -166,7 +202,7 @@ class Model(Network):
     def classify(
         self, batch: Batch, mode: Mode = INFERENCE, static_shapes: bool = False
     ) -> tuple[tf.Tensor, Gapped]:
-        """The head's log-probabilities, `[batch, gaps, classes]`, and the gaps that they are for."""
+        """The head's log-probabilities, `[batch, gaps, classes]`, and their gaps."""
         assert self.head is not None
         text = self._gapped(batch, static_shapes)
         target, source = (
@@ -203,9 +239,8 @@ class Model(Network):
         """
         if self.head is None:
             return self._decoder_loss(batch, start, weights, mode, static_shapes)
-        found, text = self.classify(batch, mode, static_shapes)
-        labels, own = (tf.gather(x, text.columns, batch_dims=1) for x in (batch.target, weights))
-        losses = -tf.reduce_sum(found * tf.one_hot(labels - ids.FIRST_CLASS, self.classes), axis=2)
+        losses, text = self._head_losses(batch, mode, static_shapes)
+        own = tf.gather(weights, text.columns, batch_dims=1)
         sums = tf.reduce_sum(losses * own), tf.reduce_sum(losses)
         if not mode.decodes:
             return sums
@@ -218,6 +253,14 @@ class Model(Network):
             start, weights = tf.gather(start, rows), tf.gather(weights, rows)
         decoded = self._decoder_loss(batch, start, weights, mode, static_shapes)
         return sums[0] + decoded[0], sums[1] + decoded[1]
+
+    def _head_losses(
+        self, batch: Batch, mode: Mode = INFERENCE, static_shapes: bool = False
+    ) -> tuple[tf.Tensor, Gapped]:
+        """`[batch, gaps]`, with 0 where a gap is not real, as its token is then no class."""
+        found, text = self.classify(batch, mode, static_shapes)
+        labels = tf.gather(batch.target, text.columns, batch_dims=1) - ids.FIRST_CLASS
+        return -tf.reduce_sum(found * tf.one_hot(labels, self.classes), axis=2), text
 
     def _decoder_loss(
         self, batch: Batch, start: tf.Tensor, weights: tf.Tensor, mode: Mode, static_shapes: bool

@@ -22,6 +22,8 @@ class RecurrentPipeline(Pipeline):
 
     model: Model
     has_plain_view: bool = True
+    has_decoder: bool = True
+    """False if only the class head was trained."""
 
     signatures = (*Pipeline.signatures, "score", "translate", "n_best")
 
@@ -51,6 +53,8 @@ class RecurrentPipeline(Pipeline):
 
     def look_back(self, batch: Batch, probabilities: tf.Tensor) -> Named:
         """What the decoder saw as it read the target with the choices in place."""
+        if not self.has_decoder:
+            return {}
         model, outputs = self.model, {}
         counts = self.count_placeholders(batch.target)
         size, most, classes = tf.unstack(tf.shape(probabilities), 3)

@@ -1,20 +1,25 @@
 """XLM-RoBERTa as it chooses among a task's classes, with a layer of our own for tuning."""
 
+import dataclasses
+import json
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
 from tfpronoun.core.config import MASKED_LM, MaskedModelConfig
+from tfpronoun.core.io import schema
 from tfpronoun.core.tasks import Task
-from tfpronoun.layers.base import read
+from tfpronoun.data.tasks import build_task
+from tfpronoun.layers.base import read, serializable
 from tfpronoun.layers.graph import ids
 from tfpronoun.layers.graph.ids import Batch
 from tfpronoun.layers.graph.mode import INFERENCE, Mode
 from tfpronoun.layers.graph.recurrence import Named
 from tfpronoun.models.network import Network
-from tfpronoun.xlmr import windows
+from tfpronoun.xlmr import pretrained, windows
 from tfpronoun.xlmr.settings import ALIGNING_DEPTH, COMMON_PIECES, SHARPNESS
 from tfpronoun.xlmr.spellings import Spellings
 from tfpronoun.xlmr.tokenizer import PretrainedTokenizer
@@ -23,6 +28,7 @@ from tfpronoun.xlmr.vocabulary import CLOSE, OPEN, PAD, UNKNOWN
 from tfpronoun.xlmr.weights import Weights
 
 
+@serializable
 class MaskedModel(Network):
     """Its tuned weights are those of the top layers and of `adjust`, which starts at zero."""
 
@@ -35,6 +41,8 @@ class MaskedModel(Network):
         class_rates: Mapping[str, float],
     ) -> None:
         super().__init__(len(task.classes), name=MASKED_LM)
+        described = {"config": dataclasses.asdict(config), "task": dataclasses.asdict(task)}
+        self._arguments = json.dumps(described | {"class_rates": dict(class_rates)})
         rates = class_rates if config.rank else {}
         self._log_rates = [math.log(rates.get(name, 1)) for name in task.classes]
         self._first_piece, self._vocabulary = tokenizer.first_piece, tokenizer.size
@@ -56,6 +64,24 @@ class MaskedModel(Network):
         """Only the tuned ones."""
         named = {name: weight.value for name, weight in self.encoder.tuned().items()}
         return {"adjust": self.adjust.value} | named
+
+    def get_config(self) -> dict[str, Any]:
+        """What makes this model again, together with the pretrained model's files."""
+        return json.loads(self._arguments)
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> "MaskedModel":
+        """The model that `get_config` describes."""
+        model, task = (
+            MaskedModelConfig(**config["config"]),
+            build_task(schema.Document(config["task"])),
+        )
+        tokenizer = PretrainedTokenizer(pretrained.vocabularies(model)["source"], len(task.classes))
+        return cls(model, pretrained.find(model), task, tokenizer, config["class_rates"])
+
+    def class_axes(self) -> dict[str, tuple[int, int]]:
+        """The pretrained layers know nothing of classes."""
+        return {"adjust": (1, 0)}
 
     def fill(self, batch: Batch) -> tf.Tensor:
         """Log-probabilities `[placeholders, classes]`, in reading order."""
