@@ -1,57 +1,21 @@
 #!/usr/bin/env bash
-# Trains one recipe of docs/accuracy.md, and first what it builds on:
-#   benchmarks/recipes.sh CORPORA OUT small|tuned|taught|best|en-fr-small
-# The same command goes on after a break. Every choice is made on the corpora's held-out talks.
+# Trains one recipe: benchmarks/recipes.sh DATA OUT cpu|en-fr-small|en-de-small
+# data.sh prepares DATA, for en-de or for en-fr-2015. The same command goes on after a break.
 set -euo pipefail
-here=$(dirname "$0") corpora=$1 out=$2
-data=$out/data
+here=$(dirname "$0") data=$1 out=$2 name=$3 task=en-fr-2015 longest=32
 
-train() {
-  local name=$1
-  shift
-  tfpronoun train --config "$here/../configs/recipes/$name.yaml" --task en-fr-2015 \
-    --dev "$data/dev.tsv" --job-dir "$out/$name" "$@"
-}
-
-select_lines() {
-  awk -F'\t' -v ids="$1" '$6 ~ ids' "$data/train.tsv" >"$data/$2"
-}
-
-small() {
-  train small --train "$data/train.tsv"
-}
-
-tuned() {
-  select_lines '^(ted|diabla|news)' talks.tsv
-  train tuned --train "$data/talks.tsv"
-}
-
-taught() {
-  small
-  tuned
-  tfpronoun teach --model "$out/tuned" --student "$out/small" --input "$data/talks.tsv" \
-    --lines 2048 --output "$out/taught.jsonl"
-  select_lines '^(ted|diabla|news|opensubs)' no-europarl.tsv
-  train taught --train "$data/no-europarl.tsv" --init-from "$out/small" --teacher "$out/taught.jsonl"
-}
-
-en-fr-small() {
-  select_lines '^(europarl|fiction|diabla|ntrex)/' free.tsv
-  # These corpora write cela where speech has ça, so three in five become ça, but not before "est".
-  awk -F'\t' -v OFS='\t' 'NR % 5 < 3 && $4 !~ /REPLACE_[0-9]+ (est|ét)/ {
-    gsub("cela", "ça", $1); gsub("cela", "ça", $2); gsub("Cela", "Ça", $2) } 1' \
-    "$data/free.tsv" >"$data/spoken.tsv"
-  train en-fr-small --train "$data/spoken.tsv"
-}
-
-best() {
-  small
-  tuned
-  tfpronoun calibrate --model "$out/tuned" --model "$out/small" --dev "$data/dev.tsv" \
-    --output "$out/best.yaml"
-}
-
-case $3 in
-  small | tuned | taught | best | en-fr-small) "$here/recipe_data.sh" "$corpora" "$data" && "$3" ;;
-  *) echo "no recipe is named $3; choose small, tuned, taught, best or en-fr-small" >&2 && exit 2 ;;
+case $name in
+  cpu) corpora=. ;;
+  en-fr-small) corpora='^(europarl|fiction|diabla|ntrex)/' ;;
+  en-de-small) corpora='^(europarl-[a-z0-9]+|chat-bcontrast|news-ntrex)/' task=en-de longest=45 ;;
+  *) echo "no recipe is named $name; choose cpu, en-fr-small or en-de-small" >&2 && exit 2 ;;
 esac
+
+mkdir -p "$out"
+awk -F'\t' -v ids="$corpora" '$6 ~ ids' "$data/train.tsv" |
+  awk -v longest=$longest -v tenths=5 -f "$here/pronoun_lines.awk" |
+  # The free corpora write cela where speech has ça, so three in five become ça, but not before "est".
+  awk -F'\t' -v OFS='\t' -v name="$name" 'name == "en-fr-small" && NR % 5 < 3 && $4 !~ /REPLACE_[0-9]+ (est|ét)/ {
+    gsub("cela", "ça", $1); gsub("cela", "ça", $2); gsub("Cela", "Ça", $2) } 1' >"$out/$name.tsv"
+tfpronoun train --config "$here/../configs/recipes/$name.yaml" --task $task \
+  --train "$out/$name.tsv" --dev "$data/dev.tsv" --job-dir "$out/$name"

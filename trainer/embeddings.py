@@ -4,6 +4,7 @@ A small model reads few sentences, and so meets most nouns too seldom to learn t
 Counting reads them all in a minute. A target word is described by the endings of its neighbours
 (`la`, `ées`) and by its own stem and ending; a source word, by those of the target words that it is
 aligned to. The vectors are a Hellinger PCA of these counts (Lebret and Collobert 2014).
+With `pretrained`, each piece's vector in XLM-RoBERTa is added.
 """
 
 import collections
@@ -25,6 +26,8 @@ from tfpronoun.predictors.families import family_of
 from tfpronoun.recurrent.model import Model
 from tfpronoun.recurrent.text.reader import Reader
 from tfpronoun.recurrent.text.tokenizer import Tokenizer
+from tfpronoun.xlmr import pretrained
+from tfpronoun.xlmr.encoder import Encoder
 from trainer.corpus import Corpus
 
 
@@ -72,9 +75,34 @@ def write(job: Job, corpus: Corpus, lines: int) -> None:
         return
     logging.info("counting the words' neighbours")
     sample = itertools.islice((line for _, line, _ in corpus), 0, None, lines // _MOST_LINES + 1)
-    tables = count_embeddings(sample, family_of(job.config).reader(job), _width(job))
+    reader = family_of(job.config).reader(job)
+    table = np.concatenate(count_embeddings(sample, reader, _width(job)))
+    if job.config.train.embeddings == "pretrained":
+        table = _unit(table + _pretrained(reader, _width(job)))
     with storage.open_output(_path(job), own="job") as stream:
-        stream.write(np.concatenate(tables).astype("<f4").tobytes())
+        stream.write(table.astype("<f4").tobytes())
+
+
+def _pretrained(reader: Reader, width: int) -> np.ndarray:
+    """For each piece of either side, the mean of XLM-RoBERTa's rows for it, made narrow."""
+    encoder = Encoder(pretrained.find_base())
+    rows = []
+    for name in map(tf.compat.as_str, (*reader.source.names, *reader.target.names)):
+        known = encoder.vocabulary.id_of(name)
+        pieces = [known] if known else encoder.pieces(name.lstrip("▁"))[0]
+        rows.append(encoder.weights.table[pieces or [encoder.mask]].mean(axis=0))
+    return _narrowed(_unit(rows - np.mean(rows, axis=0)), width)
+
+
+def _narrowed(table: np.ndarray, width: int) -> np.ndarray:
+    """Along its principal axes, half whitened."""
+    variances, axes = np.linalg.eigh(table.T @ table)
+    vectors = table @ axes[:, -width:] / np.maximum(variances[-width:], 1e-9) ** 0.25
+    return _unit(np.pad(vectors, [(0, 0), (0, width - vectors.shape[1])]))
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
 
 
 def assign(job: Job, model: Model) -> None:
@@ -93,7 +121,8 @@ def _width(job: Job) -> int:
 def _path(job: Job) -> str:
     """Named after all that the counts depend on."""
     inputs = ([entry["bytes"] for entry in job.data["train"]], job.vocabularies, _width(job))
-    digest = hashlib.sha256(repr((inputs, job.task.classes)).encode()).hexdigest()[:16]
+    kind = job.config.train.embeddings
+    digest = hashlib.sha256(repr((inputs, job.task.classes, kind)).encode()).hexdigest()[:16]
     return storage.join(job.folder, "shards", f"embeddings-{digest}.f32")
 
 
@@ -127,11 +156,7 @@ def count_embeddings(lines: Iterable[Line], reader: Reader, width: int) -> list[
     table = np.concatenate(blocks, axis=1)
     seen = table.any(axis=1)
     table[seen] -= table[seen].mean(axis=0)
-    variances, axes = np.linalg.eigh(table.T @ table)
-    vectors = table @ axes[:, -width:] / np.maximum(variances[-width:], 1e-9) ** 0.25  # Half white.
-    vectors = np.pad(vectors, [(0, 0), (0, width - vectors.shape[1])])
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    return np.split(vectors.astype(np.float32), [reader.source.size])
+    return np.split(_narrowed(table, width).astype(np.float32), [reader.source.size])
 
 
 def _spreader(side: _Words, text: np.ndarray, tokenizer: Tokenizer) -> Callable[..., np.ndarray]:

@@ -51,7 +51,7 @@ class Trainer:
             logging.info("resuming after step %d", restored.step)
         elif init_from:
             start_from(Job.open(init_from), self._model, self._job.task.classes)
-        elif self._config.embeddings == "counts":
+        elif self._config.embeddings != "random":
             embeddings.assign(self._job, self._model)
         progress, chief = self._progress, self._cluster.is_chief
         with self._cluster.chief_first():

@@ -23,6 +23,6 @@ def set_up(job: Job, corpus: Corpus) -> None:
         job = dataclasses.replace(job, vocabularies=vocabularies)
     if not shards.are_current(job):
         shards.write(job, corpus, lines)
-    if starts_afresh and job.config.train.embeddings == "counts":
+    if starts_afresh and job.config.train.embeddings != "random":
         embeddings.write(job, corpus, lines)
     job.write()

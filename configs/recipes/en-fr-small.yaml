@@ -6,3 +6,6 @@ train:
   weights: {"diabla/*": 4, "fiction/*": 2.2, "ntrex/*": 2.5, "europarl/*": 0.8}
   final_weights: {"diabla/*": 5, "fiction/*": 2, "ntrex/*": 3, "europarl/*": 0.35}
   final_share: 0.2
+  embeddings: pretrained
+  max_steps: 3200
+  validate_every: 3200

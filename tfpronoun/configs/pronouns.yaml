@@ -11,16 +11,18 @@ model:
   decoder: 192
   tie_output: true
   target_context: true
+  head: 64
 train:
   max_length: 50
   other_lines: 0.03
   class_rates: {OTHER: 0.25}
   plain_share: 0.1
+  decoder_share: 0.3
   class_weight: 16.0
   batch_size: 64
   embeddings: counts
   sampled_softmax: 1024
-  dropout: 0.1
+  dropout: 0.2
   optimizer: adam
   learning_rate: 0.004
   warmup_steps: 100
@@ -31,4 +33,5 @@ train:
   lanes: 2
 search:
   margin: 8.0
+  head_share: 0.75
   aim: macro

@@ -89,7 +89,7 @@ class TrainConfig:
     batch_size: int = _field(ge=1)
     seed: int = _field(1, ge=0, lt=2**31)
     # How.
-    embeddings: Literal["random", "counts"] = "random"
+    embeddings: Literal["random", "counts", "pretrained"] = "random"
     sampled_softmax: int | None = _field(None, ge=64)
     dropout: float = _field(ge=0, lt=1)
     optimizer: Literal["adadelta", "adam"]
