@@ -21,7 +21,6 @@ train:
   class_weight: 16.0
   batch_size: 64
   embeddings: counts
-  sampled_softmax: 1024
   dropout: 0.2
   optimizer: adam
   learning_rate: 0.004
