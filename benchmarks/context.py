@@ -1,9 +1,9 @@
-"""Does the context help to choose a gender? Short runs of the config `pronouns`.
+"""Does the context help to choose a gender? Short runs of the class head of `pronouns`, alone.
 
     python -m benchmarks.context --task en-fr-2015 --data DATA --output OUT baseline source target
 
-context_data.sh prepares DATA. Each design is set against the first. The same command goes on after
-a break.
+data.sh prepares DATA. The measure is the share of all the test's pronouns with a gender for which
+that gender is chosen. Each design is set against the first. The same command goes on after a break.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import numpy as np
 
 import tfpronoun
 from tfpronoun.evaluation import gender, significance
-from tfpronoun.evaluation.cases import Case, GoldSet
+from tfpronoun.evaluation.cases import GoldSet
 from tfpronoun.languages import language_of
 from tfpronoun.workflows.probe import with_foreign_context
 
@@ -24,13 +24,14 @@ DESIGNS = {
     "source": ["model.target_context=false"],
     "target": [],
 }
+ALONE = ["train.decoder_share=0", "search.head_share=1", "train.save_every=10000"]
 
 
 def train(flags: argparse.Namespace, job: pathlib.Path, settings: list[str]) -> None:
     command = [sys.executable, "-m", "trainer.task", "--config", "pronouns", "--task", flags.task]
     command += ["--train", f"{flags.data}/short.tsv", "--dev", f"{flags.data}/dev.tsv"]
     length = [f"train.{key}={flags.steps}" for key in ("max_steps", "validate_every")]
-    words = [f"--set={setting}" for setting in (*length, *settings, *flags.set)]
+    words = [f"--set={setting}" for setting in (*length, *ALONE, *settings, *flags.set)]
     subprocess.run([*command, "--job-dir", str(job), *words], check=True)
 
 
@@ -64,16 +65,14 @@ def report(gold: GoldSet, results: dict[str, np.ndarray]) -> None:
     first = next(iter(results.values())).mean(0)[0]
     print(f"{np.isfinite(first[:, 0]).sum():,} pronouns with a gender")
     print("| design | accuracy | log-loss | by seed | gain | change | random context | change |")
+    counts = np.array([gold.labels.count(name) for name in gold.task.classes])
+    usual = gender.outcomes(gold, np.tile(np.log(counts / counts.sum()), (len(gold.labels), 1)))
+    print("| always the commonest gender |", " | ".join(cells(usual)), "|")
     for name, runs in results.items():
         true, random = runs.mean(0)
         by_seed = ", ".join(f"{np.nanmean(run[0, :, 0]):.1f}" for run in runs)
         changes = [*cells(true - first, "+"), *cells(random - true, "+")]
         print("|", " | ".join([name, *cells(true), by_seed, *changes]), "|")
-
-
-def _opens(case: Case) -> bool:
-    """Then its noun is nearly always in an earlier sentence."""
-    return case.position == 0 and "REPLACE" in " ".join(case.line.target.split()[:3])
 
 
 def main() -> None:
@@ -83,7 +82,7 @@ def main() -> None:
     parser.add_argument("--data", type=pathlib.Path, required=True)
     parser.add_argument("--output", type=pathlib.Path, required=True)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--steps", type=int, default=1500)
+    parser.add_argument("--steps", type=int, default=700)
     parser.add_argument("--part", choices=("dev", "test"), default="test")
     parser.add_argument("--set", action="append", default=[], help="a config key, for every run")
     flags = parser.parse_args()
@@ -101,9 +100,6 @@ def main() -> None:
         np.save(job / stored, outcomes(gold, job, path))
     results = {name: np.array([np.load(j / stored) for j in own]) for name, own in jobs.items()}
     report(gold, results)
-    print("\nOf those, among their sentence's first three words")
-    opens = np.array([[_opens(case)] for case in gold.cases])
-    report(gold, {name: np.where(opens, runs, np.nan) for name, runs in results.items()})
 
 
 if __name__ == "__main__":

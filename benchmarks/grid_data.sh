@@ -8,7 +8,7 @@ shift 2
 [ $# -gt 0 ] || set -- en-fr en-de de-en es-en
 
 for task in "$@"; do
-  [ ! -e "$data/$task/train.tsv" ] || continue
+  [ ! -e "$data/$task/short.tsv" ] || continue
   pair=${task/de-en/en-de} sources=() targets=() ids=()
   for corpus in "$corpora/$pair"/*; do
     # Europarl would make en-fr four times the other pairs, and a run could hardly read it once.
@@ -19,7 +19,7 @@ for task in "$@"; do
     fi
   done
   mkdir -p "$data/$task"
-  tfpronoun prepare --task "$task" --lemmatize --output "$data/$task/all.tsv" \
+  tfpronoun prepare --task "$task" --lemmatize --parser rule --output "$data/$task/all.tsv" \
     --source "${sources[@]}" --target "${targets[@]}" --doc-ids "${ids[@]}"
   if [ "$task" = en-fr ]; then
     held_out=(--dev 'ted-mttt/*' --test 'ted-iwslt/*')
@@ -27,4 +27,5 @@ for task in "$@"; do
     held_out=(--dev 'ted-iwslt/tst2010-*' --test 'ted-iwslt/tst201[12]-*')
   fi
   tfpronoun split --input "$data/$task/all.tsv" --output-dir "$data/$task" "${held_out[@]}"
+  awk -v longest=25 -f "$(dirname "$0")/pronoun_lines.awk" "$data/$task/train.tsv" >"$data/$task/short.tsv"
 done

@@ -3,6 +3,4 @@ config: grid-model.yaml
 tasks: [en-fr, en-de, de-en, es-en]
 variants: [baseline, scm, dgcm, ccm]
 seeds: [1]
-more_seeds:
-  en-fr/baseline: [2, 3]
-  en-fr/dgcm: [2, 3]
+train: ["{task}/short.tsv"]
