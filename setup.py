@@ -29,6 +29,7 @@ setup(
             "core/pages/*",
             "*/page/*",
             "checking/pairing/dictionaries/*",
+            "languages/*/genders.*",
             "trained/*/*",
             "trained/*/*/*",
         ]

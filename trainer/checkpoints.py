@@ -1,12 +1,13 @@
 """Saves and restores a run, and starts one from another's weights."""
 
 import dataclasses
+import functools
 
 import numpy as np
 from absl import logging
 
 from tfpronoun.artifacts.checkpoint_file import read_checkpoint, write_checkpoint
-from tfpronoun.artifacts.job import Job
+from tfpronoun.artifacts.job import checkpoint_path
 from tfpronoun.core.errors import InputError, RunError
 from tfpronoun.core.io import storage
 from tfpronoun.models.network import Network
@@ -18,8 +19,8 @@ from trainer.progress import Progress
 class Checkpoints:
     """A job's `best` weights, and its `last` with the optimiser's."""
 
-    def __init__(self, job: Job, model: Network, optimizer: Optimizer) -> None:
-        self._job = job
+    def __init__(self, folder: str, model: Network, optimizer: Optimizer) -> None:
+        self._path = functools.partial(checkpoint_path, folder)
         weights = stored_weights(model)
         slots = {f"optimizer/{name}": slot for name, slot in optimizer.slots.items()}
         self._variables = {"best": weights, "last": weights | slots}
@@ -29,11 +30,11 @@ class Checkpoints:
         arrays = {name: variable.numpy() for name, variable in self._variables[which].items()}
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise diverged(progress.step)
-        write_checkpoint(self._job.checkpoint(which), arrays, dataclasses.asdict(progress))
+        write_checkpoint(self._path(which), arrays, dataclasses.asdict(progress))
 
     def restore(self) -> Progress | None:
         """Reads the last checkpoint into the variables, if there is one."""
-        path = self._job.checkpoint("last")
+        path = self._path("last")
         if not storage.exists(path):
             return None
         stored = read_checkpoint(path, self._variables["last"])
@@ -44,7 +45,7 @@ class Checkpoints:
 
     def recover_best(self, progress: Progress) -> None:
         """After `restore`, sees to it that the best checkpoint is whole, or is chosen anew."""
-        path = self._job.checkpoint("best")
+        path = self._path("best")
         if progress.best_score is None or self._holds_best(path, progress):
             return
         if progress.best_step == progress.step:

@@ -5,61 +5,48 @@ import math
 import time
 from collections.abc import Callable
 
-import keras
 from absl import logging
 
-from tfpronoun.artifacts.job import Job
-from tfpronoun.core.io.storage import Path
-from tfpronoun.predictors.families import family_of
-from trainer import batches, embeddings
+from trainer import batches
 from trainer.checkpoints import Checkpoints, diverged
 from trainer.cluster import Cluster
-from trainer.corpus import Corpus
+from trainer.course import Course
 from trainer.display import Display
-from trainer.parent import start_from
 from trainer.precision import adjust_loss_scale
 from trainer.progress import Outcome, Progress
 from trainer.signals import stop_requests
 from trainer.step import TrainStep
 from trainer.summaries import Summaries
-from trainer.validation import PronounValidation, TranslationValidation
 
 
 class Trainer:
     """Every worker runs the steps. Only the chief validates and writes."""
 
     def __init__(
-        self, job: Job, cluster: Cluster, dev: Corpus, logs: str, profile: tuple[int, int] | None
+        self, course: Course, cluster: Cluster, logs: str, profile: tuple[int, int] | None = None
     ) -> None:
-        self._job, self._config, self._cluster = job, job.config.train, cluster
-        keras.utils.set_random_seed(self._config.seed)
-        with cluster.strategy.scope():
-            pipeline = family_of(job.config).pipeline(job, job.config.search)
-        self._model = pipeline.model
+        self._course, self._config, self._cluster = course, course.config, cluster
+        self._model, self._validation = course.model, course.validation
         self._step = TrainStep(self._model, self._config, cluster.strategy, cluster.has_gpu)
-        self._checkpoints = Checkpoints(job, self._model, self._step.optimizer)
-        validation = PronounValidation if job.task.classes else TranslationValidation
-        self._validation = validation(job, pipeline, dev)
-        self._summaries = Summaries(logs, job, profile)
+        self._checkpoints = Checkpoints(course.folder, self._model, self._step.optimizer)
+        self._summaries = Summaries(logs, course.folder, course.settings, profile)
         self._display = Display(self._config)
         self._progress = Progress()
 
-    def run(self, init_from: Path | None) -> Outcome:
+    def run(self) -> Outcome:
         """Resumes or starts the run, and trains until it ends or is stopped."""
         if restored := self._checkpoints.restore():
             self._progress = restored
             logging.info("resuming after step %d", restored.step)
-        elif init_from:
-            start_from(Job.open(init_from), self._model, self._job.task.classes)
-        elif self._config.embeddings != "random":
-            embeddings.assign(self._job, self._model)
+        else:
+            self._course.start()
         progress, chief = self._progress, self._cluster.is_chief
         with self._cluster.chief_first():
             if chief:
                 self._checkpoints.recover_best(progress)
         logging.info(
             "%s with %s weights, in %s",
-            self._job.config.model.variant,
+            self._course.settings["model.variant"],
             f"{sum(math.prod(w.shape) for w in self._model.named_weights().values()):,}",
             self._step.dtype.name,
         )
@@ -88,7 +75,7 @@ class Trainer:
     def _train(self, requested: Callable[[], int]) -> int:
         """Steps until a limit, or until a signal, whose number it gives."""
         progress, config = self._progress, self._config
-        data = batches.stream(self._job, progress.position, progress.is_final)
+        data = self._course.stream(progress.position, progress.is_final)
         origin = time.monotonic() - 60 * progress.minutes
         while True:
             if self._cluster.is_chief and self._validation_is_due() and not requested():
@@ -104,7 +91,7 @@ class Trainer:
             if signal or progress.reason_to_end(config):
                 return int(signal)
             if self._changes_phase():
-                data = batches.stream(self._job, progress.position, progress.is_final)
+                data = self._course.stream(progress.position, progress.is_final)
             with self._summaries.profile(progress.step + 1):
                 self._take_step(next(data))
             progress.minutes = (time.monotonic() - origin) / 60

@@ -87,6 +87,7 @@ def train(
         runtime.divide_cores(wanted.train.lanes)
         from tfpronoun.layers.registry import variant_names
         from trainer.cluster import Cluster
+        from trainer.course import job_course
         from trainer.loop import Trainer
         from trainer.staging import set_up
         from trainer.vocabulary import notice_unknown
@@ -101,7 +102,8 @@ def train(
                     notice_unknown(plan, corpora["train"])
                 set_up(plan, corpora["train"])
         logs = os.fspath(tensorboard_dir or storage.join(folder, "tensorboard"))
-        outcome = Trainer(Job.open(folder), cluster, corpora["dev"], logs, profile).run(init_from)
+        course = job_course(Job.open(folder), cluster, corpora["dev"], init_from)
+        outcome = Trainer(course, cluster, logs, profile).run()
         with cluster.chief_first():
             if chief and export_dir is not None and not outcome.signal:
                 logging.info("exported %s", export(names.as_path(folder), export_dir))

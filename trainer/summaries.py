@@ -7,6 +7,7 @@ restart: it tells TensorBoard to drop what a killed run wrote after its last che
 import contextlib
 import time
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -17,8 +18,7 @@ from tensorboard.plugins.hparams.summary_v2 import hparams_pb
 from tensorboard.plugins.scalar.summary_v2 import scalar_pb
 from tensorboard.plugins.text.summary_v2 import text_pb
 
-from tfpronoun.artifacts.job import Job
-from tfpronoun.core.io import schema, storage
+from tfpronoun.core.io import storage
 from tfpronoun.evaluation.scores import Scores
 from tfpronoun.predictors.signature import Outputs
 
@@ -26,8 +26,10 @@ from tfpronoun.predictors.signature import Outputs
 class Summaries:
     """Writes nothing unless it is open. A failure to write is logged, and training goes on."""
 
-    def __init__(self, folder: str, job: Job, profile: tuple[int, int] | None) -> None:
-        self._folder, self._job, self._window = folder, job, profile
+    def __init__(
+        self, folder: str, run: str, settings: Mapping[str, Any], profile: tuple[int, int] | None
+    ) -> None:
+        self._folder, self._run, self._settings, self._window = folder, run, settings, profile
         self._writer: tf.io.TFRecordWriter | None = None
         self._profiler = contextlib.ExitStack()
         self._profiling = False
@@ -42,11 +44,11 @@ class Summaries:
             self._writer = tf.io.TFRecordWriter(storage.join(self._folder, name))
         self._write(Event(file_version="brain.Event:2"))
         self._write(Event(step=step + 1, session_log=SessionLog(status=SessionLog.START)))
-        settings = {"task": self._job.task.name}
-        for key, value in schema.flatten(self._job.config).items():
+        settings = {}
+        for key, value in self._settings.items():
             if value not in (None, {}):
                 settings[key] = str(value) if isinstance(value, dict) else value
-        self._add(0, hparams_pb(settings, trial_id=self._job.folder))
+        self._add(0, hparams_pb(settings, trial_id=self._run))
         try:
             with self._profiler:
                 yield
@@ -76,7 +78,7 @@ class Summaries:
 
         task = scores.task
         totals = {task.score: scores.official, "accuracy": scores.accuracy, "loss": loss}
-        self._scalars(step, "dev", totals)
+        self.dev(step, totals)
         self._scalars(step, "dev_recall", {name: scores.recall(name) for name in task.classes})
         images = {"dev/confusion": figures.confusion(scores)}
         self._gates(step, explained)
@@ -85,9 +87,13 @@ class Summaries:
             image = Summary.Image(encoded_image_string=png, **figures.size(png))
             self._add(step, Summary(value=[Summary.Value(tag=tag, image=image)]))
 
+    def dev(self, step: int, scalars: Mapping[str, float]) -> None:
+        """Adds to the dev curves."""
+        self._scalars(step, "dev", scalars)
+
     def translation(self, step: int, scalars: Mapping[str, float], signatures: str) -> None:
         """Adds a translation task's dev scores, and the text that says how they were made."""
-        self._scalars(step, "dev", scalars)
+        self.dev(step, scalars)
         self._add(step, text_pb("dev/sacrebleu", signatures))
 
     def _gates(self, step: int, explained: Outputs) -> None:

@@ -30,7 +30,7 @@ _TABLE = (
     # Tables of the core, filled from constants in the graph and not from a file.
     "HashTableV2 LookupTableFindV2 LookupTableImportV2",
     # String ops of the core that work on bytes.
-    "StringJoin StringLength StringSplitV2 StringStrip UnsortedSegmentJoin",
+    "StringJoin StringLength StringSplitV2 StringStrip StringToNumber UnsortedSegmentJoin",
     # In the core. RE2 has its own tables for Unicode's classes and letter case.
     "StaticRegexFullMatch StaticRegexReplace",
     # In the core. ICU's case mappings and its UTF-8 converter are compiled in.

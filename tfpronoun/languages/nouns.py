@@ -1,23 +1,15 @@
 """What `check` needs of a language to follow a pronoun to its noun, and to tell its gender."""
 
-import re
+import functools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
+from tfpronoun.languages.genders import Dictionary
 from tfpronoun.languages.words import Words
 
 MASCULINE, FEMININE, NEUTER = "masculine", "feminine", "neuter"
 PLURAL = "plural"
 """Takes the place of the gender where a plural pronoun shows none."""
-
-
-class Frame(NamedTuple):
-    """A phrase in which a language model's word for a gap shows the gender of the noun at `{}`."""
-
-    before: str
-    fillers: Sequence[str]
-    """One for each of the language's genders."""
-    after: str
 
 
 class Form(NamedTuple):
@@ -32,23 +24,35 @@ class Form(NamedTuple):
 class Nouns:
     """A target language's nouns, and the pronouns that agree with them."""
 
-    default: ClassVar[Mapping[str, float]]
-    """How often an `it` that stands for no noun becomes a pronoun of each gender."""
+    default: ClassVar[str]
+    """The gender of a pronoun that stands for no noun."""
     subjects: ClassVar[Mapping[str, str]]
     """The gender of each subject pronoun that shows one."""
     plural_has_gender: bool
     """Whether a plural subject pronoun shows one."""
     genders: Sequence[str]
-    frames: Sequence[Frame]
-    """Each has its own bias, so their evidence is added up."""
-    endings: Sequence[tuple[str, str, float]]
-    """A pattern, a gender and what it adds to that one's log-odds. The first to match counts."""
+    language: ClassVar[str]
+    """The package that holds its dictionary."""
+    has_compounds = False
+    """Whether a noun that ends in another has that one's gender."""
 
-    def by_ending(self, noun: str) -> list[float]:
-        """What a singular's last letters add to each gender's score."""
-        found = (one for one in self.endings if re.search(f"(?:{one[0]})$", noun.lower()))
-        _, likely, weight = next(found, ("", "", 0.0))
-        return [weight * (gender == likely) for gender in self.genders]
+    @functools.cached_property
+    def dictionary(self) -> Dictionary:
+        """It is read at its first use."""
+        return Dictionary.of(self.language, self.genders, self.has_compounds)
+
+    def genders_of(self, form: Form, trust: float) -> dict[str, float]:
+        """The probability of each gender that a noun's determiner allows.
+
+        A guess for a noun that the dictionary lacks counts for `trust`, and chance for the rest.
+        """
+        if len(form.genders) <= 1:
+            return dict.fromkeys(form.genders, 1.0)
+        if known := [one for one in self.dictionary.look_up(form.singular) if one in form.genders]:
+            return dict.fromkeys(known, 1 / len(known))
+        guessed, count = self.dictionary.guess(form.singular), len(form.genders)
+        total = sum(guessed[gender] for gender in form.genders)
+        return {g: trust * guessed[g] / total + (1 - trust) / count for g in form.genders}
 
     def may_be_noun(self, words: Words, index: int) -> bool:
         """False for the words that surely are none."""

@@ -27,9 +27,9 @@ class Network(keras.Model):
         """Those that training changes, under the names that checkpoints store."""
         return named_weights(self)
 
-    @abc.abstractmethod
     def class_axes(self) -> dict[str, tuple[int, int]]:
         """For each named weight that has an entry per class: the axis, and the first's index."""
+        return {}
 
     @abc.abstractmethod
     def counted(self, target: tf.Tensor, start: tf.Tensor) -> tf.Tensor:

@@ -3,13 +3,12 @@
 import concurrent.futures
 import itertools
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
 
 from tfpronoun.core.io import storage
-from tfpronoun.evaluation.decision import normalise
 from tfpronoun.xlmr import steps
 from tfpronoun.xlmr.pretrained import VOCABULARY
 from tfpronoun.xlmr.vocabulary import CLOSE, MARK, OPEN, Vocabulary
@@ -79,19 +78,16 @@ class Encoder:
         packs = _side_by_side(run, _packs([len(row) for row in rows]))
         return [[x for pack in packs for x in pack[index]] for index in range(len(depths))]
 
-    def attention(self, states: np.ndarray, layer: int, head: int) -> np.ndarray:
-        """`[from, to]`: the logarithm of a pretrained head's shares, from its layer's input."""
-        size, arrays = self.width // self.weights.heads, self.weights.layers[layer]
-        own = slice(head * size, (head + 1) * size)
+    def attention(self, rows: Sequence[np.ndarray], layer: int) -> Iterator[np.ndarray]:
+        """For each row of a layer's inputs, its pretrained heads' shares, `[heads, from, to]`."""
+        arrays, heads = self.weights.layers[layer], self.weights.heads
+        x, lengths = np.concatenate(rows), [len(row) for row in rows]
 
-        def product(weight: np.ndarray, bias: np.ndarray, x: np.ndarray) -> np.ndarray:
-            return steps.score()({"table_weight": weight, "table_bias": bias}, x=x)
+        def project(part: str) -> list[np.ndarray]:
+            return _cut(steps.project(part, False)(arrays, x=x), lengths)
 
-        queries, keys = (
-            product(arrays[f"{part}_weight"][own], arrays[f"{part}_bias"][own], states)
-            for part in ("query", "key")
-        )
-        return normalise(product(keys, np.zeros(len(keys), np.float32), queries) / size**0.5)
+        for queries, keys in zip(*_side_by_side(project, ("query", "key")), strict=True):
+            yield steps.look(heads, self.width)({}, q=queries, k=keys)
 
     def logits(self, hidden: np.ndarray, ids: Sequence[int] | np.ndarray) -> np.ndarray:
         """`[n, len(ids)]`: the masked-word head's scores of these ids, for top states."""

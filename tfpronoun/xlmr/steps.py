@@ -21,20 +21,18 @@ def project(part: str, low_rank: bool) -> Graph:
 
 
 @functools.cache
+def look(heads: int, width: int) -> Graph:
+    """Each head's shares within one row, from its `q` and `k`."""
+    return Graph(_shares(heads, width))
+
+
+@functools.cache
 def attend(heads: int, width: int) -> Graph:
     """The attention within one row, from its `q`, `k` and `v`."""
     nodes = [
-        node("split", "Constant", value_ints=[0, heads, width // heads]),
+        *_shares(heads, width),
+        *_by_head("v", [1, 0, 2]),
         node("joined", "Constant", value_ints=[0, width]),
-        node("scale", "Constant", value_float=(width // heads) ** -0.5),
-    ]
-    for x, order in (("q", [1, 0, 2]), ("k", [1, 2, 0]), ("v", [1, 0, 2])):
-        nodes.append(node(f"{x}_split", "Reshape", x, "split"))
-        nodes.append(node(f"{x}_heads", "Transpose", f"{x}_split", perm=order))
-    nodes += [
-        node("products", "MatMul", "q_heads", "k_heads"),
-        node("scores", "Mul", "products", "scale"),
-        node("shares", "Softmax", "scores"),
         node("seen_heads", "MatMul", "shares", "v_heads"),
         node("seen_split", "Transpose", "seen_heads", perm=[1, 0, 2]),
         node("seen", "Reshape", "seen_split", "joined"),
@@ -69,6 +67,23 @@ def head() -> Graph:
 def score() -> Graph:
     """That product, for some rows of the table."""
     return Graph(_dense("table", "x"))
+
+
+def _shares(heads: int, width: int) -> list[Node]:
+    return [
+        node("split", "Constant", value_ints=[0, heads, width // heads]),
+        node("scale", "Constant", value_float=(width // heads) ** -0.5),
+        *_by_head("q", [1, 0, 2]),
+        *_by_head("k", [1, 2, 0]),
+        node("products", "MatMul", "q_heads", "k_heads"),
+        node("scores", "Mul", "products", "scale"),
+        node("shares", "Softmax", "scores"),
+    ]
+
+
+def _by_head(x: str, order: list[int]) -> list[Node]:
+    split = node(f"{x}_split", "Reshape", x, "split")
+    return [split, node(f"{x}_heads", "Transpose", f"{x}_split", perm=order)]
 
 
 def _dense(part: str, x: str, low_rank: bool = False) -> list[Node]:

@@ -53,12 +53,15 @@ class _Parts(keras.layers.Layer):
 class _Block(_Parts):
     """Self-attention and a feed-forward network, each added to its input and then normalised."""
 
-    def __init__(self, weights: Weights, number: int, shapes: dict[str, tuple[int, ...]]) -> None:
+    def __init__(
+        self, weights: Weights, number: int, shapes: dict[str, tuple[int, ...]], shared: Variables
+    ) -> None:
         """Those of its arrays that `shapes` names, as a checkpoint does, are to be tuned."""
-        layer = weights.layers[number]
+        layer = {key: x for key, x in weights.layers[number].items() if key not in shared}
         whole = {key: name for key, name in stored_names(number).items() if name in shapes}
         super().__init__(f"layer_{number}", {k: x for k, x in layer.items() if k not in whole})
-        self._heads, self.stored_as = weights.heads, dict(whole)
+        self._heads, self._number, self.stored_as = weights.heads, number, dict(whole)
+        self.arrays.update(shared)
         for key, name in whole.items():
             self.arrays[key] = _variable(layer[key].T.reshape(shapes[name]), trainable=True)
         for part in MATRICES:
@@ -69,6 +72,29 @@ class _Block(_Parts):
                 self.arrays[f"{part}_up"] = self.add_weight(shapes[up], "zeros")
                 self.stored_as.update({f"{part}_down": down, f"{part}_up": up})
 
+    def pretrained(self, weights: Weights) -> "_Block":
+        """The block as it was before any tuning. It shares the arrays that are not tuned."""
+        fixed = {key: x for key, x in self.arrays.items() if key not in self.stored_as}
+        return _Block(weights, self._number, {}, fixed) if self.stored_as else self
+
+    def attention(self, states: tf.Tensor, places: tf.Tensor, padding: tf.Tensor) -> tf.Tensor:
+        """Each head's shares, `[rows, heads, from, to]`."""
+        keys = self._by_head(self.dense("key", states), places, padding)
+        return self._shares(states, places, keys, padding)
+
+    def _by_head(self, values: tf.Tensor, places: tf.Tensor, padding: tf.Tensor) -> tf.Tensor:
+        rows, length = tf.unstack(tf.shape(padding))
+        in_rows = tf.scatter_nd(places, values, [rows, length, values.shape[1]])
+        shape = [rows, length, self._heads, values.shape[1] // self._heads]
+        return tf.transpose(tf.reshape(in_rows, shape), [0, 2, 1, 3])
+
+    def _shares(
+        self, states: tf.Tensor, places: tf.Tensor, keys: tf.Tensor, padding: tf.Tensor
+    ) -> tf.Tensor:
+        scaled = self.dense("query", states) * (states.shape[1] / self._heads) ** -0.5
+        scores = tf.matmul(self._by_head(scaled, places, padding), keys, transpose_b=True)
+        return tf.nn.softmax(scores + padding[:, None, None])
+
     def call(
         self,
         states: tf.Tensor,
@@ -77,23 +103,14 @@ class _Block(_Parts):
         wanted: tf.Tensor | None = None,
     ) -> tf.Tensor:
         """The next states, at the `wanted` places or at all. `padding` is added to the scores."""
-        width = states.shape[1]
-        rows, length = tf.unstack(tf.shape(padding))
-
-        def in_rows(values: tf.Tensor, at: tf.Tensor) -> tf.Tensor:
-            return tf.scatter_nd(at, values, [rows, length, width])
-
-        def by_head(values: tf.Tensor, at: tf.Tensor) -> tf.Tensor:
-            shape = [rows, length, self._heads, width // self._heads]
-            return tf.transpose(tf.reshape(in_rows(values, at), shape), [0, 2, 1, 3])
-
-        keys, values = (by_head(self.dense(part, states), places) for part in ("key", "value"))
+        shape = [*tf.unstack(tf.shape(padding)), states.shape[1]]
+        keys, values = (
+            self._by_head(self.dense(part, states), places, padding) for part in ("key", "value")
+        )
         if wanted is not None:
-            states, places = tf.gather_nd(in_rows(states, places), wanted), wanted
-        queries = by_head(self.dense("query", states) * (width / self._heads) ** -0.5, places)
-        scores = tf.matmul(queries, keys, transpose_b=True) + padding[:, None, None]
-        seen = tf.transpose(tf.matmul(tf.nn.softmax(scores), values), [0, 2, 1, 3])
-        seen = tf.gather_nd(tf.reshape(seen, [rows, length, width]), places)
+            states, places = tf.gather_nd(tf.scatter_nd(places, states, shape), wanted), wanted
+        seen = tf.matmul(self._shares(states, places, keys, padding), values)
+        seen = tf.gather_nd(tf.reshape(tf.transpose(seen, [0, 2, 1, 3]), shape), places)
         states = self.norm("attended", states + self.dense("output", seen))
         wide = tf.nn.gelu(self.dense("expand", states))
         return self.norm("finished", states + self.dense("contract", wide))
@@ -109,22 +126,29 @@ class Transformer(_Parts):
         weights.release_table()
         self.width, self.depth = weights.table.shape[1], len(weights.layers)
         shapes = weights.tuned_shapes(tuned_layers, rank)
-        self.blocks = [_Block(weights, number, shapes) for number in range(self.depth)]
+        self.blocks = [_Block(weights, number, shapes, {}) for number in range(self.depth)]
 
     def call(
         self, tokens: tf.Tensor, is_real: tf.Tensor, wanted: tf.Tensor, depth: int | None = None
     ) -> tf.Tensor:
         """`[rows, length]` ids to the states, after `depth` layers, at `[n, 2]` distinct places."""
-        places = tf.cast(tf.where(is_real), tf.int32)
-        padding = tf.where(is_real, 0.0, -1e9)
-        # A dense read: a sparse one would make each later dense one a copy of 768 MB.
-        states = tf.gather(read(self.arrays["words"]), tf.gather_nd(tokens, places))
-        states += tf.gather(read(self.arrays["positions"]), places[:, 1])
-        states = self.norm("embedded", states)
+        states, places, padding = self.embed(tokens, is_real)
         *lower, last = self.blocks[:depth]
         for block in lower:
             states = block(states, places, padding)
         return last(states, places, padding, wanted)
+
+    def embed(self, tokens: tf.Tensor, is_real: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        """What the first block takes: the states, their places, and the padding."""
+        places = tf.cast(tf.where(is_real), tf.int32)
+        states = self.meanings(tf.gather_nd(tokens, places))
+        states += tf.gather(read(self.arrays["positions"]), places[:, 1])
+        return self.norm("embedded", states), places, tf.where(is_real, 0.0, -1e9)
+
+    def meanings(self, tokens: tf.Tensor) -> tf.Tensor:
+        """Their rows of the embedding table."""
+        # A dense read: a sparse one would make each later dense one a copy of 768 MB.
+        return tf.gather(read(self.arrays["words"]), tokens)
 
     def logits(self, states: tf.Tensor, first: int, more: Sequence[int] = ()) -> tf.Tensor:
         """Those of the `first` ids, and after them those of `more`."""

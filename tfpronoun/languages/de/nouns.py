@@ -9,7 +9,7 @@ import simplemma
 from tfpronoun.languages.de import words as de
 from tfpronoun.languages.de.doubts import doubts, possessives
 from tfpronoun.languages.de.verbs import has_plural_verb
-from tfpronoun.languages.nouns import FEMININE, MASCULINE, NEUTER, Form, Frame, Nouns
+from tfpronoun.languages.nouns import FEMININE, MASCULINE, NEUTER, Form, Nouns
 from tfpronoun.languages.words import Words, word_set
 
 _NO_NOUNS = word_set("""aber als das dem den der die dies diese dieser dieses ein eine einem einen
@@ -39,21 +39,12 @@ _DATIVE = {MASCULINE: ("ihm",), FEMININE: ("ihr", "ihnen"), NEUTER: ("ihm",)}
 class GermanNouns(Nouns):
     """A plural noun counts as feminine, since it takes the same pronouns."""
 
-    default: ClassVar = {NEUTER: 1.0}
+    default = NEUTER
     subjects: ClassVar = {"er": MASCULINE, "sie": FEMININE, "es": NEUTER}
     plural_has_gender = False
     genders = (MASCULINE, FEMININE, NEUTER)
-    frames = (
-        Frame("Es gibt", ("einen", "eine", "ein"), "{}."),
-        Frame("", ("Der", "Die", "Das"), "{} ist gut."),
-        Frame("Das gilt für", ("diesen", "diese", "dieses"), "{}."),
-    )
-    endings = (
-        ("ung|[hk]eit|schaft|ion|tät|ie|ik|enz", FEMININE, 3.0),
-        ("chen|lein|[^a]um|ment", NEUTER, 1.5),
-        ("ling|ismus|or", MASCULINE, 1.5),
-        ("e", FEMININE, 1.0),
-    )
+    language = "de"
+    has_compounds = True
 
     def may_be_noun(self, words: Words, index: int) -> bool:
         """It has a capital. The last part of `Hubble-Bild` has the gender."""

@@ -12,7 +12,7 @@ from tfpronoun.languages.fr.inflection import (
     is_infinitive,
     is_known,
 )
-from tfpronoun.languages.nouns import FEMININE, MASCULINE, PLURAL, Form, Frame, Nouns
+from tfpronoun.languages.nouns import FEMININE, MASCULINE, PLURAL, Form, Nouns
 from tfpronoun.languages.words import Words, skip, word_set
 
 _NO_NOUNS = fr.NOT_ADJECTIVES | fr.CLITICS | fr.ADVERBS - {"bien", "mal"}
@@ -31,20 +31,11 @@ _VOWELS = tuple("aàâeéèêhiîoôuy")
 class FrenchNouns(Nouns):
     """Subject pronouns show gender in both numbers, and objects only in the singular."""
 
-    default: ClassVar = {MASCULINE: 0.35}  # More often it is `ce` or `cela`.
+    default = MASCULINE
     subjects: ClassVar = {"il": MASCULINE, "ils": MASCULINE, "elle": FEMININE, "elles": FEMININE}
     plural_has_gender = True
     genders = (MASCULINE, FEMININE)
-    frames = (
-        Frame("J'ai vu", ("un", "une"), "{} hier."),
-        Frame("{} dans", ("lequel", "laquelle"), "on voit tout"),
-    )
-    endings = (
-        ("[st]ion|ison|ité|[ae]nce|ette|ille|elle|ure|ière|euse|ie|ade|ude", FEMININE, 2.0),
-        ("age|isme|ège|ment|eau|ier|oir|et|al|in", MASCULINE, 2.0),
-        ("e", FEMININE, 0.5),
-        ("[^r]", MASCULINE, 1.0),
-    )
+    language = "fr"
 
     def may_be_noun(self, words: Words, index: int) -> bool:
         """Any word outside the closed classes."""

@@ -1,0 +1,1 @@
+"""Trains the checker's pointer with the same loop as any model: `python -m trainer.pointer`."""
