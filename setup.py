@@ -46,6 +46,7 @@ setup(
         "numpy>=2",
         "onnx>=1.18,<2",
         "onnxruntime>=1.20",
+        "prometheus-client>=0.20",
         "protobuf>=7.36.1",  # sentencepiece's generated code needs it, and does not say so.
         "py3langid>=0.4",
         "pydantic>=2.9,<3",

@@ -6,13 +6,16 @@ from typing import Any
 
 import tensorflow as tf
 
+from export.pointing import trace_pointing
 from export.warmup import write_warmup_requests
 from tfpronoun.artifacts import exports, ops
 from tfpronoun.artifacts.job import Job
+from tfpronoun.artifacts.judge_files import weighing_of
 from tfpronoun.core.errors import RunError
 from tfpronoun.core.io import storage
 from tfpronoun.core.io.manifests import write_json
 from tfpronoun.core.version import __version__
+from tfpronoun.layers.base import weights_of
 from tfpronoun.layers.graph.recurrence import Named
 from tfpronoun.models.pipeline import Pipeline
 from tfpronoun.predictors.session import SavedGraph
@@ -21,6 +24,7 @@ from tfpronoun.predictors.tracing import trace
 
 def write_saved_model(job: Job, pipeline: Pipeline, source: dict[str, Any], folder: str) -> None:
     """The graph is traced in inference mode, which has no cuDNN op even on a GPU machine."""
+    pointing, parts = trace_pointing(job, pipeline)
     metadata = {
         "format_version": exports.FORMAT_VERSION,
         "tfpronoun_version": __version__,
@@ -32,12 +36,14 @@ def write_saved_model(job: Job, pipeline: Pipeline, source: dict[str, Any], fold
         "more_inputs": pipeline.reader.more_inputs,
         "lemmatized": job.lemmatized,
         "whole_text": job.whole_text,
+        "points": bool(pointing),
+        "weighing": dataclasses.asdict(weighing_of(job)),
     }
-    signatures = {name: trace(pipeline, name) for name in pipeline.signatures}
+    signatures = {name: trace(pipeline, name) for name in pipeline.signatures} | pointing
     signatures["metadata"] = _trace_metadata(metadata)
     # Tracking the variables, and not the Keras model, stores each weight once.
     root = tf.Module()
-    root.weights = [weight.value for weight in pipeline.model.weights]
+    root.weights = [weight.value for weight in weights_of(pipeline.model, *parts)]
     root.tokenizers = [pipeline.reader.source, pipeline.reader.target]
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     try:

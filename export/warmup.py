@@ -22,6 +22,9 @@ _COLUMNS = {
     "earlier_target_context": ["", "a", "REPLACE a\nb"],
     "beam_width": ["1", "2", "5"],
     "request": [""],
+    **dict.fromkeys(("pieces", "source_pieces", "target_pieces"), ("0 4 2", "0 4 5 2")),
+    **dict.fromkeys(("sentences", "source_words", "target_words"), ("0 1 0", "0 1 2 0")),
+    "pronouns": ("1", "1 2"),
 }
 
 
@@ -33,7 +36,7 @@ def write_warmup_requests(folder: str, signatures: Mapping[str, Any]) -> None:
             request = log.predict_log.request
             request.model_spec.signature_name = name
             for spec in function.structured_input_signature[0]:
-                request.inputs[spec.name].CopyFrom(tf.make_tensor_proto(_COLUMNS[spec.name]))
+                request.inputs[spec.name].CopyFrom(tf.make_tensor_proto([*_COLUMNS[spec.name]]))
             writer.write(log.SerializeToString())
 
 

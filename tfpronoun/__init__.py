@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from export.versions import export as export
     from tfpronoun.checking.checker import check as check
     from tfpronoun.checking.findings import Finding as Finding
+    from tfpronoun.checking.repair import Repair as Repair
+    from tfpronoun.checking.repair import repair as repair
     from tfpronoun.checking.review import Review as Review
     from tfpronoun.core.errors import InputError as InputError
     from tfpronoun.core.errors import RunError as RunError
@@ -55,6 +57,7 @@ _HOMES = {
     "InputError": "tfpronoun.core.errors",
     "Predictor": "tfpronoun.predictors.predictor",
     "Probe": "tfpronoun.evaluation.effects",
+    "Repair": "tfpronoun.checking.repair",
     "Review": "tfpronoun.checking.review",
     "RunError": "tfpronoun.core.errors",
     "Scores": "tfpronoun.evaluation.scores",
@@ -70,6 +73,7 @@ _HOMES = {
     "predict_file": "tfpronoun.workflows.predict",
     "prepare": "tfpronoun.data.preparation.prepare",
     "probe": "tfpronoun.workflows.probe",
+    "repair": "tfpronoun.checking.repair",
     "run_experiment": "tfpronoun.workflows.experiment.run",
     "save_job": "trainer.fitting",
     "score_file": "tfpronoun.workflows.score",

@@ -89,6 +89,11 @@ def human(name: str, rows: Sequence[Row], language: str) -> list[str]:
     return show(name, rows, review.findings)
 
 
+def _is_for_tuning(row: marked.Row, language: str) -> bool:
+    """German talks 1 and 4, and the first half of the French products. The rest is held out."""
+    return row.document.endswith((".1", ".4")) if language == "de" else row.number <= 2_500
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--errors", type=pathlib.Path, required=True)
@@ -109,7 +114,7 @@ def main() -> None:
         ("French products", products, "fr"),
     ):
         for part, wanted in (("tuning", True), ("held out", False)):
-            own = [row for row in rows if marked.is_for_tuning(row, language) == wanted]
+            own = [row for row in rows if _is_for_tuning(row, language) == wanted]
             for address in (None, "formal") if language == "de" else (None,):
                 shown += machine(f"{name}, {part}", own, language, address)
     print("\n| human translation | forms of address | judged | findings | per 100 forms |")

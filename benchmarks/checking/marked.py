@@ -15,7 +15,7 @@ import numpy as np
 import tfpronoun
 from tfpronoun.core.io import files
 
-_TUNING_PRODUCTS, _SAMPLES = 2_500, 2_000
+_SAMPLES = 2_000
 
 
 class Row(NamedTuple):
@@ -38,18 +38,17 @@ def read(folder: pathlib.Path, language: str) -> list[Row]:
     return [Row(n, one, other, name, spans[n]) for n, (one, other, name) in enumerate(lines, 1)]
 
 
-def is_for_tuning(row: Row, language: str) -> bool:
-    """German talks 1 and 4, and the first half of the French products. The rest is held out."""
-    return (
-        row.document.endswith((".1", ".4")) if language == "de" else row.number <= _TUNING_PRODUCTS
-    )
+def write(rows: Sequence[Row], folder: str) -> list[pathlib.Path]:
+    """The source, the target and the ids."""
+    paths = [pathlib.Path(folder, name) for name in ("source", "target", "ids")]
+    for column, path in enumerate(paths, 1):
+        path.write_text("".join(f"{row[column]}\n" for row in rows), encoding="utf-8")
+    return paths
 
 
 def check(predictor: tfpronoun.Predictor, rows: Sequence[Row], **options: Any) -> tfpronoun.Review:
     with tempfile.TemporaryDirectory() as folder:
-        source, target, ids = (pathlib.Path(folder, name) for name in ("source", "target", "ids"))
-        for column, path in enumerate((source, target, ids), 1):
-            path.write_text("".join(f"{row[column]}\n" for row in rows), encoding="utf-8")
+        source, target, ids = write(rows, folder)
         return tfpronoun.check(predictor, source, target, doc_ids=ids, **options)
 
 
@@ -65,9 +64,3 @@ def share(hits: Sequence[tuple[str, bool]]) -> str:
     low, high = np.percentile(100 * draws[:, 0] / draws[:, 1], [2.5, 97.5])
     count, total = sums.sum(0)
     return f"{count} of {total}, {100 * count / total:.0f}% [{low:.0f}, {high:.0f}]"
-
-
-def covers(span: dict[str, Any], finding: tfpronoun.Finding) -> bool:
-    return bool(
-        span["start"] < finding.column - 1 + len(finding.found) and finding.column <= span["end"]
-    )

@@ -12,7 +12,7 @@ corpora=$1 out=$2 language=$3
 shift 3
 
 if [ ! -e "$out/lines/train.tsv" ]; then
-  [ -e "$out/data/train.tsv" ] || benchmarks/context_data.sh "$corpora" "$out/data" "$task"
+  [ -e "$out/data/train.tsv" ] || benchmarks/data.sh "$corpora" "$out/data" "$task"
   python -m benchmarks.checking.tuning_data "$out/data" "$out/lines" "$language"
 fi
 python -m tfpronoun train --config "configs/recipes/masked-lm-$language.yaml" --task "$task" \

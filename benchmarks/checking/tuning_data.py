@@ -1,6 +1,6 @@
 """Chooses and damages the lines that masked-lm-fr and masked-lm-de are tuned on.
 
-DATA is what context_data.sh wrote. Only freely licensed corpora are trained on. A passage is a
+DATA is what data.sh wrote. Only freely licensed corpora are trained on. A passage is a
 short line, mostly with a noun for its pronoun to stand for, after the line before it. The classes
 get about the shares that they have in talks, and the recipe's `train.class_rates` draws from them.
 As in machine output, and as `check` asks, many words that agree with a pronoun are wrong or gaps.

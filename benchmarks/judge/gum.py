@@ -32,7 +32,8 @@ def passage(trees: list[Any], asked: frozenset[str]) -> dict[str, Any]:
         nodes = [node for node in tree.descendants if node.upos == "PRON"]
         if ASKED & {node.form.lower() for node in nodes}:
             pronouns += [_pronoun(node, places) for node in nodes if node.form.lower() in asked]
-    return {"sentences": [tree.text for tree in trees], "pronouns": pronouns}
+    nouns = [place for node, place in places.items() if node.upos in ("NOUN", "PROPN")]
+    return {"sentences": [tree.text for tree in trees], "pronouns": pronouns, "nouns": nouns}
 
 
 def _pronoun(node: Any, places: dict[Any, list[int]]) -> dict[str, Any]:

@@ -4,11 +4,11 @@ train:
   max_length: 512
   plain_share: 0
   batch_size: 32
-  dropout: 0.3
+  dropout: 0.5
   optimizer: adam
   learning_rate: 0.003
   warmup_steps: 30
   decay_share: 0.7
-  max_steps: 1200
-  validate_every: 200
+  max_steps: 900
+  validate_every: 900  # The dev set is too small to choose a checkpoint.
   save_every: 200

@@ -3,6 +3,7 @@
 import dataclasses
 import os
 
+from tfpronoun.artifacts.judge_files import Weighing
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import schema, storage
 from tfpronoun.core.io.manifests import read_manifest
@@ -25,6 +26,10 @@ class Traits:
     lemmatized: bool | None = None
     whole_text: bool = False
     """Whether it reads and writes text as it is, so that no case or spacing is to be restored."""
+    points: bool = False
+    """Whether it has the signatures `point`, `align` and `vocabulary`."""
+    weighing: Weighing | None = None
+    """An export of an earlier release has none."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -66,4 +71,6 @@ def describe(metadata: dict, path: str) -> Traits:
     task = build_task(schema.Document(metadata["task"], path=path))
     lemmatized = metadata.get("lemmatized")
     lemmatized = lemmatized if isinstance(lemmatized, bool) else None
-    return Traits(task, tuple(more), lemmatized, metadata.get("whole_text") is True)
+    whole_text, points = (metadata.get(key) is True for key in ("whole_text", "points"))
+    weighing = Weighing.of(metadata["weighing"], path) if "weighing" in metadata else None
+    return Traits(task, tuple(more), lemmatized, whole_text, points, weighing)

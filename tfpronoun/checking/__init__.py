@@ -1,6 +1,4 @@
 """Finds and corrects the wrong pronouns of a translation. Start reading at `checker.py`."""
 
-THRESHOLD = 0.5
-"""The least confidence that is reported by default."""
 ADDRESSES = ("formal", "informal")
 """The ways to address a reader, of which the rule `address` may be told the wanted one."""

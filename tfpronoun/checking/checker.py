@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from tfpronoun.checking import THRESHOLD, antecedents, report, rules, summary
+from tfpronoun.checking import report, rules, summary
 from tfpronoun.checking.accepted import Entry, mark, read_accepted
 from tfpronoun.checking.fix import fix
 from tfpronoun.checking.formats import reading
-from tfpronoun.checking.formats.bitext import Note
+from tfpronoun.checking.formats.bitext import Bitext, Note
+from tfpronoun.checking.judgement import Judgement
 from tfpronoun.checking.review import Review
 from tfpronoun.checking.sentences import split_into_sentences
 from tfpronoun.checking.settings import Settings
@@ -14,12 +15,16 @@ from tfpronoun.checking.survey import Survey, require_checked
 from tfpronoun.core.io import decoding, storage
 from tfpronoun.core.io.storage import Path
 from tfpronoun.core.tasks import Task, require_classes
-from tfpronoun.languages import language_of
+from tfpronoun.languages import identify, language_of
 from tfpronoun.predictors.predictor import Predictor
 
 _WITHOUT_ANTECEDENTS = (
     "no antecedents can be found with this model for these languages, "
     "so each finding rests on the model's guess alone"
+)
+_UNMEASURED = (
+    "the checker has not been measured from {} into {}, so it may miss many wrong pronouns, "
+    "and flag right ones"
 )
 
 
@@ -34,31 +39,51 @@ class Checker:
         """Refuses a model that chooses no pronouns, and a rule that cannot run with it."""
         require_classes(predictor.task)
         self.predictor, self.settings = predictor, settings or Settings()
-        self.rules = self.settings.names(predictor)
+        self.rules, self._judgement = self.settings.names(predictor), Judgement.of(predictor)
+        self.threshold = self.settings.threshold or self._judgement.scale.threshold
 
     def review(
-        self, survey: Survey, accepted: Sequence[Entry] = (), inputs: Sequence[Path | None] = ()
+        self,
+        survey: Survey,
+        accepted: Sequence[Entry] = (),
+        inputs: Sequence[Path | None] = (),
+        is_quiet: bool = False,
     ) -> Review:
         """Checks what has been read, and logs its notes. The `inputs` are never overwritten."""
-        task, settings = self.predictor.task, self.settings
+        task = self.predictor.task
         survey = survey.facing(task)
         survey.confirm(task)
-        sentences = list(split_into_sentences(survey.bitext, task))
+        review = self.judge(survey.bitext, accepted, inputs, notes := self._notes(survey))
+        if not is_quiet:
+            summary.log(notes, review.unchecked)
+        require_checked(review.pronouns, review.unchecked, task)
+        return review
+
+    def judge(
+        self,
+        bitext: Bitext,
+        accepted: Sequence[Entry] = (),
+        inputs: Sequence[Path | None] = (),
+        notes: Sequence[Note] = (),
+    ) -> Review:
+        """Takes the pairs as they are: it refuses no text, and logs nothing."""
+        task, settings = self.predictor.task, self.settings
+        sentences = list(split_into_sentences(bitext, task))
         verdicts, omissions = rules.judge(self.predictor, sentences, self.rules, settings.address)
         language = language_of(task.target_language)
         verdicts = mark(verdicts, sentences, language, accepted)
-        fixes = list(fix(verdicts, language, settings.threshold, settings.unsafe_fixes))
-        unchecked, notes = list(report.unchecked(omissions, sentences)), self._notes(survey)
-        summary.log(notes, unchecked)
-        require_checked(len(fixes), unchecked, task)
-        translation = survey.bitext.target
-        return Review(task, translation, fixes, settings.threshold, inputs, unchecked, notes)
+        fixes = list(fix(verdicts, language, self.threshold, settings.unsafe_fixes))
+        unchecked = list(report.unchecked(omissions, sentences))
+        return Review(task, bitext.target, fixes, self.threshold, inputs, unchecked, notes)
 
     def _notes(self, survey: Survey) -> list[Note]:
         predictor = self.predictor
         notes = [*survey.bitext.notes, *survey.notes(predictor.task, predictor.lemmatized)]
-        if "subject" in self.rules and not antecedents.can_find(predictor):
+        if "subject" in self.rules and not self._judgement.finder:
             notes.append(Note("guess", _WITHOUT_ANTECEDENTS))
+        if not self._judgement.is_measured:
+            codes = predictor.task.source_language, predictor.task.target_language
+            notes.append(Note("unmeasured", _UNMEASURED.format(*map(identify.name, codes))))
         return notes
 
 
@@ -68,7 +93,7 @@ def check(
     target: Path | None = None,
     *,
     doc_ids: Path | None = None,
-    threshold: float = THRESHOLD,
+    threshold: float | None = None,
     accepted: Path | Sequence[Path] | None = None,
     encoding: str | None = None,
     rules: str | Iterable[str] | None = None,
@@ -78,9 +103,10 @@ def check(
     """Checks parallel text, two subtitle files, or one XLIFF, PO, CSV or TSV file as `source`.
 
     `predictor` may be a function that loads one once the files have been read. It is given the
-    built-in task for their languages, if there is one. `encoding` is that of the files that are
-    not plainly Unicode. `address` is `formal` or `informal`, and adds the rule of that name. With
-    `unsafe_fixes`, the findings that are not sure are corrected too.
+    built-in task for their languages, if there is one. `threshold` replaces the model's own.
+    `encoding` is that of the files that are not plainly Unicode. `address` is `formal` or
+    `informal`, and adds the rule of that name. With `unsafe_fixes`, the findings that are not sure
+    are corrected too.
     """
     settings = Settings.of(threshold, rules, address, unsafe_fixes)
     accepted = storage.listed(accepted or ())

@@ -9,7 +9,6 @@ from tfpronoun.checking.formats.original import Edit, apply
 from tfpronoun.checking.formats.passage import narrowed
 from tfpronoun.checking.formats.stretches import Repeats, Stretches
 from tfpronoun.checking.hidden import Hidden
-from tfpronoun.checking.rules.evidence import is_sure
 from tfpronoun.checking.rules.verdict import Verdict
 from tfpronoun.core.tasks import OTHER
 from tfpronoun.languages.base import PRONOUN, Language
@@ -76,7 +75,7 @@ def fix(
         }
         staying = [f for f in likely.values() if f.obstacle or f.verdict.confidence < threshold]
         # Equal pronouns in one sentence mostly stand for one thing: all must be sure, or none is.
-        unsure = {v.label for v in own if not (unsafe or is_sure(v.support))}
+        unsure = {v.label for v in own if not (unsafe or v.is_sure)}
         made: list[Edit] = []
         for verdict in own:
             if verdict.confidence >= threshold and verdict.word in likely:

@@ -43,7 +43,7 @@ class Review:
         # Resolved now: the working folder may be another by the time that a file is written.
         self._inputs = [storage.canonical(path) for path in inputs if path is not None]
         self.findings = [report.finding(fix) for fix in fixes if fix.changes]
-        self._edits = [edit for fix in fixes for edit in fix.edits]
+        self.edits = [edit for fix in fixes for edit in fix.edits]
 
     @property
     def pronouns(self) -> int:
@@ -53,12 +53,12 @@ class Review:
     @property
     def fixed(self) -> str:
         """The text that `write_fixed` writes."""
-        return apply(self._edits, self._translation.text)
+        return apply(self.edits, self._translation.text)
 
     def write_fixed(self, path: Path) -> None:
         """A copy of the translation's file that differs only in the corrected words."""
         storage.refuse_overwrite(path, self._inputs)
-        self._translation.write(path, self._edits)
+        self._translation.write(path, self.edits)
 
     def write_page(self, path: Path) -> None:
         """One self-contained HTML file. It is passed on, so it names no folder."""

@@ -37,6 +37,11 @@ class Sentence:
     is_context: bool = True
     """If not, it is there only to have its pronouns counted, and is not one of the `earlier`."""
 
+    @property
+    def is_asked(self) -> bool:
+        """Whether the caller wants it judged, and has not given it as context only."""
+        return not self.target.text or self.passage.starts[0] >= self.bitext.judged_from
+
     def offset(self, word: int = 0) -> int:
         """Where a word of the target starts in the translation's file."""
         return self.passage.starts[self.target.spans[word][0]]

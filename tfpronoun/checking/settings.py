@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterable
 
-from tfpronoun.checking import ADDRESSES, THRESHOLD
+from tfpronoun.checking import ADDRESSES
 from tfpronoun.checking.rules import RULES
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.tasks import Task
@@ -15,7 +15,8 @@ from tfpronoun.predictors.predictor import Predictor
 class Settings:
     """They are validated before a model is loaded, which takes long."""
 
-    threshold: float = THRESHOLD
+    threshold: float | None = None
+    """None stands for the model's own."""
     rules: tuple[str, ...] | None = None
     """None stands for the default ones."""
     address: str | None = None
@@ -26,13 +27,13 @@ class Settings:
     @classmethod
     def of(
         cls,
-        threshold: float = THRESHOLD,
+        threshold: float | None = None,
         rules: str | Iterable[str] | None = None,
         address: str | None = None,
         unsafe_fixes: bool = False,
     ) -> "Settings":
         """Refuses what is no probability, rule or address. A string has commas between rules."""
-        if not 0 < threshold <= 1:
+        if threshold is not None and not 0 < threshold <= 1:
             raise InputError(f"the threshold must be over 0 and at most 1, not {threshold}")
         if address is not None and address not in ADDRESSES:
             raise InputError(f"the address must be {' or '.join(ADDRESSES)}, not {address!r}")

@@ -17,6 +17,7 @@ REMARKS = {
     "wrapped": "wrapped lines joined",
     "encoding": "encoding guessed",
     "guess": "judged without antecedents",
+    "unmeasured": "not measured for these languages, so errors may be missed",
 }
 """What a summary calls the notes of each kind. Any other note is a warning."""
 _PLACES = 8

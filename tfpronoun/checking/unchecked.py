@@ -10,6 +10,7 @@ REASONS = {
     "unpaired": "with no counterpart in the other text",
     "untranslated": "in untranslated or outdated text",
     "too-long": "in a sentence that is too long",
+    "other-language": "in another language",
     "refused": "in a sentence that the model refused",
     "unlinked": "not linked to a source pronoun",
     "ambiguous": "that may or may not address the reader",
@@ -24,6 +25,7 @@ SKIPS = {
     Skip.UNTRANSLATED: "untranslated",
     Skip.STALE: "untranslated",
     Skip.TOO_LONG: "too-long",
+    Skip.OTHER_LANGUAGE: "other-language",
 }
 """The reason for the pronouns of a pair that is only context."""
 

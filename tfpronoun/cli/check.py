@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from absl import logging
 
 from tfpronoun.artifacts import names
-from tfpronoun.checking import ADDRESSES, THRESHOLD
+from tfpronoun.checking import ADDRESSES
 from tfpronoun.cli import common, model_flags
 from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
@@ -35,14 +35,13 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--threshold",
         type=float,
-        default=THRESHOLD,
         metavar="P",
-        help=f"the least confidence that is reported; lower finds more (default: {THRESHOLD})",
+        help="the least confidence that is reported; lower finds more (default: the model's own)",
     )
     parser.add_argument(
         "--rules",
         metavar="A,B",
-        help="which to run, of subject, object and address (default: all that the model can)",
+        help="which to run, of subject, object and address (default: subject and address)",
     )
     about = "how the reader is to be addressed (vous, Sie or tu, du); adds the rule address"
     parser.add_argument("--address", choices=ADDRESSES, help=about)

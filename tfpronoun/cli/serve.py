@@ -1,4 +1,4 @@
-"""Try a model in a browser, or over TensorFlow Serving's REST API. Not for production."""
+"""Correct translations over HTTP, review them in a browser, and serve a model's signatures."""
 
 import argparse
 import signal
@@ -9,8 +9,8 @@ from tfpronoun.cli import model_flags
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
-    about = f"an export, a job directory, {model_flags.BUILT_IN} {model_flags.DEFAULT}"
-    parser.add_argument("--model", help=about)
+    about = f"an export, a job directory, a TensorFlow Serving URL, {model_flags.BUILT_IN}"
+    parser.add_argument("--model", help=f"{about} {model_flags.DEFAULT}")
     about = "for an untuned model: a task's name or YAML file (without --model, default: en-fr)"
     parser.add_argument("--task", help=about)
     parser.add_argument(
@@ -27,13 +27,15 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model-name", default="tfpronoun", help="follows /v1/models/ (default: tfpronoun)"
     )
+    about = "how many requests may wait; the next gets 503 (default: 64)"
+    parser.add_argument("--queue", type=int, default=64, metavar="N", help=about)
 
 
 def run(flags: argparse.Namespace) -> None:
     """Serves until it is stopped."""
     from tfpronoun.web.server import serve
 
-    # As an exception, so that running requests end and a temporary export is removed.
+    # Until it is ready: as an exception, so that a temporary export is removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     serve(
         flags.model,
@@ -42,4 +44,5 @@ def run(flags: argparse.Namespace) -> None:
         port=flags.port,
         name=flags.model_name,
         allow_hosts=flags.allow_host,
+        queue=flags.queue,
     )

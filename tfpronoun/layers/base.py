@@ -27,9 +27,14 @@ def read(weight: keras.Variable, dtype: tf.DType = tf.float32) -> tf.Tensor:
     return tf.cast(tf.convert_to_tensor(weight.value), dtype)
 
 
-def frozen(layer: keras.layers.Layer) -> keras.StatelessScope:
+def frozen(*layers: keras.layers.Layer) -> keras.StatelessScope:
     """Reads the weights once. A loop traced in this scope is stateless, so may run in parallel."""
-    return keras.StatelessScope([(weight, read(weight)) for weight in layer.weights])
+    return keras.StatelessScope([(weight, read(weight)) for weight in weights_of(*layers)])
+
+
+def weights_of(*layers: keras.layers.Layer) -> list[keras.Variable]:
+    """Each once, though the layers may share some."""
+    return list({id(weight): weight for layer in layers for weight in layer.weights}.values())
 
 
 def over_time(function: Callable[[tf.Tensor], tf.Tensor], inputs: tf.Tensor) -> tf.Tensor:

@@ -52,7 +52,7 @@ class ServerPredictor(SignaturePredictor):
         batch_rows: int = BATCH_ROWS,
         batch_bytes: int = BATCH_BYTES,
     ) -> None:
-        self.url = _model_url(url)
+        self.url = model_url(url)
         self._retries, self._backoff = retries, backoff
         self._batch_rows, self._batch_bytes = batch_rows, batch_bytes
         self._read_timeout = read_timeout
@@ -167,7 +167,8 @@ class ServerPredictor(SignaturePredictor):
         )
 
 
-def _model_url(url: str) -> str:
+def model_url(url: str) -> str:
+    """With the default model's path, if it has none. Refuses what is no model's URL."""
     found = _URL.fullmatch(url)
     try:
         if found and urllib3.util.parse_url(url).host:

@@ -1,10 +1,13 @@
 """Runs a job directory's model in this process."""
 
+import dataclasses
+
 import tensorflow as tf
 
 from tfpronoun.artifacts.checkpoint_file import WEIGHTS
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.artifacts.job import Job
+from tfpronoun.artifacts.judge_files import weighing_of
 from tfpronoun.models.network import Network
 from tfpronoun.models.pipeline import Pipeline
 from tfpronoun.predictors.signature import Arrays, Function, LocalPredictor, Texts, require
@@ -21,7 +24,7 @@ class JobPredictor(LocalPredictor):
 
     def __init__(self, job: Job, pipeline: Pipeline) -> None:
         traits = Traits(job.task, pipeline.reader.more_inputs, job.lemmatized, job.whole_text)
-        super().__init__(traits, self._build)
+        super().__init__(dataclasses.replace(traits, weighing=weighing_of(job)), self._build)
         self.model, self._pipeline = pipeline.model, pipeline
 
     def _build(self, name: str) -> Function:

@@ -6,12 +6,17 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
+from tfpronoun import pointing
 from tfpronoun.artifacts.checkpoint_file import WEIGHTS
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.artifacts.job import Job
+from tfpronoun.artifacts.judge_files import weighing_of
 from tfpronoun.core.config import MaskedConfig
 from tfpronoun.core.example import context_inputs
+from tfpronoun.core.limits import OK
 from tfpronoun.evaluation.decision import normalise
+from tfpronoun.pointing import runtime
+from tfpronoun.pointing.choice import pointer_of
 from tfpronoun.predictors.signature import Columns, Outputs, SignaturePredictor, require
 from tfpronoun.xlmr import lines, pretrained
 from tfpronoun.xlmr.encoder import Encoder
@@ -51,9 +56,12 @@ class MaskedPredictor(SignaturePredictor):
         self._config = config = cast(MaskedConfig, job.config).model
         inputs = context_inputs(config.context_sentences, config.target_context)
         more = tuple(name for name in inputs if name != "context")
-        super().__init__(Traits(job.task, more, job.lemmatized))
         folder = pretrained.find_for(job, config)
         self.encoder = encoder = Encoder(folder, vocabulary=pretrained.vocabulary_of(job))
+        self._pointer = pointer_of(job, encoder.weights)
+        points = self._pointer is not None
+        super().__init__(Traits(job.task, more, job.lemmatized, False, points, weighing_of(job)))
+        self.vocabulary = encoder.vocabulary
         shapes = encoder.weights.tuned_shapes(config.tuned_layers, config.rank)
         shapes["adjust"] = (encoder.width + 1, len(job.task.classes))
         slots = {WEIGHTS + name: Slot(shape) for name, shape in shapes.items()}
@@ -68,6 +76,8 @@ class MaskedPredictor(SignaturePredictor):
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
         """Rows are padded to the most placeholders. A row's attention is as long as its source."""
+        if self._pointer and signature in pointing.INPUTS:
+            return self._point_or_align(signature, inputs, self._pointer.arrays)
         require(signature, ("serving_default", "explain"))
         vocabulary, classes = self.encoder.vocabulary, self.task.classes
         texts = (dict(zip(inputs, row, strict=True)) for row in zip(*inputs.values(), strict=True))
@@ -90,3 +100,18 @@ class MaskedPredictor(SignaturePredictor):
             outputs["source_tokens"] = [[*map(vocabulary.piece, x.source), "</s>"] for x in read]
             outputs["source_attention"] = [[next(ended) for _ in range(n)] for n in counts]
         return outputs
+
+    def _point_or_align(self, signature: str, inputs: Columns, arrays: runtime.Arrays) -> Outputs:
+        texts = (inputs[key] for key in pointing.INPUTS[signature])
+        numbers = [[list(map(int, text.split())) for text in column] for column in texts]
+        status = {"status": [OK] * len(numbers[0])}
+        if signature == "align":
+            return runtime.align(self._pointed, *numbers) | status
+        readings = runtime.read(self._pointed, *numbers)
+        return {"shares": [runtime.point_at(arrays, one) for one in readings]} | status
+
+    @functools.cached_property
+    def _pointed(self) -> Encoder:
+        """The model whose states the pointer reads."""
+        reads_base = self._pointer and self._pointer.reads_base
+        return Encoder(pretrained.find_base()) if reads_base else self.encoder

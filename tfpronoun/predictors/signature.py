@@ -1,10 +1,12 @@
 """What the predictors share that run the `serving_default` signature, wherever it runs."""
 
 import abc
+import base64
 import collections
 import functools
+import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +18,9 @@ from tfpronoun.core.tasks import require_classes
 from tfpronoun.core.translation import CUT_OFF, CutOff, Translation
 from tfpronoun.languages.writing import detokenize, restore_case
 from tfpronoun.predictors.predictor import Predictor, Refused, Unable
+
+if TYPE_CHECKING:
+    from tfpronoun.xlmr.vocabulary import Vocabulary
 
 Columns = Mapping[str, Sequence[str]]
 Outputs = Mapping[str, Any]
@@ -30,12 +35,19 @@ class SignaturePredictor(Predictor):
     """A subclass gives `run`."""
 
     def __init__(self, traits: Traits) -> None:
-        self.task, self.lemmatized = traits.task, traits.lemmatized
+        self.traits, self.task, self.lemmatized = traits, traits.task, traits.lemmatized
         self.more_inputs, self.whole_text = traits.more_inputs, traits.whole_text
 
     @abc.abstractmethod
     def run(self, signature: str, inputs: Columns) -> Outputs:
         """Runs a signature. Each output has one entry per row, and text is `str`."""
+
+    @functools.cached_property
+    def vocabulary(self) -> "Vocabulary":
+        """Of a model that `points`: the pieces in which `point` and `align` take their text."""
+        from tfpronoun.xlmr.vocabulary import Vocabulary
+
+        return Vocabulary(base64.b64decode(self.run("vocabulary", {"request": [""]})["base64"][0]))
 
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
         """Runs `serving_default` on the examples that have a placeholder."""
@@ -148,7 +160,7 @@ class LocalPredictor(SignaturePredictor):
 
     def __init__(self, traits: Traits, build: Callable[[str], Function]) -> None:
         super().__init__(traits)
-        self._function = functools.cache(build)
+        self._build_once, self._building = functools.cache(build), threading.Lock()
 
     def run(self, signature: str, inputs: Columns) -> Outputs:
         """Encodes the text, calls the signature, and decodes its outputs."""
@@ -157,7 +169,9 @@ class LocalPredictor(SignaturePredictor):
             key: [text.encode("utf-8", "surrogatepass") for text in column]
             for key, column in inputs.items()
         }
-        return decoded(self._function(signature)(texts))
+        with self._building:
+            function = self._build_once(signature)
+        return decoded(function(texts))
 
 
 def decoded(outputs: Arrays) -> Outputs:

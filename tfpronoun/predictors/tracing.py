@@ -1,7 +1,8 @@
 """The functions that a model offers on strings, by the names that an export gives them."""
 
+import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import tensorflow as tf
@@ -23,12 +24,18 @@ SIGNATURES: dict[str, Callable[[Any, Named], Named]] = {
 
 def trace(pipeline: Pipeline, name: str) -> Any:
     """One signature as a concrete function, whose inputs are `[batch]` strings."""
-
     keys = signature_inputs(name, pipeline.reader.more_inputs)
+    return trace_texts(functools.partial(SIGNATURES[name], pipeline), keys, [pipeline.model])
+
+
+def trace_texts(
+    answer: Callable[[Named], Named], keys: Sequence[str], layers: Sequence[Any]
+) -> Any:
+    """A concrete function of named strings, which reads the weights of these layers."""
 
     def function(*texts: tf.Tensor) -> Named:
-        with frozen(pipeline.model):
-            return SIGNATURES[name](pipeline, dict(zip(keys, texts, strict=True)))
+        with frozen(*layers):
+            return answer(dict(zip(keys, texts, strict=True)))
 
     # TensorFlow names a concrete function's keywords by these.
     kind = inspect.Parameter.POSITIONAL_OR_KEYWORD

@@ -1,1 +1,1 @@
-"""`tfpronoun serve`: TensorFlow Serving's REST API in one Python process, for trying a model."""
+"""`tfpronoun serve`: `/v1/repair`, the page for review, and TensorFlow Serving's REST API."""

@@ -1,48 +1,68 @@
-"""TensorFlow Serving's REST routes, as a WSGI application."""
+"""The WSGI application: all the routes, and how a failure is answered."""
 
-import functools
-import json
-import re
-import threading
-from typing import Any
+import traceback
+from collections.abc import Callable
 
 import flask
 from absl import logging
-from werkzeug.exceptions import BadRequest, HTTPException, NotFound, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from tfpronoun.core import limits
 from tfpronoun.predictors.predictor import Predictor
 from tfpronoun.predictors.signature import Function, require
-from tfpronoun.web import check_routes, codec
+from tfpronoun.web import check_routes, monitoring, repair_route, rest_routes
 from tfpronoun.web.access import Access
-from tfpronoun.web.bodies import read_body
-from tfpronoun.web.merging import Merger, in_turn
+from tfpronoun.web.merging import in_turn
 from tfpronoun.web.model import LightModel, Model
+from tfpronoun.web.rest_routes import respond
+from tfpronoun.web.sharing import SharingPredictor
 from tfpronoun.web.slicing import SlicingPredictor
+from tfpronoun.web.upstream import Upstream
 
 TOO_LARGE = f"The request is over {limits.MAX_REQUEST_BYTES} bytes; send fewer rows"
 
-# Patterns and not Flask's rules: any other path or method under /v1/ must be a 400.
-_MODEL = (
-    r"/v1/models/(?P<name>[^/:]+)(?:/versions/(?P<version>[0-9]{1,18})|/labels/(?P<label>\w+))?"
-)
-_GET = re.compile(_MODEL + r"(?P<metadata>/metadata)?", re.IGNORECASE)
-_POST = re.compile(_MODEL + r":(?P<verb>predict|classify|regress)", re.IGNORECASE)
+
+def create_app(
+    model: Model | LightModel | Upstream, name: str, access: Access | None = None
+) -> flask.Flask:
+    """Serves `/v1/repair`, the page at `/`, and a model of its own under `/v1/models/NAME`."""
+    app = flask.Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
+    if isinstance(model, Upstream):
+        predictor: Callable[[], Predictor] = model.predictor
+        confirm_ready: Callable[[], Predictor] = model.connect
+    else:
+        own = _predictor(model)
+        predictor = confirm_ready = lambda: own
+        app.register_blueprint(rest_routes.create(model, name))
+    monitoring.attach(app, confirm_ready)
+    app.before_request((access or Access()).check)
+    app.register_blueprint(check_routes.create(predictor))
+    app.register_blueprint(repair_route.create(predictor))
+
+    @app.errorhandler(Exception)
+    def refuse(error: Exception) -> flask.Response:
+        if error is flask.request.routing_exception:
+            if isinstance(model, Upstream):
+                return respond({"error": f"Not found; send a POST to {repair_route.PATH}"}, 404)
+            if not flask.request.path.startswith("/v1/"):
+                return respond({"error": f"Not found; the model is at /v1/models/{name}"}, 404)
+            error = rest_routes.malformed()
+        if isinstance(error, RequestEntityTooLarge):
+            return respond({"error": TOO_LARGE}, 413)
+        if isinstance(error, HTTPException):
+            return respond({"error": error.description}, error.code or 500)
+        # The message may quote the request, so only its sender gets it.
+        kind, frame = type(error).__name__, traceback.extract_tb(error.__traceback__)[-1]
+        logging.error("a request failed: %s at %s:%s", kind, frame.filename, frame.lineno)
+        return respond({"error": f"{kind}: {error}"[:1000]}, 500)
+
+    return app
 
 
-class _Signatures:
-    """An export's functions, ready for many threads."""
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.inputs = {key: sorted(model.signature_defs[key]["inputs"]) for key in model.functions}
-        self.functions = {key: in_turn(function) for key, function in model.functions.items()}
-        self.functions["serving_default"] = Merger(model.functions["serving_default"])
-
-
-def _checker(model: Model | LightModel) -> Predictor:
+def _predictor(model: Model | LightModel) -> Predictor:
     if isinstance(model, LightModel):
-        return model.predictor
+        return SharingPredictor(model.predictor)
     functions = {key: in_turn(function) for key, function in model.functions.items()}
 
     def find(signature: str) -> Function:
@@ -50,98 +70,3 @@ def _checker(model: Model | LightModel) -> Predictor:
         return functions[signature]
 
     return SlicingPredictor(model.export.traits, find)
-
-
-def create_app(model: Model | LightModel, name: str, access: Access | None = None) -> flask.Flask:
-    """Serves the model under `/v1/models/NAME`, and the check page at `/`."""
-    app = flask.Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
-    app.before_request((access or Access()).check)
-    app.register_blueprint(check_routes.create(_checker(model)))
-    loading = threading.Lock()
-
-    @functools.cache
-    def load() -> _Signatures:
-        return _Signatures(model.export() if isinstance(model, LightModel) else model)
-
-    def signatures() -> _Signatures:
-        with loading:  # The first request exports, and the others wait for it.
-            return load()
-
-    def match(pattern: re.Pattern[str]) -> re.Match[str]:
-        route = pattern.fullmatch(flask.request.path)
-        if route is None:
-            raise _malformed()
-        if route["label"]:
-            raise BadRequest(f"Unrecognized servable version label: {route['label']}")
-        return route
-
-    def is_served(route: re.Match[str]) -> bool:
-        return route["name"] == name and int(route["version"] or model.version) == model.version
-
-    @app.post("/v1/<path:_>")
-    def predict(_: str) -> flask.Response:
-        route = match(_POST)
-        if not is_served(route):
-            raise _no_servable(route)
-        if route["verb"].lower() != "predict":
-            raise BadRequest(f"The model has no {route['verb']} signature; use :predict")
-        request = codec.read_request(read_body(), signatures().inputs)
-        outputs = signatures().functions[request.signature](request.columns)
-        return _respond(codec.write_answer(outputs, request.by_row))
-
-    @app.get("/v1/<path:_>")
-    def describe(_: str) -> flask.Response:
-        route = match(_GET)
-        if is_served(route):
-            if route["metadata"]:
-                return _respond(_metadata(signatures().model, name))
-            return _respond(_status(model))
-        if route["metadata"]:
-            raise _no_servable(route)
-        which = f"version {route['version']}" if route["version"] else "any versions"
-        raise NotFound(f"Could not find {which} of model {route['name']}")
-
-    @app.errorhandler(Exception)
-    def refuse(error: Exception) -> flask.Response:
-        if error is flask.request.routing_exception:
-            if not flask.request.path.startswith("/v1/"):
-                return _respond({"error": f"Not found; the model is at /v1/models/{name}"}, 404)
-            error = _malformed()
-        if isinstance(error, RequestEntityTooLarge):
-            return _respond({"error": TOO_LARGE}, 413)
-        if isinstance(error, HTTPException):
-            return _respond({"error": error.description}, error.code or 500)
-        message = f"{type(error).__name__}: {error}"[:1000]
-        logging.error("a request failed: %s", message)
-        return _respond({"error": message}, 500)
-
-    return app
-
-
-def _status(model: Model | LightModel) -> dict[str, Any]:
-    status = {"error_code": "OK", "error_message": ""}
-    version = {"version": str(model.version), "state": "AVAILABLE", "status": status}
-    return {"model_version_status": [version]}
-
-
-def _metadata(model: Model, name: str) -> dict[str, Any]:
-    return {
-        "model_spec": {"name": name, "signature_name": "", "version": str(model.version)},
-        "metadata": {"signature_def": {"signature_def": model.signature_defs}},
-    }
-
-
-def _malformed() -> BadRequest:
-    return BadRequest(f"Malformed request: {flask.request.method} {flask.request.path[:200]}")
-
-
-def _no_servable(route: re.Match[str]) -> NotFound:
-    name, version = route["name"], route["version"]
-    wanted = f"Specific({name}, {version})" if version else f"Latest({name})"
-    return NotFound(f"Servable not found for request: {wanted}")
-
-
-def _respond(document: dict[str, Any], status: int = 200) -> flask.Response:
-    text = json.dumps(document, ensure_ascii=False) + "\n"
-    return flask.Response(text, status, mimetype="application/json")

@@ -2,10 +2,12 @@
 
 import gzip
 import io
+import json
 import zlib
+from typing import Any
 
 import flask
-from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
+from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMediaType
 
 from tfpronoun.core.limits import MAX_REQUEST_BYTES
 
@@ -24,3 +26,15 @@ def read_body() -> bytes:
     if len(body) > MAX_REQUEST_BYTES:
         raise RequestEntityTooLarge
     return body
+
+
+def read_json() -> Any:
+    """The same, parsed. Raises `UnsupportedMediaType` too."""
+    if not flask.request.is_json:  # Another site's page cannot send that type unasked.
+        raise UnsupportedMediaType("Send it with Content-Type: application/json")
+    try:
+        return json.loads(read_body())
+    except RecursionError:
+        raise BadRequest("JSON Parse error: The document is nested too deeply") from None
+    except ValueError as error:
+        raise BadRequest(f"JSON Parse error: {error}") from None

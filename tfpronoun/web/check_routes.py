@@ -1,13 +1,13 @@
 """The page on which one opens or pastes a translation, and the route that it asks."""
 
 import base64
-import json
+from collections.abc import Callable
 from typing import Any
 
 import flask
-from werkzeug.exceptions import BadRequest, UnsupportedMediaType
+from werkzeug.exceptions import BadRequest
 
-from tfpronoun.checking import THRESHOLD, page, refusal
+from tfpronoun.checking import page, refusal
 from tfpronoun.checking.accepted import parse_accepted
 from tfpronoun.checking.checker import Checker
 from tfpronoun.checking.formats import reading
@@ -18,29 +18,33 @@ from tfpronoun.core import printable
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import decoding
 from tfpronoun.predictors.predictor import Predictor
-from tfpronoun.web.bodies import read_body
+from tfpronoun.web.bodies import read_json
 
 _NAMES = {"source": "source", "target": "translation", "accepted": "saved decisions"}
 """What the page calls the fields."""
+_OPTIONS = ("threshold", "encoding", "rules", "address")
 
 
-def create(predictor: Predictor) -> flask.Blueprint:
-    """`GET /` and `POST /check`."""
+def create(model: Callable[[], Predictor]) -> flask.Blueprint:
+    """`GET /` and `POST /check`. `model` gives the predictor, or raises if it is away."""
     routes = flask.Blueprint("check", __name__)
-    defaults = Checker(predictor).rules
-    offered = {name: name in defaults for name in usable(predictor)}
-    form = page.render(predictor.task, THRESHOLD, rules=offered)
 
     @routes.get("/")
     def show() -> flask.Response:
+        default = Checker(predictor := model())
+        offered = {name: name in default.rules for name in usable(predictor)}
+        form = page.render(predictor.task, default.threshold, rules=offered)
         return flask.Response(form, mimetype="text/html")
 
     @routes.post("/check")
     def check() -> flask.Response:
-        body = _read_json()
+        body, predictor = read_json(), model()
         if not isinstance(body, dict):
             raise BadRequest("Send an object with a source and a target")
-        threshold, encoding = body.get("threshold", THRESHOLD), body.get("encoding", "")
+        for key in sorted(body.keys() - {*_NAMES, *_OPTIONS}):
+            raise BadRequest(f"There is no field {key[:100]!r}")
+        threshold = body.get("threshold", Checker(predictor).threshold)
+        encoding = body.get("encoding", "")
         if type(threshold) not in (int, float) or not isinstance(encoding, str):
             raise BadRequest("The threshold must be a number, and the encoding a name")
         try:
@@ -50,7 +54,7 @@ def create(predictor: Predictor) -> flask.Blueprint:
             lines = [saved.text[start:end].lstrip("\ufeff") for start, end in saved.lines]
             accepted = list(parse_accepted(lines, saved.name))
             bitext = reading.pair(source, target if target.text.strip() else None)
-            review = checker.review(Survey(bitext), accepted)
+            review = checker.review(Survey(bitext), accepted, is_quiet=True)
         except InputError as error:
             raise BadRequest(_in_words(error)) from None
         described = review.describe(is_private=True)
@@ -89,14 +93,3 @@ def _in_words(error: InputError) -> str:
     if error.line:
         return f"{refusal.plain(error)} See line {error.line} of {'the ' * is_pasted}{error.path}."
     return refusal.plain(error) + f" See {error.path}." * bool(error.path and not is_pasted)
-
-
-def _read_json() -> Any:
-    if not flask.request.is_json:  # Another site's page cannot send that type unasked.
-        raise UnsupportedMediaType("Send it with Content-Type: application/json")
-    try:
-        return json.loads(read_body())
-    except RecursionError:
-        raise BadRequest("JSON Parse error: The document is nested too deeply") from None
-    except ValueError as error:
-        raise BadRequest(f"JSON Parse error: {error}") from None

@@ -6,14 +6,17 @@ import json
 import logging
 import socket
 import time
+from collections.abc import Callable
 from typing import Any
 
 import flask
+from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask, ThreadedTaskDispatcher
 
 from tfpronoun.core.limits import MAX_REQUEST_BYTES
+from tfpronoun.web import monitoring, repair_route
 from tfpronoun.web.app import TOO_LARGE
 
 MAX_CONNECTIONS = 500
@@ -26,14 +29,16 @@ CROWDED_SECONDS = 2.0
 """How long a client may keep us waiting, silent or not, while every connection is taken."""
 LARGE_CHECK_BYTES = 64 << 10
 
-_THREADS = {"rest": 32, "check": 4, "large check": 2}
-"""Those of `rest` mostly wait for the model, so that is how many requests can share a batch."""
+QUEUE = 64
+"""So many requests of one kind may wait for a thread. The next gets 503 at once."""
+_THREADS = {"rest": 32, "check": 16, "large check": 2, "at once": 4}
+"""The first two kinds mostly wait for the model, so that is how many requests can share a batch."""
 _MOST_BYTES_READ = 8 * MAX_REQUEST_BYTES
 """A client that is cut off while it sends sees a reset and not the error. So a body that is too
 large is still read up to here, into a temporary file; a larger one is refused by its header."""
 
 
-def create(app: flask.Flask, listener: socket.socket) -> Any:
+def create(app: flask.Flask, listener: socket.socket, queue: int = QUEUE) -> Any:
     """A waitress server, which has yet to be run."""
     logging.getLogger("waitress.queue").setLevel("ERROR")  # A queue is no news.
     server = create_server(
@@ -46,9 +51,17 @@ def create(app: flask.Flask, listener: socket.socket) -> Any:
         asyncore_use_poll=True,
     )
     server.channel_class = _Channel
-    server.task_dispatcher = _Queues()
+    server.task_dispatcher = _Queues(queue)
     server.maintenance = functools.partial(_close_stalled, server)
     return server
+
+
+def run(server: Any, is_stopped: Callable[[], bool]) -> None:
+    """Serves until it is stopped, and then until all that it has taken is answered."""
+    channels = server.active_channels.values()
+    while not is_stopped() or any(one.requests or one.total_outbufs_len for one in channels):
+        server.task_dispatcher.is_stopping = is_stopped()
+        wasyncore.loop(timeout=0.2, use_poll=True, map=server._map, count=1)
 
 
 def _close_stalled(server: Any, now: float) -> None:
@@ -69,22 +82,36 @@ def _close_stalled(server: Any, now: float) -> None:
 class _Queues:
     """Each kind of request has threads of its own, and takes none while it waits for one."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: int) -> None:
+        self._limit, self.is_stopping = limit, False
         self._queues = {kind: ThreadedTaskDispatcher() for kind in _THREADS}
         for kind, queue in self._queues.items():
             queue.set_thread_count(_THREADS[kind])
 
     def add_task(self, channel: HTTPChannel) -> None:
-        request, kind = channel.requests[0], "rest"
-        if not request.error and request.path.strip("/") == "check":
-            is_packed = "CONTENT_ENCODING" in request.headers
-            is_large = is_packed or request.body_bytes_received > LARGE_CHECK_BYTES
-            kind = "large check" if is_large else "check"
-        self._queues[kind].add_task(channel)
+        request = channel.requests[0]
+        kind = "at once" if request.error else _kind(request)
+        cause = ""
+        if self.is_stopping and (kind != "at once" or getattr(request, "path", "") == "/readyz"):
+            cause = "The server is stopping"
+        elif kind != "at once" and len(self._queues[kind].queue) >= self._limit:
+            cause = "The server is busy; send the request again"
+        request.headers |= {monitoring.REFUSED: cause, monitoring.ARRIVED: str(time.monotonic())}
+        self._queues["at once" if cause else kind].add_task(channel)
 
     def shutdown(self) -> None:
         for queue in self._queues.values():
             queue.shutdown()
+
+
+def _kind(request: Any) -> str:
+    path = "/" + request.path.strip("/")
+    if path not in ("/check", repair_route.PATH):
+        return "at once" if path in monitoring.PATHS else "rest"
+    is_large = (
+        "CONTENT_ENCODING" in request.headers or request.body_bytes_received > LARGE_CHECK_BYTES
+    )
+    return "large check" if is_large else "check"
 
 
 class _JsonError(ErrorTask):

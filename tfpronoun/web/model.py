@@ -5,7 +5,7 @@ import functools
 import os
 import tempfile
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from absl import logging
 from google.protobuf.json_format import MessageToDict
@@ -19,8 +19,8 @@ from tfpronoun.core.process import runtime
 from tfpronoun.core.tasks import Task
 from tfpronoun.data.tasks import load_task
 from tfpronoun.predictors.loading import Options, check_task, find_job, load_job
-from tfpronoun.predictors.predictor import Predictor
-from tfpronoun.predictors.signature import Function
+from tfpronoun.predictors.signature import Function, SignaturePredictor
+from tfpronoun.web.upstream import Upstream
 
 DEFAULT_TASK = "en-fr"
 """When neither a model nor a task is named."""
@@ -41,24 +41,25 @@ class Model:
 class LightModel:
     """A masked model. It checks without TensorFlow, and is exported only if a route needs that."""
 
-    predictor: Predictor
+    predictor: SignaturePredictor
     export: Callable[[], Model]
     version: int = 1
 
 
-def load_model(path: storage.Path | None, task: str | None = None) -> Model | LightModel:
-    """Opens an export, or an untuned model or a job directory's best checkpoint as version 1."""
+def load_model(path: storage.Path | None, task: str | None = None) -> Model | LightModel | Upstream:
+    """Opens an export, a server, or as version 1 an untuned model or a job's best checkpoint."""
     wanted = None if task is None else load_task(task)
     if path is None:
         path, wanted = names.default_model(wanted or load_task(DEFAULT_TASK))
     (name,) = names.listed(path)
     if names.is_url(name):
-        raise InputError("this is a server already; give an export or a job directory", path)
+        return Upstream(name, wanted)
     if (job := find_job(name, wanted)) is None:
         return _load_export(path, wanted)
     if job.config.family != MASKED_LM:
         return _export(name, wanted)
-    return LightModel(load_job(job, Options()), functools.partial(_export, name, wanted))
+    predictor = cast(SignaturePredictor, load_job(job, Options()))
+    return LightModel(predictor, functools.partial(_export, name, wanted))
 
 
 def _export(name: str, task: Task | None) -> Model:

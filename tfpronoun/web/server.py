@@ -2,7 +2,9 @@
 
 import errno
 import re
+import signal
 import socket
+import threading
 from collections.abc import Sequence
 
 from absl import logging
@@ -10,10 +12,11 @@ from absl import logging
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import storage
 from tfpronoun.predictors.client import DEFAULT_NAME
-from tfpronoun.web import connections
+from tfpronoun.web import connections, repair_route
 from tfpronoun.web.access import Access
 from tfpronoun.web.app import create_app
 from tfpronoun.web.model import load_model
+from tfpronoun.web.upstream import Upstream
 
 
 def serve(
@@ -24,20 +27,28 @@ def serve(
     port: int = 8501,
     name: str = DEFAULT_NAME,
     allow_hosts: Sequence[str] = (),
+    queue: int = connections.QUEUE,
 ) -> None:
-    """Serves a model, or the task's default one, until `KeyboardInterrupt` or `SystemExit`."""
+    """Serves a model, or the task's default one. On SIGTERM it finishes its work, and ends."""
+    if queue < 1:
+        raise InputError(f"the queue must hold at least one request, not {queue}")
     if not re.fullmatch(r"\w[\w.-]*", name, re.ASCII):
         raise InputError(f"{name!r} cannot name a model; use letters, digits, '_', '.' and '-'")
     with _listen(host, port) as listener:  # First, so that a port in use does not wait for a model.
         address, port = listener.getsockname()[:2]
         access = Access.of(host, address, allow_hosts)
-        server = connections.create(create_app(load_model(model, task), name, access), listener)
+        served = load_model(model, task)
+        route = repair_route.PATH if isinstance(served, Upstream) else f"/v1/models/{name}"
+        server = connections.create(create_app(served, name, access), listener, queue)
         address = f"[{address}]" if ":" in address else address
+        stopped = threading.Event()
+        signal.signal(signal.SIGTERM, lambda *_: stopped.set())
         try:
-            logging.info("ready at http://%s:%d/v1/models/%s", address, port, name)
+            logging.info("ready at http://%s:%d%s", address, port, route)
             logging.info("check a translation at http://%s:%d/", address, port)
-            server.run()
+            connections.run(server, stopped.is_set)
         finally:
+            server.task_dispatcher.shutdown()
             server.close()
 
 

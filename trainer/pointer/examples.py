@@ -39,6 +39,8 @@ class _Pronoun:
 class _Passage:
     sentences: list[str]
     pronouns: list[_Pronoun]
+    nouns: list[list[int]] = dataclasses.field(default_factory=list)
+    """The places of all its nouns, which only a baseline reads."""
 
 
 class Example(NamedTuple):

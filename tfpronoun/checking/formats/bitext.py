@@ -18,6 +18,7 @@ class Skip(enum.StrEnum):
     UNTRANSLATED = "untranslated"
     STALE = "stale"
     TOO_LONG = "too-long"
+    OTHER_LANGUAGE = "other-language"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -90,6 +91,8 @@ class Bitext(NamedTuple):
     """Whether the file has both languages and does not say which is the original."""
     part: str = "line"
     """What its user calls a passage: `line`, `cue`, `row`, `unit` or `message`."""
+    judged_from: int = 0
+    """What stands before this offset in the translation is only context."""
 
     def mark(self, offset: int) -> Mark:
         """The last one at or before the offset."""

@@ -23,9 +23,9 @@ _STRAY = 0.15
 """So many of the sentences may pair across lines by mistake."""
 
 
-def read(source: Original, target: Original, doc_ids: Path | None) -> Bitext:
-    """Pairs the lines. A change of id starts a document."""
-    originals, sides = (source, target), [_lines(source), _lines(target)]
+def read(source: Original, target: Original, doc_ids: Path | list[str] | None) -> Bitext:
+    """Pairs the lines. A change of id starts a document. The ids are in a file, or in a list."""
+    originals, sides = (source, target), [passages(source), passages(target)]
     if any(line.text for line in sides[0]) != any(line.text for line in sides[1]):
         empty, other = originals if any(line.text for line in sides[1]) else originals[::-1]
         raise InputError(f"it has no text, but {other.name} has; check the path", empty.name)
@@ -34,7 +34,9 @@ def read(source: Original, target: Original, doc_ids: Path | None) -> Bitext:
     pairs, notes = _pair(originals, sides)
     if doc_ids is None:
         return Bitext(source.name, target, [pairs] if pairs else [], notes=notes)
-    side, ids = _ids(originals, sides, doc_ids)
+    side, ids = (
+        (0, doc_ids[has_header:]) if isinstance(doc_ids, list) else _ids(originals, sides, doc_ids)
+    )
     documents: list[list[Pair]] = []
     current = None
     for pair in pairs:
@@ -127,7 +129,8 @@ def _ids(
             raise error from None
 
 
-def _lines(original: Original) -> list[Passage]:
+def passages(original: Original) -> list[Passage]:
+    """One for each line."""
     return [_line(original, number, *span) for number, span in enumerate(original.lines, 1)]
 
 

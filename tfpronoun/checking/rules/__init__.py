@@ -41,6 +41,8 @@ def judge(
     for name in names:
         options = {"wanted": wanted_address} if name == "address" else {}
         for one in RULES[name].judge(predictor, sentences, **options):
+            if not one.sentence.is_asked:
+                continue
             if isinstance(one, Omission):
                 omitted.setdefault((numbers[one.sentence], one.word, one.is_in_source), one)
             else:

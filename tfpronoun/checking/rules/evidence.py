@@ -1,136 +1,72 @@
 """Weighs what speaks against a pronoun: its antecedent, and the model's guess at its place.
 
-The confidence is the chance that the finding is right. The weights were chosen on marked machine
-translations, as docs/rules.md describes.
+The confidence is the chance that the finding is right. It is a logistic model of `features`, whose
+weights come with the model. docs/judge.md says how they are fitted.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from tfpronoun.checking.antecedents import Antecedents, Belief
-from tfpronoun.checking.rules.cloze import Cloze
-from tfpronoun.checking.rules.verdict import Antecedent, Support
-from tfpronoun.languages import language_of
-from tfpronoun.languages.base import Language
-from tfpronoun.languages.en import nouns as english
-from tfpronoun.languages.nouns import Nouns
-from tfpronoun.languages.words import Words
-from tfpronoun.predictors.predictor import Predictor
+from tfpronoun.checking.antecedents import Belief
 
-_SETTLED = -0.5
-"""Under these log-odds for every other gender, no guess could make a gender doubtful."""
-_LEAST_FOLLOWED = 0.4
-"""With less of a pronoun's reference followed into the translation, the guess stands alone."""
-_ANTECEDENT, _GUESS, _BIAS = 1.4, 0.3, -1.6
-_ALONE, _ALONE_BIAS = 0.6, -1.8
-"""For a guess that no antecedent bears on."""
-_SUREST_GUESS = 6.0
-"""Beside an antecedent, a guess counts for no more than these log-odds."""
+_TINY = 1e-9
 
 
-class Least(NamedTuple):
-    """The log-odds from which a finding is sure."""
+class Claim(NamedTuple):
+    """Another pronoun's claim to the place of the one that stands."""
 
-    antecedent: float
-    guess: float
-    guess_alone: float
-
-
-SURE = Least(antecedent=1.5, guess=3.0, guess_alone=7.0)
-"""From `python -m benchmarks.checking.sure`."""
-
-
-class Evidence(NamedTuple):
-    """What a pronoun's antecedent says of the others of its family."""
-
-    nouns: Nouns
-    belief: Belief
-    odds: Mapping[str, float]
-    """For each of them, against the one that stands."""
+    label: str
+    """The one that stands."""
+    genders: tuple[Collection[str], Collection[str]]
+    """Those that the other agrees with, and those that it does. Either may have none."""
+    default: str = ""
+    """The gender of a pronoun that stands for no noun."""
+    belief: Belief | None = None
+    sentence: int = 0
+    """The number of the pronoun's own."""
+    guess: tuple[float, float] | None = None
+    """The model's probability of the other, and of the one that stands."""
+    is_other_family: bool = False
+    """As with `ce` for `il`, where both may be right."""
+    is_added: bool = False
+    """Whether the pronoun translates no word."""
     is_odd: bool = False
     """Whether its own clause speaks against it."""
 
-    @property
-    def is_settled(self) -> bool:
-        """Whether the pronoun plainly agrees with its noun, so that no guess is asked."""
-        return not self.is_odd and max(self.odds.values(), default=_SETTLED) <= _SETTLED
 
-    def probabilities(self, label: str) -> dict[str, float]:
-        """Of the family, by the antecedent alone."""
-        weights = {label: 1.0} | {name: math.exp(odds) for name, odds in self.odds.items()}
-        return {name: weight / sum(weights.values()) for name, weight in weights.items()}
-
-    def antecedent(self, candidate: str) -> Antecedent | None:
-        """The noun that calls for this pronoun, if one does."""
-        gender = self.nouns.subjects.get(candidate)
-        reason = gender and self.belief.reason([gender])
-        return Antecedent(*reason) if reason else None
-
-
-def gather(
-    predictor: Predictor, clozes: Sequence[Cloze], families: Sequence[frozenset[str]]
-) -> dict[tuple[int, int], Evidence]:
-    """By the sentence's number and the word, for each pronoun that takes its gender from a noun."""
-    finder = Antecedents.of(predictor, [cloze.sentence for cloze in clozes])
-    if finder is None:
-        return {}
-    nouns, language = finder.nouns, language_of(predictor.task.source_language)
-    wanted, found = {}, {}
-    for number, cloze in enumerate(clozes):
-        for pronoun in cloze.pronouns:
-            if pronoun.label not in nouns.subjects or pronoun.source_index is None:
-                continue
-            is_plural = nouns.is_plural(cloze.sentence.target, pronoun.word)
-            if is_plural and not nouns.plural_has_gender:
-                if pronoun.source_word.word == "they":
-                    found[number, pronoun.word] = Evidence(nouns, Belief((), 0.0), {})
-            elif nouns.plural_has_gender or _is_it(
-                language, cloze.sentence.source, pronoun.source_index
-            ):
-                wanted[number, pronoun.word] = (number, pronoun.source_index), pronoun, is_plural
-    beliefs = finder.beliefs({place for place, *_ in wanted.values()})
-    for (number, word), (place, pronoun, is_plural) in wanted.items():
-        belief = beliefs.get(place, Belief((), 0.0)).of_number(is_plural)
-        if belief.no_noun + sum(noun.share for noun in belief.nouns) < _LEAST_FOLLOWED:
-            continue
-        others = sorted(next(f for f in families if pronoun.label in f) - {pronoun.label})
-        ours = [nouns.subjects[pronoun.label]]
-        odds = {x: belief.odds([nouns.subjects[x]], ours, nouns.default) for x in others}
-        is_odd = nouns.is_odd(clozes[number].sentence.target, word)
-        found[number, word] = Evidence(nouns, belief, odds, is_odd)
+def features(claim: Claim, doubt: float) -> dict[str, float]:
+    """Log-odds and shares that speak for the other pronoun. A missing one counts as 0."""
+    found = {"bias": 1.0, f"stands: {claim.label}": 1.0, "added": float(claim.is_added)}
+    kind = "other family" if claim.is_other_family else "gender"
+    unfollowed = 1.0
+    if claim.is_other_family:
+        found |= {kind: 1.0, "odd clause": float(claim.is_odd)}
+    if belief := claim.belief:
+        theirs, ours = (belief.support(genders) + doubt for genders in claim.genders)
+        found[f"{kind}: noun"] = odds = math.log(theirs / ours)
+        found[f"{kind}: noun for the one that stands"] = ours - doubt
+        takes = (claim.default in genders for genders in claim.genders)
+        found[f"{kind}: no noun"] = belief.no_noun * (next(takes) - next(takes))
+        back = [(claim.sentence - noun.sentence, noun.share) for noun in belief.nouns]
+        found["far noun"] = odds * sum(share for distance, share in back if distance > 1)
+        found["noun in the sentence"] = sum(share for distance, share in back if not distance)
+        unfollowed -= belief.no_noun + sum(share for _, share in back)
+    if claim.guess:
+        theirs, ours = (math.log(share + _TINY) for share in claim.guess)
+        found[f"{kind}: guess"] = guess = math.asinh(theirs - ours)  # A model is too sure.
+        found["guess without a noun"] = guess * unfollowed
+        found["neither is guessed"] = 1 - sum(claim.guess)
     return found
 
 
-def chance(antecedent: float | None, guess: float) -> float:
-    """From the log-odds that each gives the other pronoun. None if no antecedent bears on it."""
-    if antecedent is None:
-        return 1 / (1 + math.exp(-_ALONE * guess - _ALONE_BIAS))
-    guess = max(-_SUREST_GUESS, min(_SUREST_GUESS, guess))
-    return 1 / (1 + math.exp(-_ANTECEDENT * antecedent - _GUESS * guess - _BIAS))
+def chance(claim: Claim, weights: Mapping[str, float], doubt: float) -> float:
+    """That the other pronoun is the right one."""
+    odds = sum(weights.get(name, 0.0) * x for name, x in features(claim, doubt).items())
+    return (1 + math.tanh(odds / 2)) / 2
 
 
 def shares(label: str, chances: Mapping[str, float]) -> dict[str, float]:
     """Each pronoun's share of all the evidence, from each one's chance against `label`."""
-    weights = {label: 1.0} | {name: own / max(1 - own, 1e-9) for name, own in chances.items()}
+    weights = {label: 1.0} | {name: own / max(1 - own, _TINY) for name, own in chances.items()}
     return {name: weight / sum(weights.values()) for name, weight in weights.items()}
-
-
-def is_sure(support: Support, least: Least = SURE) -> bool:
-    """Whether a candidate may be written unread: its noun and the guess each call for it.
-
-    A noun further back than the sentence before may have given way to a nearer one, and the guess
-    was made beside that same noun, so it is no second witness. The same holds for a noun in a row
-    that may be unrelated.
-    """
-    if not support.is_near:
-        return False
-    if support.antecedent is None:
-        return support.guess >= least.guess_alone
-    return support.antecedent >= least.antecedent and support.guess >= least.guess
-
-
-def _is_it(language: Language, source: Words, index: int) -> bool:
-    """A German `es` may also be an object, or stand before `sind` for `they`."""
-    is_subject = language.is_subject(source.forms, index) or english.precedes_verb(source, index)
-    return source.at(index) == "it" and is_subject

@@ -9,6 +9,7 @@ import math
 import re
 from collections.abc import Sequence
 
+from tfpronoun.artifacts.judge_files import Linking
 from tfpronoun.checking.rules.cloze import Cloze, ask
 from tfpronoun.core.example import Example
 from tfpronoun.core.explanation import Explanation
@@ -17,15 +18,8 @@ from tfpronoun.languages import language_of
 from tfpronoun.languages.words import SourceWord, Words
 from tfpronoun.predictors.predictor import Predictor, Unable
 
-# A link's score is the log of its share of the attention, less these.
-_LEAST_SHARE = 0.01
-_DISTANCE = 6.0
-"""For the length of the whole sentence."""
-_NO_SUBJECT = 1.0
-_OTHER_NUMBER = 1.0
 
-
-def link(predictor: Predictor, clozes: Sequence[Cloze]) -> list[Cloze]:
+def link(predictor: Predictor, clozes: Sequence[Cloze], costs: Linking) -> list[Cloze]:
     """The same sentences, each with only the pronouns that the task is about.
 
     Gendered ones that translate no word stay too, as in `s'il est sec` for `if dry`.
@@ -38,7 +32,7 @@ def link(predictor: Predictor, clozes: Sequence[Cloze]) -> list[Cloze]:
         explained = ask(predictor.explain, examples)
     except Unable:
         explained = {}
-    return [_linked(task, c, own, explained.get(c.sentence, [])) for c, own in options]
+    return [_linked(task, costs, c, own, explained.get(c.sentence, [])) for c, own in options]
 
 
 def _source_words(task: Task) -> set[str]:
@@ -70,6 +64,7 @@ def _is_ambiguous(task: Task, cloze: Cloze, options: list[tuple[int, int]]) -> b
 
 def _linked(
     task: Task,
+    costs: Linking,
     cloze: Cloze,
     options: list[tuple[int, int]],
     explanations: list[Explanation],
@@ -82,10 +77,10 @@ def _linked(
         number, index = option
         word, label, *_ = pronouns[number]
         return (
-            math.log((shares[number][index] if shares else 0.0) + _LEAST_SHARE)
-            - _DISTANCE * abs(_place(source, index) - _place(target, word))
-            - _NO_SUBJECT * (not from_.may_be_subject(source.forms, index))
-            - _OTHER_NUMBER * into.differs_in_number(label, from_, source.forms[index])
+            math.log((shares[number][index] if shares else 0.0) + costs.least_share)
+            - costs.distance * abs(_place(source, index) - _place(target, word))
+            - costs.no_subject * (not from_.may_be_subject(source.forms, index))
+            - costs.other_number * into.differs_in_number(label, from_, source.forms[index])
         )
 
     taken: dict[int, int] = {}

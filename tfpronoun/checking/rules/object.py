@@ -1,17 +1,18 @@
 """An object pronoun, or a German possessive, has another gender than its noun: `le` for `la`.
 
 Each `it`, `them` and `its` of the source is followed to the word that is most like it. If that is
-such a pronoun, it is held against the gender of the antecedent. Where they
-disagree, the pretrained model gives a second opinion by filling the pronoun's place.
+such a pronoun, it is held against the gender of the antecedent. That is the only evidence, so
+the rule runs only if it is named, and its findings are never sure.
 """
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tfpronoun.checking import antecedents
 from tfpronoun.checking.antecedents import Antecedents, Belief
+from tfpronoun.checking.judgement import Judgement
 from tfpronoun.checking.rules import evidence
-from tfpronoun.checking.rules.verdict import Antecedent, Omission, Support, Verdict
+from tfpronoun.checking.rules.verdict import Antecedent, Omission, Verdict
 from tfpronoun.checking.sentences import Sentence
 from tfpronoun.checking.unchecked import SKIPS
 from tfpronoun.languages import language_of
@@ -20,29 +21,26 @@ from tfpronoun.languages.en import nouns as english
 from tfpronoun.languages.nouns import PLURAL, Nouns
 from tfpronoun.predictors.predictor import Predictor
 
-IS_DEFAULT = True
+IS_DEFAULT = False
 LANGUAGES = antecedents.LANGUAGES
 
 _PLURALS = ("les", "sie")
 _OBJECT_SOURCES = ("her", "him", "it", "its", "so", "them")
-_DOUBT = 1.0
-"""Taken from the antecedent's log-odds: an object more often stands for a whole clause."""
 
 Forms = Mapping[str, Sequence[str]]
 
 
 def unable(predictor: Predictor) -> str | None:
-    """It needs the masked model's own layers, which an export or a server does not show."""
-    if antecedents.encoder_of(predictor) is None:
-        return "it needs XLM-RoBERTa base or large; leave out --model"
+    """It needs antecedents."""
+    if not Judgement.of(predictor).finder:
+        return "it needs a model that finds antecedents; leave out --model"
     return None
 
 
 def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdict | Omission]:
     """A verdict on each object pronoun or possessive that translates `it`, `them` or `its`."""
     sentences = [sentence for sentence in sentences if sentence.is_context]
-    finder = Antecedents.of(predictor, sentences)
-    assert finder is not None
+    finder = Antecedents(judgement := Judgement.of(predictor), sentences)
     language, options = language_of(predictor.task.source_language), {}
     for number, sentence in enumerate(sentences):
         for word, words in _options(language, finder.nouns, sentence):
@@ -59,10 +57,8 @@ def judge(predictor: Predictor, sentences: Sequence[Sentence]) -> Iterator[Verdi
         sentence, belief = sentences[number], beliefs[number, source_word]
         if sentence.source.at(source_word) == "them" and sentence.target.at(word) in _PLURALS:
             belief = belief.of_number(is_plural=True)  # `them` for a team may stay plural.
-        guess = functools.partial(finder.guess, number, word)
         forms = options[number, source_word][word]
-        is_near = belief.is_near(number, sentence.is_in_order)
-        yield _verdict(finder.nouns, sentence, word, forms, belief, guess, is_near)
+        yield _verdict(judgement, finder.nouns, sentence, (number, word), forms, belief)
     linked = {(number, word) for (number, _), word in links.items()}
     kinds = {(n, sentences[n].source.at(word)): words for (n, word), words in options.items()}
     for (number, _), words in kinds.items():
@@ -105,14 +101,14 @@ def _only_pronoun(nouns: Nouns, sentence: Sentence, words: Iterable[int]) -> int
 
 
 def _verdict(
+    judgement: Judgement,
     nouns: Nouns,
     sentence: Sentence,
-    word: int,
+    place: tuple[int, int],
     forms: Forms,
     belief: Belief,
-    guess: Callable[[Sequence[str]], dict[str, float]],
-    is_near: bool,
 ) -> Verdict:
+    number, word = place
     found = sentence.target.at(word)
     if PLURAL in forms:
         plural = {PLURAL: 1.0}
@@ -122,16 +118,19 @@ def _verdict(
     def kinds(form: str) -> list[str]:
         return [kind for kind, own in forms.items() if form in own]
 
+    def chance(form: str) -> float:
+        claim = evidence.Claim("", (kinds(form), kinds(found)), nouns.default, belief, number)
+        return evidence.chance(claim, judgement.scale.by_noun, judgement.weighing.following.doubt)
+
     others = {own[0] for own in forms.values() if found not in own}
-    odds = {form: belief.odds(kinds(form), kinds(found), nouns.default) for form in sorted(others)}
-    best = max(odds, key=odds.__getitem__)
-    scores = guess([best, found]) if odds[best] > 0 else {}
-    guesses = dict.fromkeys(odds, 0.0) | {best: scores.get(best, 0.0) - scores.get(found, 0.0)}
-    chances = {form: evidence.chance(odds[form] - _DOUBT, guesses[form]) for form in odds}
+    chances = {form: chance(form) for form in sorted(others)}
+    best = max(chances, key=chances.__getitem__)
     confidence, shares = chances[best], evidence.shares(found, chances)
 
     def instead(candidate: str) -> Verdict:
-        reason = belief.reason(kinds(candidate if confidence > 0.5 else found))
+        reason = belief.reason(
+            kinds(candidate if confidence >= judgement.scale.threshold else found)
+        )
         return Verdict(
             sentence,
             word,
@@ -143,5 +142,4 @@ def _verdict(
             antecedent=reason and Antecedent(reason[0], None if PLURAL in reason else reason[1]),
         )
 
-    support = Support(odds[best], guesses[best], is_near)
-    return instead(best)._replace(instead=instead, support=support)
+    return instead(best)._replace(instead=instead)

@@ -26,16 +26,6 @@ class Antecedent(NamedTuple):
     """`masculine`, `feminine` or `neuter`, if it is known."""
 
 
-class Support(NamedTuple):
-    """The log-odds that each kind of evidence gives a candidate, against the pronoun there."""
-
-    antecedent: float | None
-    """None if no antecedent bears on it."""
-    guess: float
-    is_near: bool = True
-    """Whether they come from the pronoun's sentence, or from one known to come just before it."""
-
-
 class Verdict(NamedTuple):
     """On one pronoun, right or wrong. From the threshold's confidence on, it is a finding."""
 
@@ -59,7 +49,8 @@ class Verdict(NamedTuple):
     instead: "Callable[[str], Verdict] | None" = None
     """Gives the verdict with another class as its candidate."""
     antecedent: Antecedent | None = None
-    support: Support = Support(None, 0.0)
+    is_sure: bool = False
+    """Whether the candidate may be written unread."""
     id: str = ""
     anchor: str = ""
     is_accepted: bool = False
