@@ -1,14 +1,15 @@
-"""A contrastive test set in ContraPro's JSON form, and a model's accuracy on it."""
+"""A contrastive test set in ContraPro's JSON form, and a system's accuracy on it."""
 
 import collections
 import dataclasses
 import itertools
+import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from tfpronoun.core.errors import InputError
-from tfpronoun.core.io import decoding, storage
+from tfpronoun.core.io import decoding, files, storage
 from tfpronoun.core.io.manifests import parse_json
 from tfpronoun.core.io.storage import Path
 from tfpronoun.core.limits import MAX_DOCUMENT_BYTES
@@ -100,6 +101,31 @@ def _distance(sentences: Any) -> str:
     if type(sentences) not in (int, float) or sentences < 0 or sentences % 1:
         raise InputError("expected a whole number from 0 under 'ante distance'")
     return _DISTANCES[min(int(sentences), 4)]
+
+
+def measure_file(test_set: Path, scores: Path, *, maximize: bool = False) -> Accuracy:
+    """From any system's scores, one a line: for each reference, and then for each of its variants.
+
+    Lower is better, unless `maximize` is set. The scores are compared as written, unrounded.
+    """
+    storage.refuse_shared_pipe([test_set, scores])
+    entries = read_set(test_set)
+    found = [_score(line, scores, n) for n, line in enumerate(files.read_lines(scores), 1)]
+    if len(found) != (wanted := sum(len(entry.targets) for entry in entries)):
+        cause = f"there are {len(found):,} scores, but {test_set} has {wanted:,} translations"
+        advice = "give one for each reference and then for each of its variants"
+        raise InputError(f"{cause}; {advice}", scores, min(len(found), wanted) + 1)
+    return measure(entries, (-score if maximize else score for score in found))
+
+
+def _score(line: str, path: Path, number: int) -> float:
+    try:
+        score = float(line)
+    except ValueError:
+        score = math.nan
+    if math.isnan(score):
+        raise InputError(f"{line[:40]!r} is not a number; give one score a line", path, number)
+    return score
 
 
 def measure(entries: Sequence[Entry], scores: Iterable[float]) -> Accuracy:

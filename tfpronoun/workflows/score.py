@@ -2,9 +2,11 @@
 
 import contextlib
 import dataclasses
-import itertools
-from collections.abc import Callable, Iterable, Iterator
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
+import numpy as np
 from absl import logging
 
 from tfpronoun.core.errors import InputError
@@ -13,11 +15,16 @@ from tfpronoun.core.io import files, storage
 from tfpronoun.core.io.storage import Path
 from tfpronoun.core.markup import has_numbered_placeholder
 from tfpronoun.data import mismatch
+from tfpronoun.evaluation import variants
 from tfpronoun.predictors.batching import BATCH_LINES, Lazy, loaded
-from tfpronoun.predictors.predictor import Predictor, Refused
+from tfpronoun.predictors.predictor import Predictor, Refused, Unable
 from tfpronoun.predictors.signature import more_inputs
 from tfpronoun.workflows import contrastive
 from tfpronoun.workflows.context_files import ContextFile, Extent
+
+T = TypeVar("T")
+Blame = Callable[[str, int], InputError]
+"""Gives the error for a refused sentence, from the cause and the sentence's index."""
 
 _DECIMALS = 4
 """Further digits are noise, which must not break a tie."""
@@ -57,7 +64,7 @@ def score_file(
             return InputError(cause, path, extent.has_header + index + 1)
 
         examples = (example for _, example in _read(paths))
-        _write(_scores(predictor, examples, contexts, blame), output)
+        _write(_answers(predictor.score, examples, contexts, blame), output)
 
 
 def score_contrastive(
@@ -71,6 +78,7 @@ def score_contrastive(
     """How often the reference scores better than all its variants, in a set in ContraPro's form.
 
     The files of context, and the scores in `output`, follow each reference and then its variants.
+    A model that cannot score whole sentences gives −log p of the pronouns in which they differ.
     """
     with _rereadable({"set": test_set}, source_context, target_context, output or "-") as paths:
         entries = contrastive.read_set(paths["set"])
@@ -82,11 +90,49 @@ def score_contrastive(
         def blame(cause: str, index: int) -> InputError:
             return InputError(f"entry {numbers[index]}: {cause}", test_set)
 
-        scores = _scores(predictor, examples, contexts, blame)
+        try:
+            scores = list(_answers(predictor.score, examples, contexts, blame))
+        except Unable:
+            scores = _pronoun_scores(predictor, entries, test_set, contexts, blame)
         if output is not None:
-            scores, written = itertools.tee(scores)
-            _write(written, output)
+            _write(scores, output)
         return contrastive.measure(entries, (round(score, _DECIMALS) for score in scores))
+
+
+def _pronoun_scores(
+    predictor: Predictor,
+    entries: Sequence[contrastive.Entry],
+    test_set: Path,
+    contexts: dict[str, ContextFile],
+    blame: Blame,
+) -> list[float]:
+    """A variant with the reference's classes ties with it, and so counts as wrong."""
+    task = predictor.task
+    masked = [variants.mask(task, entry.targets) for entry in entries]
+    if undecided := [number for number, one in enumerate(masked, 1) if not one.is_decidable]:
+        cause = f"a variant that differs from its reference in no pronoun of the task {task.name}"
+        if len(undecided) == sum(len(entry.targets) > 1 for entry in entries):
+            advice = "take a recurrent model, which scores whole sentences"
+            raise InputError(f"every entry has {cause}; {advice}", test_set)
+        message = "%s: entries with %s count as wrong: there are %d, and the first is entry %d"
+        logging.warning(message, test_set, cause, len(undecided), undecided[0])
+    pairs = zip(entries, masked, strict=True)
+    examples = [Example(entry.source, one.text) for entry, one in pairs for _ in one.classes]
+    answers = _answers(functools.partial(_fill_once, predictor), examples, contexts, blame)
+    return [
+        sum(-float(row[task.classes.index(name)]) for row, name in zip(rows, own, strict=True))
+        for rows, own in zip(answers, (own for one in masked for own in one.classes), strict=True)
+    ]
+
+
+def _fill_once(predictor: Predictor, examples: Sequence[Example]) -> list[np.ndarray]:
+    """A reference and its variants are mostly one example, once their pronouns are hidden."""
+    unique = [example for example in dict.fromkeys(examples) if example.placeholders]
+    try:
+        answers = dict(zip(unique, predictor.log_probabilities(unique), strict=True))
+    except Refused as refusal:
+        raise Refused(refusal.cause, examples.index(unique[refusal.index])) from None
+    return [answers.get(example, np.zeros(0)) for example in examples]
 
 
 @contextlib.contextmanager
@@ -121,18 +167,17 @@ def _load(predictor: Lazy, sample: mismatch.Sample, contexts: dict[str, ContextF
     return predictor
 
 
-def _scores(
-    predictor: Predictor,
+def _answers(
+    method: Callable[[Sequence[Example]], list[T]],
     examples: Iterable[Example],
     contexts: dict[str, ContextFile],
-    blame: Callable[[str, int], InputError],
-) -> Iterator[float]:
-    """`blame` gives the error for a refused sentence, from the cause and the sentence's index."""
+    blame: Blame,
+) -> Iterator[T]:
     for field, file in contexts.items():
         examples = _with_context(examples, field, file)
     for turn, batch in enumerate(files.batched(examples, BATCH_LINES)):
         try:
-            yield from predictor.score(batch)
+            yield from method(batch)
         except Refused as refusal:
             cause, index = refusal.cause, turn * BATCH_LINES + refusal.index
             # The cause begins with the name of the input that is at fault, if one is.
