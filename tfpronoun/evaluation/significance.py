@@ -5,6 +5,8 @@ the gold count and the predicted count of every class. A score is a function of 
 SciPy has both, but it is no dependency, and NumPy needs only these few lines.
 """
 
+import math
+import statistics
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -16,6 +18,8 @@ SAMPLES = 10_000
 _HITS, _GOLD, _PREDICTED = range(3)
 _CELLS = 4_000_000
 """Samples × units that are drawn at once."""
+SHARE = Task("share", "", "", classes=("all",))
+"""Stands for a task where the score is one sum in percent of another: a single class's recall."""
 
 
 def tally(
@@ -28,6 +32,11 @@ def tally(
     np.add.at(counts[:, _GOLD], (rows, right), 1)
     np.add.at(counts[:, _PREDICTED], (rows, predicted), 1)
     return counts
+
+
+def share_tally(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
+    """For `SHARE`, from each unit's two sums."""
+    return np.stack([parts, wholes, wholes], axis=1)[:, :, None].astype(float)
 
 
 def gold_counts(counts: np.ndarray) -> np.ndarray:
@@ -82,6 +91,18 @@ def interval(draws: np.ndarray) -> tuple[float, float]:
     """The central 95%."""
     low, high = np.quantile(draws, [LEVEL / 2, 1 - LEVEL / 2])
     return float(low), float(high)
+
+
+def share_interval(counts: np.ndarray, draws: np.ndarray) -> tuple[float, float]:
+    """For `SHARE`. Where the draws are all alike, as with no error at all, it is Wilson's."""
+    low, high = interval(draws)
+    if high - low > 1e-9:
+        return low, high
+    share, total = score(SHARE, counts) / 100, float(counts[:, _GOLD].sum())
+    added = statistics.NormalDist().inv_cdf(1 - LEVEL / 2) ** 2 / total
+    reach = math.sqrt(added * share * (1 - share) + added**2 / 4)
+    low, high = ((share + added / 2 + step) / (1 + added) for step in (-reach, reach))
+    return 100 * max(0.0, min(low, share)), 100 * min(1.0, max(high, share))
 
 
 def mean_interval(

@@ -1,9 +1,7 @@
 """`compare --html`: a comparison as one page, with a list of errors to explore."""
 
-import dataclasses
 import math
 import pathlib
-import string
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -14,6 +12,7 @@ from tfpronoun.core.tasks import Task
 from tfpronoun.evaluation import report, significance
 from tfpronoun.evaluation.cases import Case
 from tfpronoun.evaluation.comparison import Comparison, Difference
+from tfpronoun.evaluation.page import figures
 
 Marked = tuple[str, str, str]
 """A sentence: what comes before the marked word, the word, and what follows."""
@@ -34,9 +33,7 @@ def render(
     """The page. `explanations` go by index into the gold's cases, and all come from `model`."""
     gold, systems, differences = comparison.gold, comparison.systems, comparison.differences
     names = [system.name for system in systems]
-    # Files' names are long, so tables call each system by a letter.
-    letters = string.ascii_uppercase
-    tags = [letters[i] if i < len(letters) else str(i + 1) for i in range(len(names))]
+    tags = figures.tags(len(names))
     pairs = [(names.index(d.first), names.index(d.second)) for d in differences]
     errors = [_error(comparison, i, (explanations or {}).get(i)) for i in shown_cases(comparison)]
     return pages.render(
@@ -59,31 +56,17 @@ def render(
             (a, b, d, _verdict(d, tags[a], tags[b], systems[a].chosen == systems[b].chosen))
             for (a, b), d in zip(pairs, differences, strict=True)
         ],
-        score_axis=_Axis.around(x for s in systems for x in (s.scores.official, *s.interval)),
-        gain_axis=_Axis.around([0, *(x for d in differences for x in (d.gain, *d.interval))]),
+        score_axis=figures.Axis.around(
+            x for s in systems for x in (s.scores.official, *s.interval)
+        ),
+        gain_axis=figures.Axis.around(
+            [0, *(x for d in differences for x in (d.gain, *d.interval))]
+        ),
         documents=list(dict.fromkeys(error["document"] for error in errors)),
         explained=any("why" in error for error in errors),
         model=model,
+        **figures.macros(),
     )
-
-
-@dataclasses.dataclass(frozen=True)
-class _Axis:
-    ticks: tuple[float, ...]
-
-    @classmethod
-    def around(cls, values: Iterable[float]) -> "_Axis":
-        """A few round numbers that span the values."""
-        ordered = sorted(values)
-        low, high = ordered[0], ordered[-1]
-        if high - low < 0.1:
-            low, high = low - 0.1, high + 0.1
-        step = next(s for s in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 25, 50) if high - low <= 4 * s)
-        first, last = math.floor(low / step), math.ceil(high / step)
-        return cls(tuple(round(n * step, 1) for n in range(first, last + 1)))
-
-    def at(self, value: float) -> str:
-        return f"{(value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2%}"
 
 
 def _verdict(difference: Difference, first: str, second: str, is_same: bool) -> str:
