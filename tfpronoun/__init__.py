@@ -34,6 +34,10 @@ if TYPE_CHECKING:
     from tfpronoun.predictors.loading import load as load
     from tfpronoun.predictors.predictor import Choice as Choice
     from tfpronoun.predictors.predictor import Predictor as Predictor
+    from tfpronoun.scoring.comparison import TranslationComparison as TranslationComparison
+    from tfpronoun.scoring.evaluate import compare_translations as compare_translations
+    from tfpronoun.scoring.evaluate import evaluate_translation as evaluate_translation
+    from tfpronoun.scoring.scores import TranslationScores as TranslationScores
     from tfpronoun.workflows.calibrate import calibrate as calibrate
     from tfpronoun.workflows.comparison_page import write_comparison_page as write_comparison_page
     from tfpronoun.workflows.distil import teach as teach
@@ -62,11 +66,15 @@ _HOMES = {
     "RunError": "tfpronoun.core.errors",
     "Scores": "tfpronoun.evaluation.scores",
     "Task": "tfpronoun.core.tasks",
+    "TranslationComparison": "tfpronoun.scoring.comparison",
+    "TranslationScores": "tfpronoun.scoring.scores",
     "calibrate": "tfpronoun.workflows.calibrate",
     "check": "tfpronoun.checking.checker",
     "compare": "tfpronoun.evaluation.comparison",
+    "compare_translations": "tfpronoun.scoring.evaluate",
     "dataset": "trainer.fitting",
     "evaluate": "tfpronoun.evaluation.evaluate",
+    "evaluate_translation": "tfpronoun.scoring.evaluate",
     "export": "export.versions",
     "load": "tfpronoun.predictors.loading",
     "load_task": "tfpronoun.data.tasks",

@@ -1,0 +1,1 @@
+"""Scores the pronouns of any system's translations: by APT, and by the checker's findings."""
