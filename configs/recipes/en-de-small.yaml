@@ -1,8 +1,10 @@
-# From freely licensed corpora alone. They have few pronouns, so it reads each about five times.
+# From freely licensed corpora alone. They have few pronouns, and a longer run learns them by heart.
 extends: pronouns
 train:
   class_rates: {OTHER: 0.5, er: 2, man: 2}
   embeddings: pretrained
   dropout: 0.3
-  max_steps: 800
-  validate_every: 800
+  warmup_steps: 30
+  decay_share: 0.8
+  max_steps: 260
+  validate_every: 260
