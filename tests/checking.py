@@ -8,19 +8,33 @@ from xml.sax.saxutils import escape
 import numpy as np
 import polib
 
+import dataclasses
 import tfpronoun
+from tfpronoun.artifacts.exports import Traits
+from tfpronoun.artifacts.judge_files import Scale, shipped_weighing
+from tfpronoun.predictors.signature import SignaturePredictor, require
 from tfpronoun.checking.checker import Checker
 from tfpronoun.checking.formats import reading
 from tfpronoun.checking.settings import Settings
 from tfpronoun.checking.survey import Survey
 
 
-class Sure(tfpronoun.Predictor):
+WEIGHTS = {"bias": -5.46, "gender: guess": 3, "other family": -5.77, "other family: guess": 4.6}
+SCALE = Scale(weights=WEIGHTS | {"added": -0.7}, threshold=0.5, sure=0.92)
+"""Fixed here, so that fitting the package's again changes no test of the rules."""
+
+
+class Sure(SignaturePredictor):
     """Gives `share` to what `answer(example)` lists, one class for each placeholder."""
 
     def __init__(self, answer, task="en-fr", share=0.9999):
-        self.task, self.seen, self.share = tfpronoun.load_task(task), [], share
+        weighing = dataclasses.replace(shipped_weighing(), without_nouns=SCALE)
+        super().__init__(Traits(tfpronoun.load_task(task), weighing=weighing))
+        self.seen, self.share = [], share
         self.answer = answer if callable(answer) else lambda e: [answer] * e.placeholders
+
+    def run(self, signature, inputs):
+        require(signature, ())
 
     def log_probabilities(self, examples):
         self.seen += examples

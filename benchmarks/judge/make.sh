@@ -10,7 +10,7 @@ benchmarks/data.sh "$corpora" "$out/fr" en-fr-2015
 benchmarks/data.sh "$corpora" "$out/de" en-de
 python -m benchmarks.judge.gum "$gum" "$out"
 python -m benchmarks.judge.parallel --task en-fr-2015 --input "$out/fr/short.tsv" --without "${scored[@]}" \
-  --corpora 'europarl|fiction|diabla' --count elle=800 elles=700 ils=700 il=700 --output "$out/fr.jsonl"
+  --corpora 'europarl|fiction|diabla' --count elle=800 elles=700 ils=700 il=700 --new-topics 1000 --output "$out/fr.jsonl"
 python -m benchmarks.judge.parallel --task en-de --input "$out/de/train.tsv" --without "${scored[@]}" \
   --corpora 'europarl|chat-bcontrast' --count er=350 sie=350 es=400 --output "$out/de.jsonl"
 

@@ -28,6 +28,9 @@ from tfpronoun.languages.writing import detokenize
 _BEFORE, _MOST_WORDS = 2, 70
 _PRONOUN, _UNKNOWN = 0.3, 0.1
 """The weights of an earlier pronoun of the same class, and of a word whose gender is unknown."""
+_NO_NOUN = {"il": 0.2, "es": 0.3}
+"""The weight of no noun. Passages with a fitting noun are chosen, so it is seldom the answer."""
+_SHORT = 28
 
 
 @functools.lru_cache(8)
@@ -65,7 +68,7 @@ def passage(lines: Sequence[Line], nouns: Nouns, language: str, at: int, label: 
     if not rivals or not any(weight == 1 for *_, weight in fits):
         return None
     pronoun = {"at": [len(lines) - 1, places[at]], "fits": fits}
-    return {"sentences": texts, "pronouns": [pronoun | {"no_noun": float(gender == nouns.default)}]}
+    return {"sentences": texts, "pronouns": [pronoun | {"no_noun": _NO_NOUN.get(label, 0.0)}]}
 
 
 def _pronouns(line: Line) -> Iterator[tuple[int, str]]:
@@ -90,6 +93,23 @@ def stretches(flags: argparse.Namespace, task: tfpronoun.Task) -> Iterator[list[
             yield from [own] if (own := next(short, None)) else []
 
 
+def new_topics(passages: Sequence[Any], count: int) -> Iterator[Any]:
+    """Short passages, each after an unrelated one with the same pronoun."""
+    short, chance = collections.defaultdict(list), random.Random(1)
+    for one in passages:
+        (pronoun,) = one["pronouns"]
+        first = max(n for n, _, weight in pronoun["fits"] if weight == 1)
+        if " ".join(one["sentences"][first:]).count(" ") < _SHORT:
+            word = one["sentences"][-1][pronoun["at"][1] :][:2].lower()
+            short[word].append((one["sentences"][first:], first, pronoun))
+    for word in chance.choices(sorted(short), k=count):
+        (before, _, _), (own, first, pronoun) = chance.sample(short[word], 2)
+        shift = len(before) - first
+        fits = [[n + shift, *rest] for n, *rest in pronoun["fits"] if n >= first]
+        at = [pronoun["at"][0] + shift, pronoun["at"][1]]
+        yield {"sentences": before + own, "pronouns": [pronoun | {"at": at, "fits": fits}]}
+
+
 def letters(text: str) -> str:
     return re.sub(r"\W", "", unescape(text).lower())
 
@@ -100,6 +120,7 @@ def main() -> None:
     parser.add_argument("--input", required=True, help="a task file from `prepare`")
     parser.add_argument("--corpora", default="", help="a pattern for the start of a document's id")
     parser.add_argument("--count", nargs="+", required=True, metavar="CLASS=N")
+    parser.add_argument("--new-topics", type=int, default=0, help="so many pairs of passages")
     parser.add_argument("--without", nargs="*", default=[], help="English text that is scored")
     parser.add_argument("--output", type=pathlib.Path, required=True)
     flags = parser.parse_args()
@@ -119,9 +140,10 @@ def main() -> None:
             if wanted[label] > 0 and (is_it or nouns.plural_has_gender):
                 own = passage(lines, nouns, task.target_language, at, label)
                 if own and not scored & {letters(line.source) for line in lines}:
-                    kept.append(json.dumps(own) + "\n")
+                    kept.append(own)
                     wanted[label] -= 1
-    flags.output.write_text("".join(kept), encoding="utf-8")
+    kept += list(new_topics(kept, flags.new_topics))
+    flags.output.write_text("".join(json.dumps(one) + "\n" for one in kept), encoding="utf-8")
     print(f"{len(kept):,} pronouns; too few of {dict(+wanted) or 'no class'}")
 
 

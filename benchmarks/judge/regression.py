@@ -15,7 +15,7 @@ from tfpronoun.checking.rules import evidence
 from tfpronoun.checking.rules.clues import Clues
 from tfpronoun.languages.base import Language
 
-_HOW_OFTEN = ("bias", "stands", "added", "noun in the sentence")
+_HOW_OFTEN = ("bias", "stands", "noun in the sentence")
 _RIDGE, _ROUNDS = 2.0, 40
 
 
@@ -30,11 +30,11 @@ class Case(NamedTuple):
 
 
 def planted(found: Sequence[Clues], language: Language) -> Iterator[tuple[Clues, str]]:
-    """Each pronoun with each other gender, and the class that it had."""
+    """Each that translates a source pronoun, with each other gender and the class that it had."""
     for one in found:
         label = one.pronoun.label
-        is_it = one.pronoun.source_word.word == "it"
-        if is_it or (language.nouns and language.nouns.plural_has_gender):
+        word = one.pronoun.source_word.word
+        if word == "it" or (word and language.nouns and language.nouns.plural_has_gender):
             for other in sorted(language.family(label) - {label}):
                 yield one._replace(pronoun=one.pronoun._replace(label=other)), label
 
@@ -48,7 +48,7 @@ def fit(cases: Sequence[Case], doubt: float, labels: bool = True) -> tuple[dict[
                 continue
             own = evidence.features(claim, doubt)
             own = {key: x for key, x in own.items() if labels or not key.startswith("stands")}
-            if case.is_marked is None and not claim.is_other_family:
+            if case.is_marked is None and not (claim.is_other_family or claim.is_added):
                 own = {"planted " * key.startswith(_HOW_OFTEN) + key: x for key, x in own.items()}
             rows.append(own)
             owners.append(number)

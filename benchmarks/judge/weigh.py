@@ -4,7 +4,8 @@
         --model masked-lm-fr --model masked-lm-de --output JOB/judge
 
 It starts from the package's weighing. A model that finds antecedents gives its language's weights,
-and all other models together give those without nouns. The cache keeps the models' answers.
+and all other models together give those without nouns. The cache keeps the models' answers:
+empty it when a model or its pointer changes.
 """
 
 import argparse
@@ -29,8 +30,12 @@ from tfpronoun.core.io.manifests import write_json
 from tfpronoun.languages import language_of
 from tfpronoun.predictors.signature import SignaturePredictor
 
-FLAGGED, BROKEN = 0.015, 1 / 750
-"""Of the human translations' pronouns. The second leaves a margin below one in 500."""
+WRONG = 0.1
+"""A confidence is the chance of an error in a text in which this share of the pronouns is wrong."""
+FLAGGED, CHANGED = 0.015, 1 / 300
+"""Of the human translations' pronouns. About half of those that are changed are really wrong."""
+LEAST_SURE = 0.667
+"""However few right pronouns it would break, a change must be twice as likely right as wrong."""
 LOST = 0.02
 """Of the planted errors that could be found, by asking no guess where the noun agrees."""
 _TRIED = {
@@ -86,23 +91,32 @@ def scale(cases: Sequence[tuple[Case, Case]], doubt: float) -> Scale:
     """Also prints what it flags and finds."""
     whole, alone = (list(own) for own in zip(*cases, strict=True))
     has_nouns = any(case.claims for case in alone)
-    weights = regression.fit(whole, doubt, labels=has_nouns)[0]
-    by_noun = regression.fit(alone, doubt)[0] if has_nouns else {}
-
     def highest(own: Sequence[Case], by: dict[str, float], default: float) -> np.ndarray:
         chances = ([evidence.chance(x, by, doubt) for x in case.claims.values()] for case in own)
         return np.array([max(row, default=default) for row in chances])
 
-    def above(share: float) -> float:
-        ranked = np.sort(confidence[is_right])[::-1]
+    def calibrated(own: Sequence[Case], labels: bool) -> dict[str, float]:
+        """The marked texts were chosen for having errors, so the bias is set by `WRONG` instead."""
+        by = regression.fit(own, doubt, labels)[0]
+        chances = highest(own, by, 0.0)
+        odds, shifts = chances / (1 - chances), np.arange(-5, 5, 0.01)[:, None]
+        shifted = 1 - 1 / (1 + odds * np.exp(shifts))
+        mean = WRONG * shifted[:, is_planted].mean(1) + (1 - WRONG) * shifted[:, is_right].mean(1)
+        return by | {"bias": round(by["bias"] + float(shifts[abs(mean - WRONG).argmin(), 0]), 3)}
+
+    def above(chances: np.ndarray, share: float) -> float:
+        ranked = np.sort(chances[is_right])[::-1]
         return math.ceil(1000 * ranked[int(share * len(ranked))] + 1e-6) / 1000
 
-    confidence, first = highest(whole, weights, 0.0), highest(alone, by_noun, 1.0)
     is_planted = np.array([case.right is not None for case in whole])
     is_right = np.array([case.is_marked is None for case in whole]) & ~is_planted
-    settled = np.quantile(first[is_planted & (confidence >= above(FLAGGED))], LOST) * has_nouns
+    weights, by_noun = calibrated(whole, has_nouns), calibrated(alone, True) if has_nouns else {}
+    confidence, first = highest(whole, weights, 0.0), highest(alone, by_noun, 1.0)
+    is_found = is_planted & (confidence >= above(confidence, FLAGGED))
+    settled = np.quantile(first[is_found], LOST) * has_nouns
     confidence = np.where(first < settled, 0.0, confidence)
-    threshold, sure = above(FLAGGED), above(BROKEN)
+    witnessed = confidence * [not has_nouns or any(x.belief for x in c.claims.values()) for c in whole]
+    threshold, sure = above(confidence, FLAGGED), max(above(witnessed, CHANGED), LEAST_SURE)
     marks = np.array([case.is_marked for case in whole])
     groups = {
         "right": is_right,
@@ -111,7 +125,7 @@ def scale(cases: Sequence[tuple[Case, Case]], doubt: float) -> Scale:
         "unmarked": marks == 0,
     }
     for name, own in groups.items():
-        shares = ", ".join(f"{np.mean(confidence[own] >= x):.1%}" for x in (threshold, sure))
+        shares = f"{np.mean(confidence[own] >= threshold):.1%}, {np.mean(witnessed[own] >= sure):.1%}"
         unasked = np.mean(first[own] < settled)
         print(f"  {own.sum():,} {name}: reported and sure {shares}; settled {unasked:.0%}")
     return Scale(

@@ -9,6 +9,6 @@ train:
   learning_rate: 0.003
   warmup_steps: 30
   decay_share: 0.7
-  max_steps: 900
-  validate_every: 900  # The dev set is too small to choose a checkpoint.
+  max_steps: 1400
+  validate_every: 1400  # The dev set is too small to choose a checkpoint.
   save_every: 200

@@ -19,7 +19,7 @@ from tests.checking import FORMATS, Sure, fixed, save, sides
 from tfpronoun.checking import folder, page
 from tfpronoun.checking import plan as planning
 from tfpronoun.checking.rules import RULES
-from tfpronoun.checking.rules.verdict import Antecedent, Support, Verdict
+from tfpronoun.checking.rules.verdict import Antecedent, Verdict
 from tfpronoun.checking.settings import Settings
 from tfpronoun.web import check_routes
 
@@ -35,7 +35,6 @@ PAIRS = [
     ("They sleep a lot.", "Elles dorment beaucoup."),
 ]
 SOURCE, TARGET = FORMATS["text"](PAIRS)
-SURE = Support(None, 20.0)
 GERMAN = """Die Kühe waren auf der Wiese.
 Sie sind am Mittag gegangen.
 Sie liefen zum Fluss.
@@ -295,9 +294,9 @@ def test_apply_all_leaves_what_is_not_sure(browser, tmp_path, monkeypatch):
     swap = "ils", "elles", 0.95
     judged(
         monkeypatch,
-        Verdict(1, 0, *swap, obstacle="verb", support=SURE),
+        Verdict(1, 0, *swap, obstacle="verb", is_sure=True),
         Verdict(2, 0, *swap),
-        Verdict(3, 4, *swap, support=SURE),
+        Verdict(3, 4, *swap, is_sure=True),
     )
     review(browser, tmp_path, SOURCE, TARGET)
     assert text(browser, "#leaves") == "“Apply all” leaves 2 findings for you to read."
@@ -559,7 +558,7 @@ def test_a_finding_shows_its_noun_and_an_address_is_left_to_the_hand(
     browser, tmp_path, monkeypatch
 ):
     noun = Antecedent("vaches", "feminine")
-    judged(monkeypatch, Verdict(1, 0, "ils", "elles", 0.95, antecedent=noun, support=SURE))
+    judged(monkeypatch, Verdict(1, 0, "ils", "elles", 0.95, antecedent=noun, is_sure=True))
     source, target = FORMATS["text"]([*PAIRS[:2], ("You can see that.", "Tu peux le voir.")])
     review(browser, tmp_path, source, target, address="formal")
     assert text(browser, ".reason") == "Stands for: vaches (feminine)"

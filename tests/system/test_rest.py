@@ -18,6 +18,7 @@ import pytest
 import urllib3
 
 import tfpronoun
+from tests import serving
 from tests.helpers import ROOT, cli, loaded
 from tfpronoun.artifacts.exports import Export, Traits
 from tfpronoun.core import limits
@@ -68,19 +69,13 @@ def free_port():
 
 @contextlib.contextmanager
 def run_serve(model):
-    """Also checks that SIGTERM ends it well, and that no request made it say anything."""
-    command = [sys.executable, "-m", "tfpronoun", "serve", "--model", model, "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            ready = process.stderr.readline()
-            assert ready.startswith("ready at http://127.0.0.1:"), ready
-            url = ready.split()[-1].partition("/v1/")[0]
-            assert process.stderr.readline() == f"check a translation at {url}/\n"
-            yield url
-            process.send_signal(signal.SIGTERM)
-            assert (process.communicate(timeout=120)[1], process.returncode) == ("", 0)
-        finally:
-            process.kill()
+    """Also checks that SIGTERM ends it well, and that it logged only a line for each request."""
+    with serving.served("--model", model) as server:
+        yield server.url
+        server.process.send_signal(signal.SIGTERM)
+        assert server.process.wait(120) == 0
+    assert server.log[0] == f"check a translation at {server.url}/\n"
+    assert all(line.startswith("route=") for line in server.log[1:])
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ import pytest
 import tfpronoun
 from tests.checking import Sure, fixed, save, vtt, xliff1
 from tfpronoun.checking.rules import RULES
-from tfpronoun.checking.rules.verdict import Support, Verdict
+from tfpronoun.checking.rules.verdict import Verdict
 
 SOURCE, TARGET = "The cows got out.\nThey left.\n", "Les vaches ont fui.\nIls sont partis.\n"
 
@@ -173,7 +173,7 @@ def test_one_more_rule_is_one_row_and_the_surer_of_two_verdicts_stands(tmp_path,
         for sentence in sentences:
             for word, form in enumerate(sentence.target.forms):
                 if form in ("toi", "ils"):
-                    yield Verdict(sentence, word, form, "vous", 0.95, support=Support(None, 20.0))
+                    yield Verdict(sentence, word, form, "vous", 0.95, is_sure=True)
 
     rule = types.SimpleNamespace(judge=judge, IS_DEFAULT=True, LANGUAGES=None)
     monkeypatch.setitem(RULES, "polite", rule)

@@ -82,8 +82,12 @@ def _weighed(
         shares, noun = evidence.shares(label, chances), antecedent(candidate)
         return written._replace(confidence=confidence, probabilities=shares, antecedent=noun)
 
-    is_near = belief.is_near(one.number, sentence.is_in_order) if belief else sentence.is_in_order
-    return instead(best)._replace(instead=instead, is_sure=is_near and confidence >= scale.sure)
+    if belief:
+        is_witnessed = belief.is_near(one.number, sentence.is_in_order)
+    else:  # A model that could have found a noun does not rewrite on its guess alone.
+        is_witnessed = sentence.is_in_order and not judgement.finder
+    is_sure = is_witnessed and confidence >= scale.sure
+    return instead(best)._replace(instead=instead, is_sure=is_sure)
 
 
 def _written(
