@@ -1,6 +1,7 @@
 """A predictor with set answers, and the files of each format, for the tests of `check`."""
 
 import csv
+import dataclasses
 import io
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -8,16 +9,14 @@ from xml.sax.saxutils import escape
 import numpy as np
 import polib
 
-import dataclasses
 import tfpronoun
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.artifacts.judge_files import Scale, shipped_weighing
-from tfpronoun.predictors.signature import SignaturePredictor, require
 from tfpronoun.checking.checker import Checker
 from tfpronoun.checking.formats import reading
 from tfpronoun.checking.settings import Settings
 from tfpronoun.checking.survey import Survey
-
+from tfpronoun.predictors.signature import SignaturePredictor, require
 
 WEIGHTS = {"bias": -5.46, "gender: guess": 3, "other family": -5.77, "other family: guess": 4.6}
 SCALE = Scale(weights=WEIGHTS | {"added": -0.7}, threshold=0.5, sure=0.92)
@@ -44,6 +43,17 @@ class Sure(SignaturePredictor):
             np.log([np.where(classes == name, self.share, rest) for name in self.answer(example)])
             for example in examples
         ]
+
+
+class Own(tfpronoun.Predictor):
+    """A user's model, which brings no weighing."""
+
+    def __init__(self, *arguments, **options):
+        sure = Sure(*arguments, **options)
+        self.task, self._answer = sure.task, sure.log_probabilities
+
+    def log_probabilities(self, examples):
+        return self._answer(examples)
 
 
 def check_bitext(model, bitext, threshold=0.5):

@@ -27,7 +27,10 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     for role in ("train", "dev"):
         parser.add_argument(
             f"--{role}-doc-ids",
-            **files | {"required": False, "default": []},
+            nargs="+",
+            action="extend",
+            default=[],
+            metavar="FILE",
             help=f"document ids, one file for each of --{role} (default: those in it or beside it)",
         )
     parser.add_argument(

@@ -64,3 +64,9 @@ def share(hits: Sequence[tuple[str, bool]]) -> str:
     low, high = np.percentile(100 * draws[:, 0] / draws[:, 1], [2.5, 97.5])
     count, total = sums.sum(0)
     return f"{count} of {total}, {100 * count / total:.0f}% [{low:.0f}, {high:.0f}]"
+
+
+def covers(span: dict[str, Any], finding: tfpronoun.Finding) -> bool:
+    return bool(
+        span["start"] < finding.column - 1 + len(finding.found) and finding.column <= span["end"]
+    )

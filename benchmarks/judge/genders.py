@@ -37,7 +37,7 @@ def german(sources: pathlib.Path) -> Iterator[tuple[str, str]]:
 
 
 def write(language: str, entries: Iterable[tuple[str, str]]) -> None:
-    letters = collections.defaultdict(set)
+    letters: dict[str, set[str]] = collections.defaultdict(set)
     for word, genders in entries:
         if word.isalpha() and genders:
             letters[word.lower()].update(genders)

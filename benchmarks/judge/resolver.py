@@ -45,11 +45,11 @@ def main() -> None:
         found = resolve(Reader(model, sentences), list(pronouns))
         nouns = [place_of(words, *at) for at in passage["nouns"]]
         for place, one in pronouns.items():
-            right = {place_of(words, *at) for *at, weight in one["fits"] if weight == 1} or {None}
+            right = [place_of(words, *at) for *at, weight in one["fits"] if weight == 1]
             shares = found.get(place) or {place: 1.0}
             answers = max(shares, key=shares.__getitem__), nearest(words, nouns, place)
             for own, answer in zip(hits.values(), answers, strict=True):
-                own.append((str(number), answer in right))
+                own.append((str(number), answer in right if right else answer is None))
     for name, own in hits.items():
         print(f"{name}: {marked.share(own)}")
 

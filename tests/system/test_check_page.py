@@ -84,7 +84,7 @@ def review(browser, folder, *contents, width=1200, predictor=None, **options):
 @pytest.fixture(scope="module")
 def app():
     app = flask.Flask(__name__)
-    app.register_blueprint(check_routes.create(Sure("elles")))
+    app.register_blueprint(check_routes.create(lambda: Sure("elles")))
     app.register_error_handler(400, lambda error: ({"error": error.description}, 400))
     return app
 

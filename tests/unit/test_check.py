@@ -6,7 +6,7 @@ import types
 import pytest
 
 import tfpronoun
-from tests.checking import Sure, fixed, save, vtt, xliff1
+from tests.checking import Own, Sure, fixed, save, vtt, xliff1
 from tfpronoun.checking.rules import RULES
 from tfpronoun.checking.rules.verdict import Verdict
 
@@ -92,12 +92,32 @@ def test_agreement_cannot_vouch_for_its_pronoun_but_can_contradict_it(tmp_path):
     assert tfpronoun.check(gullible, *mixed).findings[0].mended == "Ils sont partis."
 
 
+def test_a_users_model_has_the_packages_weighing(tmp_path):
+    paths = save(tmp_path, "It is red.", "Il est rouge.")
+    reviews = [tfpronoun.check(Own("elle", share=x), *paths) for x in (0.2, 0.85, 0.9999)]
+    assert [[f.obstacle for f in own.findings] for own in reviews] == [[], ["unsure"], [None]]
+
+
+def test_a_language_that_was_not_measured_says_so(tmp_path):
+    (tmp_path / "pt.yaml").write_text(
+        "name: en-pt\nsource_language: en\ntarget_language: pt\nsource_words: [it, they]\n"
+        "classes: [ele, ela, eles, elas, OTHER]\n"
+    )
+    paths = save(
+        tmp_path, "The cows left.\nThey are hungry.", "As vacas saíram.\nEles estão com fome."
+    )
+    review = tfpronoun.check(Own("eles", task=str(tmp_path / "pt.yaml")), *paths)
+    assert review.summary().endswith("not measured for these languages, so errors may be missed")
+    paths = save(tmp_path, "It is red.", "Il est rouge.")
+    assert "not measured" not in tfpronoun.check(Own("il"), *paths).summary()
+
+
 def test_the_threshold_and_the_doubt_about_style(tmp_path):
     def count(answer, share, **options):
         paths = save(tmp_path, "It is red.", "Il est rouge.")
         return len(tfpronoun.check(Sure(answer, share=share), *paths, **options).findings)
 
-    assert (count("elle", 0.45), count("elle", 0.45, threshold=0.3)) == (0, 1)
+    assert (count("elle", 0.45), count("elle", 0.45, threshold=0.15)) == (0, 1)
     assert (count("elle", 0.8), count("ce", 0.8), count("ce", 0.99)) == (1, 0, 1)
     for threshold in (0, 1.5, float("nan")):
         with pytest.raises(tfpronoun.InputError, match="threshold must be"):

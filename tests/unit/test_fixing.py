@@ -271,7 +271,7 @@ def test_any_soup_of_words_can_be_corrected(name, monkeypatch):
     model = Sure(lambda e: draw.choices(task.classes, k=e.placeholders), name)
     review = check_bitext(model, reading.pair(source, Original("x", "\n".join(lines))), 0.9)
     assert len(review.findings) > 50
-    assert apply(review._edits, review._translation.text).count("\n") == len(lines) - 1
+    assert apply(review.edits, review._translation.text).count("\n") == len(lines) - 1
 
 
 def test_a_finding_names_the_words_beside_it(tmp_path):

@@ -149,7 +149,7 @@ def test_every_public_writer_is_tried():
             parameters = inspect.signature(function).parameters
             writers |= {name} if {"output", "output_dir", "job_dir"} & set(parameters) else set()
     # These fill a folder under names of their own, and are tried with the trainer and the exporter.
-    assert writers - {"train", "export", "run_experiment"} == set(INPUTS) < set(WRITERS)
+    assert writers - {"train", "export", "run_experiment", "save_job"} == set(INPUTS) < set(WRITERS)
 
 
 def test_a_hard_link_is_replaced_and_the_model_keeps_its_file():

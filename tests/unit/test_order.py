@@ -71,7 +71,7 @@ def test_running_text_and_the_sentences_of_one_unit_are_in_order(tmp_path, text)
 
 @pytest.mark.parametrize(
     ("sentence", "is_in_order", "is_near"),
-    [(5, False, True), (4, False, False), (4, True, True), (3, True, False)],
+    [(5, False, True), (4, False, False), (4, True, True), (3, False, False)],
 )
 def test_a_noun_of_the_pronouns_own_sentence_needs_no_order(sentence, is_in_order, is_near):
     belief = Belief([Noun(1.0, "vaches", {"feminine": 1.0}, True, sentence, 1)], 0.0)

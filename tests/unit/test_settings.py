@@ -78,7 +78,7 @@ def test_a_model_without_antecedents_takes_the_same_path_and_says_so(tmp_path):
 def test_the_server_takes_rules_and_a_threshold(add_rule):
     add_rule("off", "couru", IS_DEFAULT=False)
     app = flask.Flask(__name__)
-    app.register_blueprint(check_routes.create(model()))
+    app.register_blueprint(check_routes.create(model))
 
     def post(**fields):
         body = {"source": TEXTS[0], "target": TEXTS[1], **fields}

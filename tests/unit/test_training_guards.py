@@ -106,7 +106,7 @@ def test_train_refuses_its_own_data_as_dev_unless_the_key_allows_it(corpus, tmp_
     corpora = dict.fromkeys(("train", "dev"), Corpus(task, [corpus.dev]))
     jobdir.plan(str(job), task, config, corpora, None).write()
     stored = json.loads((job / "job.json").read_bytes())
-    assert (stored["format_version"], stored["config"]) == (2, dataclasses.asdict(config))
+    assert (stored["format_version"], stored["config"]) == (3, dataclasses.asdict(config))
 
 
 def put(path, text="mine"):

@@ -7,7 +7,7 @@ import random
 import pytest
 
 import tfpronoun
-from tests.checking import Sure
+from tests.checking import Own
 from tests.helpers import ROOT
 from tfpronoun.artifacts.exports import Traits
 from tfpronoun.cli import translate as command
@@ -229,7 +229,7 @@ def test_a_model_without_the_signature_keeps_the_default_and_refuses_the_rest(tr
     with pytest.raises(tfpronoun.InputError, match="cannot translate with another beam"):
         translate(model, "a\n", beam_width=4)
     with pytest.raises(tfpronoun.InputError, match="no beam to widen or list"):
-        translate(Sure("il"), "a\n", n_best=2)
+        translate(Own("il"), "a\n", n_best=2)
 
 
 def test_a_translation_model_chooses_no_pronouns():

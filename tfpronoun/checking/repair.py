@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from tfpronoun.artifacts import names
 from tfpronoun.checking.checker import Checker
 from tfpronoun.checking.findings import Finding
-from tfpronoun.checking.formats.listed import Listed
+from tfpronoun.checking.listed import Listed
 from tfpronoun.checking.settings import Settings
 from tfpronoun.checking.survey import Survey
 from tfpronoun.checking.unchecked import Unchecked

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 BUILT_IN = (
-    "en-fr-small, masked-lm-fr or masked-lm-de (trained), or masked-lm, masked-lm-base or "
-    "masked-lm-large (untuned; add :FOLDER for a local copy)"
+    "en-fr-small, en-de-small, masked-lm-fr or masked-lm-de (trained), or masked-lm, "
+    "masked-lm-base or masked-lm-large (untuned; add :FOLDER for a local copy)"
 )
 DEFAULT = "(default: masked-lm-fr or masked-lm-de, by the languages, or else masked-lm-base)"
 _DEFAULTS = {"weights": (), "checkpoint": "best", "beam_width": None, "exact": False, "aim": None}

@@ -78,9 +78,9 @@ class PointingGraph:
     def align(self, texts: Named) -> Named:
         """`states` and `meanings`, `[batch, source words, target words]`: two kinds of cosines."""
         numbers, counts, is_ok = _numbers(list(texts.values()))
-        for side in (0, 2):
-            is_ok &= tf.equal(counts[side], counts[side + 1]) & _below(numbers[side], self._size)
-            is_ok &= _below(numbers[side + 1], LONGEST)
+        for k in (0, 2):
+            is_ok &= tf.equal(counts[k], counts[k + 1]) & _below(numbers[k], self._size)
+            is_ok &= _below(numbers[k + 1], LONGEST)
         most = [tf.maximum(0, tf.reduce_max(tf.where(is_ok[:, None], x, 0))) for x in numbers[1::2]]
 
         def side(rows: tf.Tensor, k: int) -> list[tf.Tensor]:

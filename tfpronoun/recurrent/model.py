@@ -127,7 +127,8 @@ class Model(Network):
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> "Model":
         """The model that `get_config` describes."""
-        return cls(**config | {"config": ModelConfig(**config["config"])})
+        sizes = (config[key] for key in ("source_vocabulary", "target_vocabulary", "classes"))
+        return cls(ModelConfig(**config["config"]), *sizes)
 
     def class_axes(self) -> dict[str, tuple[int, int]]:
         """The target's tokens begin with the classes."""

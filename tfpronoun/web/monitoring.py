@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import flask
 import prometheus_client as prometheus
@@ -33,7 +34,7 @@ def attach(app: flask.Flask, confirm_ready: Callable[[], object]) -> None:
     """Must come before the application's other hooks. `confirm_ready` raises if it is not."""
     registry = prometheus.CollectorRegistry()
     prometheus.ProcessCollector(registry=registry)
-    ours = {"namespace": "tfpronoun", "registry": registry}
+    ours: dict[str, Any] = {"namespace": "tfpronoun", "registry": registry}
     requests = prometheus.Counter("requests", "Answered requests", ["route", "status"], **ours)
     latency = prometheus.Histogram(
         "request_seconds", "From arrival to answer", ["route"], buckets=_SECONDS, **ours

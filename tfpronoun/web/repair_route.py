@@ -12,7 +12,7 @@ from werkzeug.exceptions import BadRequest
 
 from tfpronoun.checking.checker import Checker
 from tfpronoun.checking.findings import OBSTACLES
-from tfpronoun.checking.formats.listed import Listed
+from tfpronoun.checking.listed import Listed
 from tfpronoun.checking.repair import repair_with
 from tfpronoun.checking.settings import Settings
 from tfpronoun.checking.unchecked import REASONS

@@ -50,8 +50,8 @@ class PointerNetwork(Network):
         arrays = tf.numpy_function(self._take, [batch.source[:, 0]], [tf.float32] * 6)
         for array, rank in zip(arrays, (2, 3, 3, 3, 2, 2), strict=True):
             array.set_shape([None] * rank)
-        *inputs, fits, real = arrays
-        shares = tf.exp(self.pointer.point(*inputs, real > 0, mode))
+        pronoun, states, looks, offsets, fits, real = arrays
+        shares = tf.exp(self.pointer.point(pronoun, states, looks, offsets, real > 0, mode))
         losses = -tf.math.log(tf.reduce_sum(shares * fits, axis=1) + 1e-9)
         total = tf.reduce_sum(tf.where(batch.target[:, 0] > 0, losses, 0.0))
         return total, total
@@ -91,8 +91,8 @@ class PointerValidation:
         """The summaries get the loss too."""
         hits, losses = [], []
         for batch in files.batched(self._examples, 64):
-            *inputs, fits, real = padded(batch)
-            shares = np.exp(self._pointer.call(*inputs, real > 0))
+            pronoun, states, looks, offsets, fits, real = padded(batch)
+            shares = np.exp(self._pointer.call(pronoun, states, looks, offsets, real > 0))
             hits += list(fits[np.arange(len(fits)), shares.argmax(1)] > 0)
             losses += list(-np.log((shares * fits).sum(1) + 1e-9))
         scores = {"accuracy": 100 * float(np.mean(hits)), "loss": float(np.mean(losses))}

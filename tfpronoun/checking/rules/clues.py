@@ -79,7 +79,7 @@ def gather(predictor: Predictor, judgement: Judgement, clozes: Sequence[Cloze]) 
         is_doubted = (evidence.chance(x, scale.by_noun, doubt) >= scale.settled for x in claims)
         return not one.has_no_rival and (one.belief is None or one.is_odd or any(is_doubted))
 
-    asked, contexts = [is_open(one) for one in found], {}
+    asked, contexts = [is_open(one) for one in found], dict[int, range]()
     for one in (one for one, is_asked in zip(found, asked, strict=True) if is_asked):
         n, far = one.number, one.belief and one.belief.sentence
         contexts.setdefault(n, range(n - min(clozes[n].sentence.earlier, MAX_CONTEXT_SENTENCES), n))

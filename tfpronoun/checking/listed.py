@@ -46,7 +46,9 @@ class Listed:
         self._source, self._target, self._context = list(source), list(target), context
         self._ids = None if doc_ids is None else list(doc_ids)
         self._skips = [_skip(*pair) for pair in zip(source, target, strict=True)]
-        self._files = [self._file(name, given[name]) for name in ("source", "target")]
+        # A missing translation reads as a copy of its source, so that the lines stay paired.
+        filled = [x if x.strip() else original for original, x in zip(source, target, strict=True)]
+        self._files = [self._file("source", source), self._file("target", filled)]
 
     def _file(self, name: str, texts: Sequence[str]) -> Original:
         """Each character keeps its place in its line, unless the line is too long to be read."""
@@ -61,7 +63,7 @@ class Listed:
             return plain.read(self._files[0], self._files[1], self._ids)
         except InputError:
             pairs = zip(*map(plain.passages, self._files), strict=True)
-            return Bitext("source", self._files[1], [[Pair(*x, Skip.DOUBTFUL) for x in pairs]])
+            return Bitext("source", self._files[1], [[Pair(a, b, Skip.DOUBTFUL) for a, b in pairs]])
 
     def for_task(self, task: Task) -> tuple[Bitext, list[Unchecked]]:
         """The pairs, and an entry for each sentence that is not to be checked."""
