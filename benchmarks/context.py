@@ -82,7 +82,7 @@ def main() -> None:
     parser.add_argument("--data", type=pathlib.Path, required=True)
     parser.add_argument("--output", type=pathlib.Path, required=True)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--steps", type=int, default=700)
+    parser.add_argument("--steps", type=int, default=600)
     parser.add_argument("--part", choices=("dev", "test"), default="test")
     parser.add_argument("--set", action="append", default=[], help="a config key, for every run")
     flags = parser.parse_args()

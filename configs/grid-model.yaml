@@ -5,6 +5,6 @@ text:
 model:
   target_context: false
 train:
-  max_steps: 400
-  warmup_steps: 40
-  validate_every: 400
+  max_steps: 300
+  warmup_steps: 30
+  validate_every: 300

@@ -5,5 +5,5 @@ train:
   final_weights: {"ted-*": 2, "tedx*": 0.7, "diabla/*": 1, "news*": 1, "opensubs*": 0.3, "europarl/*": 0.05}
   final_share: 0.12
   max_minutes: null
-  max_steps: 3600
-  validate_every: 3600
+  max_steps: 2400
+  validate_every: 2400
