@@ -1,9 +1,10 @@
 """Fits the weights of `evidence.features`, on human, planted and marked pronouns together.
 
 A pronoun of a human translation is right, and the same pronoun with another gender is a planted
-error. These show what the evidence is worth. They cannot show how often a system errs, so the
-features that say only that are fitted on the marked texts. There, a mark does not name the right
-pronoun and many errors have no mark: both are left open, and filled in by expectation-maximisation.
+error. That counts as far as the model would make it without the context, as a system does. These
+show what the evidence is worth. They cannot show how often a system errs, so the features that say
+only that are fitted on the marked texts. There, a mark does not name the right pronoun and many
+errors have no mark: both are left open, and filled in by expectation-maximisation.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,7 @@ class Case(NamedTuple):
     """For a planted error, the pronoun that stood there."""
     is_marked: bool | None = None
     """None in a human translation."""
+    weight: float = 1.0
 
 
 def planted(found: Sequence[Clues], language: Language) -> Iterator[tuple[Clues, str]]:
@@ -57,6 +59,7 @@ def fit(cases: Sequence[Case], doubt: float, labels: bool = True) -> tuple[dict[
     x = np.array([[row.get(key, 0.0) for key in names] for row in rows])
     is_real = np.array([cases[number].is_marked is not None for number in owners])
     is_marked = np.array([bool(cases[number].is_marked) for number in owners])
+    counts = np.array([cases[number].weight for number in owners])
     weights, found = np.zeros(len(names)), 0.5
     ridge = np.diag([1e-3 if name.endswith("bias") else _RIDGE for name in names])
     for turn in range(_ROUNDS):
@@ -66,8 +69,8 @@ def fit(cases: Sequence[Case], doubt: float, labels: bool = True) -> tuple[dict[
         unmarked = (1 - found) * odds / (1 + (1 - found) * total) * (turn > 4)
         y = np.where(is_real, np.where(is_marked, odds / total, unmarked), known)
         found = y[is_marked].sum() / max(y[is_real].sum(), 1e-9) if turn > 4 else found
-        curvature = (x.T * (p * (1 - p))) @ x + ridge
-        weights += np.linalg.solve(curvature, x.T @ (y - p) - ridge @ weights)
-    likelihood = float(np.log(np.where(known, p, 1 - p) + 1e-12)[~is_real].sum())
+        curvature = (x.T * (counts * p * (1 - p))) @ x + ridge
+        weights += np.linalg.solve(curvature, x.T @ (counts * (y - p)) - ridge @ weights)
+    likelihood = float((counts * np.log(np.where(known, p, 1 - p) + 1e-12))[~is_real].sum())
     pairs = zip(names, weights.round(3).tolist(), strict=True)
     return {name: weight for name, weight in pairs if not name.startswith("planted")}, likelihood

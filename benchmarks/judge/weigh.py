@@ -33,7 +33,8 @@ from tfpronoun.predictors.signature import SignaturePredictor
 WRONG = 0.1
 """A confidence is the chance of an error in a text in which this share of the pronouns is wrong."""
 FLAGGED, CHANGED = 0.015, 1 / 300
-"""Of the human translations' pronouns. About half of those that are changed are really wrong."""
+"""Of the human translations' pronouns, at most. About half of the changed ones are really wrong.
+Within the first limit, the threshold is the one with the best F1."""
 LEAST_SURE = 0.667
 """However few right pronouns it would break, a change must be twice as likely right as wrong."""
 LOST = 0.02
@@ -55,11 +56,16 @@ class Texts(NamedTuple):
 
     def cases(self, weighing: Weighing, human_only: bool = False) -> list[tuple[Case, Case]]:
         """Each pronoun with all its clues, and with its noun alone."""
-        rules = language_of(self.language)
+        rules, tempting = language_of(self.language), self.human.temptations()
 
         def both(one: Clues, right: str | None, is_marked: bool | None) -> tuple[Case, Case]:
-            alone = one._replace(guess=None).claims(rules) if one.belief and not one.is_odd else {}
-            return Case(one.claims(rules), right, is_marked), Case(alone, right, is_marked)
+            weight = 1.0
+            if right and (shares := tempting.get((one.number, one.pronoun.word))):
+                weight = shares[one.pronoun.label] / sum(shares[x] for x in rules.family(right))
+            alone = one._replace(guess=None).claims(rules) if one.belief else {}
+            return Case(one.claims(rules), right, is_marked, weight), Case(
+                alone, right, is_marked, weight
+            )
 
         right = self.human.clues(weighing, guesses=not human_only)
         found = [both(one, None, None) for one in right]
@@ -91,6 +97,7 @@ def scale(cases: Sequence[tuple[Case, Case]], doubt: float) -> Scale:
     """Also prints what it flags and finds."""
     whole, alone = (list(own) for own in zip(*cases, strict=True))
     has_nouns = any(case.claims for case in alone)
+
     def highest(own: Sequence[Case], by: dict[str, float], default: float) -> np.ndarray:
         chances = ([evidence.chance(x, by, doubt) for x in case.claims.values()] for case in own)
         return np.array([max(row, default=default) for row in chances])
@@ -101,7 +108,7 @@ def scale(cases: Sequence[tuple[Case, Case]], doubt: float) -> Scale:
         chances = highest(own, by, 0.0)
         odds, shifts = chances / (1 - chances), np.arange(-5, 5, 0.01)[:, None]
         shifted = 1 - 1 / (1 + odds * np.exp(shifts))
-        mean = WRONG * shifted[:, is_planted].mean(1) + (1 - WRONG) * shifted[:, is_right].mean(1)
+        mean = WRONG * shifted @ errors + (1 - WRONG) * shifted[:, is_right].mean(1)
         return by | {"bias": round(by["bias"] + float(shifts[abs(mean - WRONG).argmin(), 0]), 3)}
 
     def above(chances: np.ndarray, share: float) -> float:
@@ -110,13 +117,21 @@ def scale(cases: Sequence[tuple[Case, Case]], doubt: float) -> Scale:
 
     is_planted = np.array([case.right is not None for case in whole])
     is_right = np.array([case.is_marked is None for case in whole]) & ~is_planted
+    errors = is_planted * [case.weight for case in whole]
+    errors /= errors.sum()
     weights, by_noun = calibrated(whole, has_nouns), calibrated(alone, True) if has_nouns else {}
     confidence, first = highest(whole, weights, 0.0), highest(alone, by_noun, 1.0)
     is_found = is_planted & (confidence >= above(confidence, FLAGGED))
-    settled = np.quantile(first[is_found], LOST) * has_nouns
+    settled = np.quantile(first, LOST, weights=errors * is_found, method="inverted_cdf") * has_nouns
     confidence = np.where(first < settled, 0.0, confidence)
-    witnessed = confidence * [not has_nouns or any(x.belief for x in c.claims.values()) for c in whole]
-    threshold, sure = above(confidence, FLAGGED), max(above(witnessed, CHANGED), LEAST_SURE)
+    witnessed = confidence * [
+        not has_nouns or any(x.belief for x in c.claims.values()) for c in whole
+    ]
+    tried = np.arange(above(confidence, FLAGGED), LEAST_SURE, 0.01)[:, None]
+    found, false = (confidence >= tried) @ errors, (confidence[is_right] >= tried).mean(1)
+    f1 = 2 * WRONG * found / (WRONG * (1 + found) + (1 - WRONG) * false)
+    threshold = round(float(tried[f1.argmax(), 0]), 3)
+    sure = max(above(witnessed, CHANGED), LEAST_SURE)
     marks = np.array([case.is_marked for case in whole])
     groups = {
         "right": is_right,
@@ -125,7 +140,9 @@ def scale(cases: Sequence[tuple[Case, Case]], doubt: float) -> Scale:
         "unmarked": marks == 0,
     }
     for name, own in groups.items():
-        shares = f"{np.mean(confidence[own] >= threshold):.1%}, {np.mean(witnessed[own] >= sure):.1%}"
+        shares = (
+            f"{np.mean(confidence[own] >= threshold):.1%}, {np.mean(witnessed[own] >= sure):.1%}"
+        )
         unasked = np.mean(first[own] < settled)
         print(f"  {own.sum():,} {name}: reported and sure {shares}; settled {unasked:.0%}")
     return Scale(

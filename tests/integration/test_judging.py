@@ -11,6 +11,7 @@ from tests.helpers import ROOT
 from tfpronoun.artifacts import names
 
 CASES = ROOT / "tests" / "cases"
+RULES = "subject,object"
 
 
 @functools.cache
@@ -23,7 +24,8 @@ def found(review):
 
 
 def check(folder, language, source, target, **options):
-    return tfpronoun.check(model(language), *save(folder, source, target), **options)
+    files = save(folder, source, target)
+    return tfpronoun.check(model(language), *files, rules=RULES, **options)
 
 
 @pytest.mark.parametrize(
@@ -36,13 +38,26 @@ def check(folder, language, source, target, **options):
         ),
         ("same-sentence-antecedent-fr", "fr", []),
         ("mixed-gender-list", "fr", []),
+        ("new-subject", "fr", []),
+        (
+            "plain-misses",
+            "fr",
+            [
+                (2, "subject", "Il", "Elle", "facture", "feminine"),
+                (4, "subject", "Ils", "Elles", "chèvres", "feminine"),
+                (6, "subject", "Il", "Elle", "garantie", "feminine"),
+                (8, "subject", "IL", "ELLE", "MAISON", "feminine"),
+            ],
+        ),
         ("object-fr", "fr", [(2, "object", "le", "la", "lampe", "feminine")]),
         ("object-de", "de", [(2, "object", "ihn", "sie", "Lampe", "feminine")]),
     ],
 )
 def test_the_stored_cases(case, language, findings):
     folder = CASES / "judging" / case
-    review = tfpronoun.check(model(language), folder / "en.txt", folder / f"{language}.txt")
+    review = tfpronoun.check(
+        model(language), folder / "en.txt", folder / f"{language}.txt", rules=RULES
+    )
     assert found(review) == findings
     assert review.pronouns
 
@@ -54,7 +69,10 @@ def test_a_copy_of_the_default_model_gives_identical_findings(tmp_path):
     for case, rule in (("run-of-wrong-il", "subject"), ("object-fr", "object")):
         files = [CASES / "judging" / case / f"{language}.txt" for language in ("en", "fr")]
         default, copied = (
-            [finding.to_json() for finding in tfpronoun.check(predictor, *files).findings]
+            [
+                finding.to_json()
+                for finding in tfpronoun.check(predictor, *files, rules=RULES).findings
+            ]
             for predictor in (model("fr"), copy)
         )
         assert default == copied and f'"rule": "{rule}"' in default[0]
@@ -134,15 +152,12 @@ def test_a_plain_error_is_fixed_by_default(tmp_path, language, source, wrong, ri
     assert (tmp_path / "fixed").read_text(encoding="utf-8") == right
 
 
-def test_a_pronoun_after_a_new_subject_is_never_rewritten(tmp_path):
-    source, target = (CASES / "judging/new-subject" / name for name in ("en.txt", "fr.txt"))
-    tfpronoun.check(model("fr"), source, target).write_fixed(tmp_path / "fixed")
-    assert (tmp_path / "fixed").read_bytes() == target.read_bytes()
-
-
 def test_a_possessive_is_not_taken_for_an_object():
     folder = CASES / "judging/ihr-possessive"
-    assert tfpronoun.check(model("de"), folder / "en.txt", folder / "de.txt").findings == []
+    assert (
+        tfpronoun.check(model("de"), folder / "en.txt", folder / "de.txt", rules=RULES).findings
+        == []
+    )
 
 
 def test_a_pronoun_that_stands_for_no_noun_passes(tmp_path):
@@ -180,16 +195,6 @@ def test_a_plural_for_a_group_passes(tmp_path):
     assert check(tmp_path, "de", source, target).findings == []
 
 
-def test_the_right_gender_does_not_excuse_the_wrong_number(tmp_path):
-    source, target = (
-        "The dog is here.\nIt is barking.",
-        "Le chien est là.\nIl sont en train d'aboyer.",
-    )
-    assert [f.found for f in check(tmp_path, "fr", source, target, threshold=0.2).findings] == [
-        "Il"
-    ]
-
-
 def test_a_sentence_longer_than_the_model_reads_is_no_error(tmp_path):
     source = "I bought a lamp, " + "and a cup, " * 150 + "and I put it down and it fell."
     target = "J'ai acheté une lampe, " + "et un bol, " * 150 + "et je la pose et elle tombe."
@@ -198,7 +203,9 @@ def test_a_sentence_longer_than_the_model_reads_is_no_error(tmp_path):
 
 
 def test_the_rule_object_refuses_a_model_without_the_encoder(tmp_path):
-    with pytest.raises(tfpronoun.InputError, match="the rule object cannot run: it needs XLM"):
+    with pytest.raises(
+        tfpronoun.InputError, match="the rule object cannot run: it needs a model that"
+    ):
         tfpronoun.check(Sure("il"), *save(tmp_path, "Take it.", "Prends-le."), rules="object")
 
 

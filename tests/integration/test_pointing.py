@@ -29,7 +29,9 @@ PASSAGE = {
 def train_pointer(folder, model, steps, passages=(PASSAGE,)):
     recipe = (ROOT / "configs" / "recipes" / "pointer.yaml").read_text()
     recipe = recipe.replace("1400", str(steps)).replace("decay_share: 0.7", "decay_share: 0")
-    (folder / "recipe.yaml").write_text(recipe.replace("0.003", "0.1"))
+    (folder / "recipe.yaml").write_text(
+        recipe.replace("0.003", "0.1").replace("dropout: 0.5", "dropout: 0.05")
+    )
     (data := folder / "data.jsonl").write_text("".join(json.dumps(x) + "\n" for x in passages))
     flags = {"config": folder / "recipe.yaml", "train": [data], "dev": data, "pretrained": model}
     pointer_training.run(argparse.Namespace(**flags, job_dir=str(folder / "pointer")))
@@ -91,7 +93,11 @@ def test_the_job_its_export_and_a_server_give_the_same_findings(made, tmp_path):
 def test_both_signatures_agree_with_the_runtime_and_refuse_row_by_row(made):
     job, export = (tfpronoun.load(made / name) for name in ("job", "export"))
     good = {
-        "point": {"pieces": ["0 9 8 7 2", "0 5 2"], "sentences": ["0 1 0 0 0", "0 0 0"], "pronouns": ["2 3", "1"]},
+        "point": {
+            "pieces": ["0 9 8 7 2", "0 5 2"],
+            "sentences": ["0 1 0 0 0", "0 0 0"],
+            "pronouns": ["2 3", "1"],
+        },
         "align": {
             "source_pieces": ["0 9 8 7 2", "0 5 2"],
             "source_words": ["0 1 1 2 0", "0 1 0"],
@@ -120,6 +126,8 @@ def test_a_weighing_of_a_later_release_is_refused(made, tmp_path):
 def test_the_default_model_and_its_export_give_the_same_findings(tmp_path):
     files = save(tmp_path, SOURCE, TARGET)
     assert cli("export", "--model", "masked-lm-fr", "--output", tmp_path / "export").returncode == 0
-    (expected, confidences), (found, own) = (findings(x, files) for x in ("masked-lm-fr", tmp_path / "export"))
+    (expected, confidences), (found, own) = (
+        findings(x, files) for x in ("masked-lm-fr", tmp_path / "export")
+    )
     assert found == expected and {one.antecedent for one in found} == {"cuillère", "lampes"}
     np.testing.assert_allclose(own, confidences, atol=1e-3)

@@ -42,7 +42,11 @@ def test_it_makes_the_changes_of_check(tmp_path, seed):
         ("They are gone now.", "", "untranslated"),
         ("The night is long.", " ", "untranslated"),
         ("They sing. " * 50_000, "Ils chantent. " * 50_000, "too-long"),
-        ("They have gone home with the others.", "Sie sind mit den anderen nach Hause gegangen.", "other-language"),
+        (
+            "They have gone home with the others.",
+            "Sie sind mit den anderen nach Hause gegangen.",
+            "other-language",
+        ),
     ],
     ids=["copy", "empty", "no pronoun", "long", "German"],
 )
@@ -64,7 +68,9 @@ def test_every_character_that_is_not_corrected_stays():
 def test_leading_sentences_can_be_context_only_and_ids_end_a_context():
     done = repair(context=3, model=(model := Sure("elles")))
     assert done.target == TARGET[:3] + repair().target[3:] != TARGET
-    assert {f.line for f in done.findings} == {4, 5} and SOURCE[1] not in [e.source for e in model.seen]
+    assert {f.line for f in done.findings} == {4, 5} and SOURCE[1] not in [
+        e.source for e in model.seen
+    ]
     repair(SOURCE[:2], TARGET[:2], doc_ids=["a", "b"], model=(model := Sure("elles")))
     assert {example.context for example in model.seen} == {""}
     assert repair(context=5).target == TARGET and repair([], []).target == []

@@ -74,10 +74,6 @@ class Nouns:
         """Of a subject pronoun."""
         raise NotImplementedError
 
-    def is_odd(self, words: Words, index: int) -> bool:
-        """Whether a subject pronoun's own clause speaks against it, whatever its noun."""
-        raise NotImplementedError
-
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """If the word can translate this object or possessive: by gender, the forms that are right.
 

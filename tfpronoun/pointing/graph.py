@@ -111,8 +111,10 @@ class PointingGraph:
 
 def _numbers(texts: Sequence[tf.Tensor]) -> tuple[list[tf.Tensor], list[tf.Tensor], tf.Tensor]:
     """Each input as `[batch, length]` with its rows' lengths, and which rows could be read."""
-    pattern = f"[0-9]{{1,6}}( [0-9]{{1,6}}){{0,{LONGEST - 1}}}"
-    is_ok = tf.reduce_all([tf.strings.regex_full_match(text, pattern) for text in texts], axis=0)
+    is_ok = True
+    for text in texts:
+        is_ok &= tf.strings.regex_full_match(text, "[0-9]{1,6}( [0-9]{1,6})*")
+        is_ok &= tf.strings.length(tf.strings.regex_replace(text, "[^ ]", "")) < LONGEST
     rows = [tf.strings.split(tf.where(is_ok, text, "0"), " ") for text in texts]
     numbers = [tf.strings.to_number(row.to_tensor("0"), tf.int32) for row in rows]
     return numbers, [tf.cast(row.row_lengths(), tf.int32) for row in rows], is_ok

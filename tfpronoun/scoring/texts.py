@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tfpronoun.checking.formats import plain
 from tfpronoun.checking.formats.bitext import Bitext, Pair
-from tfpronoun.checking.listed import Listed
 from tfpronoun.checking.formats.original import Original
+from tfpronoun.checking.listed import Listed
 from tfpronoun.checking.survey import Survey
 from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import document_ids, files, storage

@@ -28,13 +28,12 @@ _GAP = "..."
 
 
 class Clues(NamedTuple):
-    """For one pronoun. But for `is_odd`, none depends on which of its family stands."""
+    """For one pronoun. None depends on which of its family stands."""
 
     number: int
     """Of its sentence."""
     pronoun: Pronoun
     belief: Belief | None = None
-    is_odd: bool = False
     has_no_rival: bool = False
     """As the German plural `sie`, which has no gender."""
     guess: Mapping[str, float] | None = None
@@ -62,7 +61,6 @@ class Clues(NamedTuple):
                 guess=(shares[0], shares[1]) if guess else None,
                 is_other_family=bool(language.families) and name not in family,
                 is_added=self.pronoun.source_index is None,
-                is_odd=self.is_odd,
             )
 
         names = () if self.has_no_rival else guess or sorted(family)
@@ -77,7 +75,7 @@ def gather(predictor: Predictor, judgement: Judgement, clozes: Sequence[Cloze]) 
     def is_open(one: Clues) -> bool:
         doubt, claims = judgement.weighing.following.doubt, one.claims(language).values()
         is_doubted = (evidence.chance(x, scale.by_noun, doubt) >= scale.settled for x in claims)
-        return not one.has_no_rival and (one.belief is None or one.is_odd or any(is_doubted))
+        return not one.has_no_rival and (one.belief is None or any(is_doubted))
 
     asked, contexts = [is_open(one) for one in found], dict[int, range]()
     for one in (one for one, is_asked in zip(found, asked, strict=True) if is_asked):
@@ -85,7 +83,7 @@ def gather(predictor: Predictor, judgement: Judgement, clozes: Sequence[Cloze]) 
         contexts.setdefault(n, range(n - min(clozes[n].sentence.earlier, MAX_CONTEXT_SENTENCES), n))
         if isinstance(far, int) and far < n - 1:
             contexts[n] = range(far, far + 1)  # These models read one sentence: the noun's.
-    guesses = _guess(predictor, language, clozes, contexts)
+    guesses = guess(predictor, language, clozes, contexts)
     return [
         one._replace(guess=guesses.get((one.number, one.pronoun.word), {})) if is_asked else one
         for one, is_asked in zip(found, asked, strict=True)
@@ -112,8 +110,7 @@ def with_nouns(task: Task, judgement: Judgement, clozes: Sequence[Cloze]) -> Ite
     beliefs = finder.beliefs({place for place, _ in wanted.values()})
     for k, one in enumerate(found):
         if k in wanted and wanted[k][0] in beliefs:
-            is_odd = nouns.is_odd(clozes[one.number].sentence.target, one.pronoun.word)
-            yield one._replace(belief=beliefs[wanted[k][0]].of_number(wanted[k][1]), is_odd=is_odd)
+            yield one._replace(belief=beliefs[wanted[k][0]].of_number(wanted[k][1]))
         else:
             yield one
 
@@ -124,7 +121,7 @@ def _is_it(language: Language, source: Words, index: int) -> bool:
     return source.at(index) == "it" and is_subject
 
 
-def _guess(
+def guess(
     predictor: Predictor, language: Language, clozes: Sequence[Cloze], contexts: dict[int, range]
 ) -> dict[tuple[int, int], dict[str, float]]:
     """Each class's probability, by the sentence's number and the word. Refused ones lack it."""

@@ -31,8 +31,6 @@ class Claim(NamedTuple):
     """As with `ce` for `il`, where both may be right."""
     is_added: bool = False
     """Whether the pronoun translates no word."""
-    is_odd: bool = False
-    """Whether its own clause speaks against it."""
 
 
 def features(claim: Claim, doubt: float) -> dict[str, float]:
@@ -41,7 +39,7 @@ def features(claim: Claim, doubt: float) -> dict[str, float]:
     kind = "other family" if claim.is_other_family else "gender"
     unfollowed = 1.0
     if claim.is_other_family:
-        found |= {kind: 1.0, "odd clause": float(claim.is_odd)}
+        found[kind] = 1.0
     if belief := claim.belief:
         theirs, ours = (belief.support(genders) + doubt for genders in claim.genders)
         found[f"{kind}: noun"] = odds = math.log(theirs / ours)

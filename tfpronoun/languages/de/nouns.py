@@ -73,10 +73,6 @@ class GermanNouns(Nouns):
         """`sie`, by its verb."""
         return words.at(index) == "sie" and has_plural_verb(words, index)
 
-    def is_odd(self, words: Words, index: int) -> bool:
-        """As in `er sind`."""
-        return words.at(index) == "er" and has_plural_verb(words, index)
-
     def obstacle(self, words: Words, index: int, new: str) -> str | None:
         """`es` and `sie` may be subjects, which `ihn` cannot replace. Other words may agree."""
         is_object = words.at(index - 1) in _BEFORE_OBJECT or words.at(index + 1) == "zu"

@@ -68,12 +68,6 @@ class FrenchNouns(Nouns):
         """`ils` and `elles`."""
         return words.at(index).endswith("s")
 
-    def is_odd(self, words: Words, index: int) -> bool:
-        """As in `il sont` and `il est un caniche`."""
-        verb = fr.verb_of(words, index)
-        is_named = words.at(verb) in fr.ETRE and words.at(verb + 1) in fr.DETERMINERS
-        return is_named or fr.has_plural_verb(words, index) != self.is_plural(words, index)
-
     def object_forms(self, words: Words, index: int, source: str) -> Mapping[str, Sequence[str]]:
         """`l'` shows no gender, and a possessive agrees with what is owned."""
         if source not in ("it", "them") or words.at(index) not in ("le", "la", "les"):
