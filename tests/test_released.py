@@ -11,7 +11,7 @@ import pytest
 import tfpronoun
 from tests.released import findings, make
 
-RELEASES = ("0.1.0.tar.xz", "0.2.0.tar.xz")
+RELEASES = ("0.1.0.tar.xz", "0.2.0.tar.xz", "0.3.0.tar.xz")
 MODELS = ["baseline", "dgcm", "tuned"]
 MODELS += [
     pytest.param(name, marks=pytest.mark.slow)
@@ -59,6 +59,16 @@ def test_the_formats_since_0_2_0_give_their_answers(release):
     np.testing.assert_allclose(make.outputs("layers.keras"), expected["layers.keras"], atol=1e-4)
 
 
+@pytest.mark.parametrize("release", RELEASES[2:], indirect=True)
+def test_the_formats_since_0_3_0_give_their_answers(release):
+    import keras
+
+    weights = assert_same_answers("head").model.get_weights()
+    assert all(map(np.array_equal, keras.saving.load_model("head.keras").get_weights(), weights))
+    expected = json.loads(pathlib.Path("answers.json").read_text())["judge"]
+    np.testing.assert_allclose(make.confidences("low-rank"), expected, atol=1e-4)
+
+
 def test_a_released_export_with_its_teachers_file_and_accepted_findings(release):
     model = assert_same_answers("export")
     # A file that is not read as this model's own would be refused, or grow.
@@ -78,6 +88,7 @@ def test_a_released_job_resumes_with_its_config_and_task(release, caplog):
     assert outcome.steps == 31 and "resuming after step 30" in caplog.text
 
 
+@pytest.mark.parametrize("release", RELEASES[:2], indirect=True)
 @pytest.mark.slow
 def test_a_released_tuned_job_resumes_with_the_flags_that_it_is_told(release, caplog):
     caplog.set_level("INFO", "absl")

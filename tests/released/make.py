@@ -16,6 +16,9 @@ import numpy as np
 
 import tfpronoun
 from tests import pretrained
+from tfpronoun.artifacts import judge_files
+from tfpronoun.artifacts.checkpoint_file import write_checkpoint
+from tfpronoun.pointing import runtime
 from tfpronoun.data.taskfile import read_task_file, with_context
 from tfpronoun.workflows.demo.corpus import write_corpus
 
@@ -40,6 +43,7 @@ TUNING = ["model.pretrained=pretrained", "model.tuned_layers=1", "train.max_step
 TUNING += ["train.learning_rate=0.05", "train.warmup_steps=0", "train.max_length=200"]
 LOW_RANK = [*TUNING, "model.rank=2"]
 SAMPLED = ["train.class_rates={OTHER: 0.5}", "train.embeddings=counts", "train.sampled_softmax=64"]
+HEAD = ["model.head=3", "model.target_context=true", "train.decoder_share=0.5"]
 WHOLE_TEXT = ["text.units=whole-text", "text.vocabulary_size=330", "model.target_context=true"]
 
 
@@ -79,6 +83,27 @@ def save_layers(path):
     keras.Model(inputs, [*hidden, layers.Baseline(3)(previous, source)]).save(path)
 
 
+def add_judge(folder):
+    folder.mkdir()
+    shutil.copy(pathlib.Path(judge_files.SHIPPED, judge_files.WEIGHING), folder)
+    shapes = runtime.shapes(
+        2, pretrained.WIDTH, runtime.count_looks(pretrained.LAYERS, pretrained.HEADS)
+    )
+    random = np.random.default_rng(0)
+    arrays = {
+        f"model/{name}": random.normal(size=shape).astype("f") for name, shape in shapes.items()
+    }
+    write_checkpoint(str(folder / judge_files.POINTER), arrays, {})
+
+
+def confidences(job):
+    """The pointer's answer, and the stored threshold. Findings themselves may improve."""
+    model = tfpronoun.load(job)
+    row = {"pieces": ["0 9 8 7 2"], "sentences": ["0 1 0 0 0"], "pronouns": ["2"]}
+    shares = model.run("point", row)["shares"][0][0].astype(float).round(5).tolist()
+    return [*shares, model.traits.weighing.languages["fr"].threshold]
+
+
 def fill_translation():
     task, pairs = "translate:en-fr", ["pairs.tsv"]
     lines = [x.split("\t") for x in pathlib.Path("train.tsv").read_text("utf-8").splitlines()]
@@ -107,6 +132,9 @@ def fill():
         tfpronoun.train(config="masked-lm", settings=settings, job_dir=name, **DATA)
         manifest = pathlib.Path(name, "job.json")  # It names the folder by its full path.
         manifest.write_text(manifest.read_text().replace(f"{pathlib.Path.cwd()}/", ""))
+    tfpronoun.train(config="config.yaml", settings=HEAD, job_dir="head", **DATA)
+    tfpronoun.load("head").model.save("head.keras")
+    add_judge(pathlib.Path("low-rank", "judge"))
     tfpronoun.run_experiment(plan="plan.yaml", data=".", output="runs")
     tfpronoun.export("dgcm", "export")
     tfpronoun.calibrate(["export", "baseline"], "dev.tsv", "ensemble.yaml")
@@ -115,7 +143,10 @@ def fill():
     review = tfpronoun.check(model, "text.en", "text.fr", threshold=1e-6)
     pathlib.Path("accepted.jsonl").write_text("".join(f"{f.to_json()}\n" for f in review.findings))
     models = [*JOBS, "runs/mine/scm-1", "runs/mine/ccm-1", "tuned", "export", "ensemble.yaml"]
-    expected = {name: answers(tfpronoun.load(name)) for name in (*models, "sampled", "low-rank")}
+    expected = {
+        name: answers(tfpronoun.load(name)) for name in (*models, "sampled", "low-rank", "head")
+    }
+    expected["judge"] = confidences("low-rank")
     save_layers("layers.keras")
     expected |= {"translation": fill_translation(), "layers.keras": outputs("layers.keras")}
     pathlib.Path("answers.json").write_text(json.dumps(expected))
