@@ -195,7 +195,7 @@ def test_it_says_what_was_assumed_and_what_was_not_checked(browser, tmp_path):
     source = f"{SOURCE}He wrote {MARKUP}\n"
     result = review(browser, tmp_path, source, f"{TARGET}Il a écrit {MARKUP}\n".encode("cp1252"))
     assert text(browser, "#summary") == "3 findings in 4 checked pronouns; 1 not checked"
-    assert text(browser, "#coverage summary").startswith("Not checked: 1 pronoun not linked")
+    assert text(browser, "#coverage summary").startswith("Not checked: 1 pronoun with no match")
     assert text(browser, "#coverage li").startswith("Line 6: Il in Il a écrit </script><img")
     assert len(texts(browser, "#coverage p")) == len(result.notes) == 2
 
@@ -204,7 +204,7 @@ def test_notes_name_no_folder(tmp_path):
     slipped = TARGET.partition("\n")[2]
     result = tfpronoun.check(Sure("elles"), *save(tmp_path, SOURCE, slipped))
     result.write_page(path := tmp_path / "review.html")
-    assert "the lines slip" in path.read_text() and str(tmp_path) not in path.read_text()
+    assert "are out of step" in path.read_text() and str(tmp_path) not in path.read_text()
 
 
 def test_the_download_is_the_file_that_fix_writes(browser, tmp_path):

@@ -28,5 +28,5 @@ def test_the_example_rule_reports_only_what_has_a_source(tmp_path, monkeypatch):
 def test_the_help_names_every_rule():
     parser = argparse.ArgumentParser()
     check.add_flags(parser)
-    listed = re.search(r"which to run, of (.*?) \(", " ".join(parser.format_help().split()))[1]
+    listed = re.search(r"to run, out of (.*?) \(", " ".join(parser.format_help().split()))[1]
     assert re.split(", | and ", listed) == list(RULES)

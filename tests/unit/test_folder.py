@@ -72,7 +72,7 @@ def test_bad_and_unpaired_files_are_reported_and_stop_nothing(run, capsys, caplo
     for said in ("fr/e0.srt: the translation is not in French", "en/e3.srt: no translation has"):
         assert said in caplog.text
     assert "fr/e4.srt: no source has" in caplog.text and "kind: e1.mkv\n" in caplog.text
-    assert caplog.messages[-1].startswith("2 files checked, and 3 not: 2 findings")
+    assert caplog.messages[-1].startswith("2 files checked, and 3 not checked: 2 findings")
 
 
 def test_bilingual_files_stand_alone(run, caplog):

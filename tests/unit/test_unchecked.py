@@ -61,7 +61,7 @@ def test_each_pronoun_is_checked_or_counted_with_its_reason_and_place(caplog):
     ]
     assert review.summary().startswith(
         "1 finding in 1 pronoun; 106 unchecked: 101 in a sentence that is too long, "
-        "2 in untranslated or outdated text, 1 not linked to a source pronoun, "
+        "2 in untranslated or outdated text, 1 with no matching source pronoun, "
     )
     assert caplog.messages[2] == (
         "a/1: not checked: 2 pronouns in untranslated or outdated text, at lines 5, 6"
@@ -73,7 +73,7 @@ def test_a_clean_run_is_one_short_line(caplog):
     caplog.set_level("WARNING")
     review = pasted(f"{BOX}He knows.", f"{BOITE}Il le sait.", Sure("il"))
     assert review.summary() == (
-        "0 findings in 1 pronoun; 1 unchecked: not linked to a source pronoun; "
+        "0 findings in 1 pronoun; 1 unchecked: with no matching source pronoun; "
         "judged without antecedents"
     )
     assert (review.notes, caplog.messages) == ([GUESSED], [])

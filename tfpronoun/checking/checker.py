@@ -102,11 +102,11 @@ def check(
 ) -> Review:
     """Checks parallel text, two subtitle files, or one XLIFF, PO, CSV or TSV file as `source`.
 
-    `predictor` may be a function that loads one once the files have been read. It is given the
-    built-in task for their languages, if there is one. `threshold` replaces the model's own.
-    `encoding` is that of the files that are not plainly Unicode. `address` is `formal` or
-    `informal`, and adds the rule of that name. With `unsafe_fixes`, the findings that are not sure
-    are corrected too.
+    The keyword arguments are the flags of `tfpronoun check`. `rules` is a list of names, and
+    `accepted` is one file or a list. To check many files, call this for each with one predictor.
+
+    `predictor` may also be a function that loads the model after the files have been read. It is
+    given the built-in task for their languages, if there is one.
     """
     settings = Settings.of(threshold, rules, address, unsafe_fixes)
     accepted = storage.listed(accepted or ())

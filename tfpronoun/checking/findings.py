@@ -14,7 +14,7 @@ OBSTACLES = {
     "twin": "another pronoun of the sentence may have to change too",
     "markup": "a line break, a tag or the file's encoding is in the way",
     "locked": "the file marks this text as locked",
-    "unsure": "the evidence is not strong enough to change it unread",
+    "unsure": "the evidence is not strong enough to change it without review",
 }
 _OPTIONAL = (*Mark._fields, "antecedent", "gender", "anchor")
 """The keys that a line of JSON has only with a value."""
@@ -25,36 +25,50 @@ class Finding:
     """A pronoun that is probably wrong. The attributes are the keys of `--format jsonl`."""
 
     file: str
+    """The name of the translation's file."""
     line: int
+    """The pronoun's line in that file, counted from 1."""
     column: int
-    """Of the pronoun in the translation's file. Both count from 1."""
+    """The pronoun's column, counted from 1."""
     found: str
+    """The pronoun as it is written."""
     suggested: str
+    """The pronoun that should stand there."""
     confidence: float
+    """An estimate of the chance that the finding is right, from 0 to 1."""
     agreement: tuple[tuple[str, str | None], ...]
-    """The words that must change with it, each with its new form if that is sure."""
+    """The words that must change too, each with its new form, or None if that is not certain."""
     obstacle: str | None
-    """Why a corrected copy leaves it as it is: a key of `OBSTACLES`."""
+    """Why the pronoun is not corrected automatically, such as `unsure`; None if it is."""
     source: str
+    """The original sentence."""
     target: str
+    """Its translation."""
     mended: str | None
-    """The target with this pronoun corrected, if nothing is in the way."""
+    """The translated sentence with this pronoun corrected, if nothing is in the way."""
     previous_source: str
+    """The original sentence before this one."""
     previous_target: str
+    """Its translation."""
     id: str
+    """Names the finding for `--accepted`."""
     cue: int | None = None
+    """In subtitles, the cue's number."""
     time: str | None = None
+    """In subtitles, the cue's start as it is written."""
     unit: str | None = None
+    """In a file with both languages, the unit's id, if it has one."""
     rule: str = "subject"
+    """The rule that found it."""
     antecedent: str | None = None
     """The noun that the pronoun is taken to stand for, as the translation has it."""
     gender: str | None = None
-    """That noun's: `masculine`, `feminine` or `neuter`."""
+    """That noun's gender: `masculine`, `feminine` or `neuter`."""
     anchor: str | None = None
     """Lets `--accepted` find the pronoun again, in this text alone."""
 
     def to_json(self) -> str:
-        """One line, which is also an entry of a file of accepted findings."""
+        """The finding as a line of JSON, which `--accepted` can read."""
         fields = dataclasses.asdict(self) | {"format_version": FORMAT_VERSION}
         fields["agreement"] = [{"found": old, "suggested": new} for old, new in self.agreement]
         kept = {k: v for k, v in fields.items() if v is not None or k not in _OPTIONAL}

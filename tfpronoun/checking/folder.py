@@ -65,7 +65,7 @@ class Outcome:
         for error in self.errors:
             logging.error("%s", error)
         total = summarise([review.counts for review in self.reviews], is_fixed)
-        failed = f", and {len(self.errors):,} not" * bool(self.errors)
+        failed = f", and {len(self.errors):,} not checked" * bool(self.errors)
         logging.info("%s checked%s: %s", counted(len(self.reviews), "file"), failed, total)
 
 

@@ -26,9 +26,11 @@ class Repair:
     """What `repair` gives back. A `line` counts the sentences from 1."""
 
     target: list[str]
-    """Every sentence, with its sure findings corrected."""
+    """Every translated sentence, corrected wherever a finding has no obstacle."""
     findings: list[Finding]
+    """The pronouns that are probably wrong, whether they were corrected or not."""
     unchecked: list[Unchecked]
+    """The pronouns and whole sentences that could not be checked."""
 
 
 def repair(
@@ -41,10 +43,11 @@ def repair(
     context: int = 0,
     threshold: float | None = None,
 ) -> Repair:
-    """Corrects the pronouns of `target`, the translations of `source`, where that is sure.
+    """Corrects the pronouns of `target`, the translations of `source`, as `check --fix` would.
 
-    The first `context` sentences are only read. The task is by default the model's, or that of the
-    sentences' languages. A model that is named is loaded once. Any thread may call this.
+    The first `context` sentences are read as context and never changed. Without `task`, it is the
+    model's task, or else the one for the sentences' languages. A model that you give by name is
+    loaded only once. Several threads may call this at the same time.
     """
     settings, listed = Settings.of(threshold), Listed(source, target, doc_ids, context)
     if context == len(target):

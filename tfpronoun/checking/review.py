@@ -16,13 +16,13 @@ from tfpronoun.core.tasks import Task
 
 
 class Review:
-    """A checked translation."""
+    """The result of checking one translation."""
 
     task: Task
     findings: list[Finding]
-    """In the order of the text, without the accepted ones."""
+    """The findings in the order of the text, without the accepted ones."""
     unchecked: list[Unchecked]
-    """The pronouns that could have been judged and were not, each with its reason and place."""
+    """The pronouns that could not be checked, each with its reason and place."""
     notes: list[str]
     """What was assumed or corrected in reading, such as an encoding or the subtitles' times."""
 
@@ -47,7 +47,7 @@ class Review:
 
     @property
     def pronouns(self) -> int:
-        """How many were checked."""
+        """How many pronouns were checked."""
         return len(self.fixes)
 
     @property
@@ -56,12 +56,12 @@ class Review:
         return apply(self.edits, self._translation.text)
 
     def write_fixed(self, path: Path) -> None:
-        """A copy of the translation's file that differs only in the corrected words."""
+        """Writes a copy of the translation's file that differs only in the corrected words."""
         storage.refuse_overwrite(path, self._inputs)
         self._translation.write(path, self.edits)
 
     def write_page(self, path: Path) -> None:
-        """One self-contained HTML file. It is passed on, so it names no folder."""
+        """Writes the review page as one HTML file. It names no folder, so it can be passed on."""
         storage.refuse_overwrite(path, self._inputs)
         with files.write_lines(path) as write:
             write(page.render(self.task, self._threshold, self.describe()))
@@ -73,7 +73,7 @@ class Review:
         )
 
     def summary(self, is_fixed: bool = False) -> str:
-        """The counts in one line; with `is_fixed`, also those of what `write_fixed` corrects."""
+        """Gives the summary line. With `is_fixed`, it also counts what `write_fixed` corrects."""
         return summarise([self.counts], is_fixed)
 
     @property

@@ -13,7 +13,7 @@ REMARKS = {
     "offset": "times corrected",
     "drift": "times corrected",
     "cut": "times corrected",
-    "slip": "lines paired anew",
+    "slip": "lines realigned",
     "wrapped": "wrapped lines joined",
     "encoding": "encoding guessed",
     "guess": "judged without antecedents",

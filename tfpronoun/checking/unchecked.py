@@ -6,13 +6,13 @@ from tfpronoun.checking.formats.bitext import Mark, Skip
 from tfpronoun.core import printable
 
 REASONS = {
-    "doubtful": "in a doubtful pair of sentences",
-    "unpaired": "with no counterpart in the other text",
+    "doubtful": "in a sentence whose source is uncertain",
+    "unpaired": "in a sentence that the other text lacks",
     "untranslated": "in untranslated or outdated text",
     "too-long": "in a sentence that is too long",
     "other-language": "in another language",
     "refused": "in a sentence that the model refused",
-    "unlinked": "not linked to a source pronoun",
+    "unlinked": "with no matching source pronoun",
     "ambiguous": "that may or may not address the reader",
     "dialogue": "in dialogue, where either address may be right",
 }
@@ -32,17 +32,17 @@ SKIPS = {
 
 @dataclasses.dataclass(frozen=True)
 class Unchecked:
-    """A pronoun about which `check` says nothing."""
+    """A pronoun that could not be checked, with its place and the reason."""
 
     file: str
     line: int
     column: int
     found: str
-    """As written. It is the source's pronoun if its sentence has no translation."""
+    """The pronoun as written. It is the source's if the sentence has no translation."""
     reason: str
-    """A key of `REASONS`."""
+    """Why it was not checked, such as `untranslated`."""
     text: str
-    """The words around it."""
+    """The words around the pronoun."""
     cue: int | None = None
     time: str | None = None
     unit: str | None = None

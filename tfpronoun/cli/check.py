@@ -1,6 +1,8 @@
-"""Find the wrong pronouns of a translation: parallel text, subtitles (SRT, WebVTT, ASS), XLIFF, PO
-or a table; of one file, or of many at once. The exit status is 1 if there is a finding, and 2 if a
-file could not be checked."""
+"""Find and correct the wrong pronouns of a translation.
+
+It reads plain text, subtitles (SRT, WebVTT, ASS), XLIFF, PO and tables, one file or many at once.
+The exit status is 1 if there is a finding, and 2 if a file could not be checked.
+"""
 
 import argparse
 from typing import TYPE_CHECKING
@@ -19,7 +21,7 @@ from tfpronoun.data.tasks import load_task
 if TYPE_CHECKING:
     from tfpronoun.checking.review import Review
 
-_MANY = "or a folder or several files, which are paired by name"
+_MANY = "also a folder, a pattern or several files, which are paired by name"
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -27,25 +29,27 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     model_flags.add_flags(parser, default=True)
     about = f"the original, or a file with both languages (XLIFF, PO, CSV, TSV); {_MANY}"
     parser.add_argument("--source", required=True, help=about, **common.MANY)
-    about = "its translation, or as many as --source names"
+    about = "the translation, or one for each --source"
     parser.add_argument("--target", help=about, **common.MANY)
     parser.add_argument(
-        "--doc-ids", metavar="FILE", help="for text: one id per line (default: one document)"
+        "--doc-ids",
+        metavar="FILE",
+        help="for text: one document id per line (default: one document)",
     )
     parser.add_argument(
         "--threshold",
         type=float,
         metavar="P",
-        help="the least confidence that is reported; lower finds more (default: the model's own)",
+        help="report findings from this confidence up; lower finds more (default: the model's own)",
     )
     parser.add_argument(
         "--rules",
         metavar="A,B",
-        help="which to run, of subject, object and address (default: subject and address)",
+        help="the rules to run, out of subject, object and address (default: subject and address)",
     )
-    about = "how the reader is to be addressed (vous, Sie or tu, du); adds the rule address"
+    about = "how to address the reader: formal (vous, Sie) or informal (tu, du); adds that rule"
     parser.add_argument("--address", choices=ADDRESSES, help=about)
-    about = "files of findings to leave out, from --format jsonl or the page"
+    about = "files of findings not to report again, from --format jsonl or the review page"
     parser.add_argument("--accepted", default=[], help=about, **common.MANY)
     about = "write a copy with the sure findings corrected; for many files, a folder"
     parser.add_argument("--fix", metavar="FILE", help=about)
@@ -57,7 +61,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--format",
         choices=("text", "jsonl"),
         default="text",
-        help="for people (default), or one JSON object per finding",
+        help="text to read (default), or one JSON object per finding",
     )
 
 

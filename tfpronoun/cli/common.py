@@ -16,9 +16,13 @@ MANY: dict[str, Any] = {"nargs": "+", "action": "extend"}
 _DOC_IDS = "one document id per line (default: column 6, else NAME.doc-ids beside the input)"
 _SHARED: dict[str, dict[str, Any]] = {
     "--doc-ids": {"metavar": "FILE", "help": _DOC_IDS},
-    "--output": {"metavar": "FILE", "default": "-", "help": "default: standard output"},
-    "--samples": {"type": int, "metavar": "N", "help": "how many draws (default: 10000)"},
-    "--seed": {"type": int, "metavar": "N", "help": "for all draws (default: 1)"},
+    "--output": {
+        "metavar": "FILE",
+        "default": "-",
+        "help": "the file to write (default: standard output)",
+    },
+    "--samples": {"type": int, "metavar": "N", "help": "resampling draws (default: 10000)"},
+    "--seed": {"type": int, "metavar": "N", "help": "the seed of the random draws (default: 1)"},
     "--json": {"action": "store_true", "help": "print one JSON object, not tables"},
 }
 

@@ -21,8 +21,11 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     evaluate.add_inputs(parser, f"{each}: a task file, or jsonl", each, many=True)
     common.add(parser, "--doc-ids", "--samples", "--seed", "--json")
     parser.add_argument("--html", metavar="FILE", help="also write a page of confusions and errors")
-    purpose = "whose attention and gates the page shows; or that checks the translations"
-    model_flags.add_flags(parser, purpose=f"{purpose} (default: that of `check`)")
+    purpose = (
+        "With task files, the page shows this model's attention and gates. With translations, this "
+        "model checks them (default: that of `check`)."
+    )
+    model_flags.add_flags(parser, purpose=purpose)
 
 
 def run(flags: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""Trains a model with context and one without on a generated corpus, and compares them."""
+"""Train a model with context and one without on a generated corpus, and compare them."""
 
 import argparse
 
@@ -11,7 +11,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--output",
         default="tfpronoun-demo",
         metavar="DIR",
-        help="gets the corpus, the models and their predictions (default: %(default)s)",
+        help="the folder for the corpus, the models and their predictions (default: %(default)s)",
     )
 
 

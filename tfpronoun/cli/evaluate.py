@@ -1,5 +1,7 @@
-"""Score a prediction file as the shared task's official scorers do, or the pronouns of any system's
-translation: by the checker's findings, and with a reference by APT."""
+"""Score a prediction file as the shared task does, or the pronouns of any system's translation.
+
+A translation is scored by the checker's findings and, if you give a reference, by APT.
+"""
 
 import argparse
 from collections.abc import Iterable
@@ -18,8 +20,8 @@ _OF_TRANSLATIONS = ("source", "hypothesis", "reference")
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
-    add_inputs(parser, "a system's classes in column 1; - is standard input", "its translation")
-    about = "for a translation: what `check --model` takes (default: that of `check`)"
+    add_inputs(parser, "a system's classes in column 1; - is standard input", "the translation")
+    about = "for a translation: the model that checks it (default: that of `check`)"
     parser.add_argument("--model", action="append", help=about)
     about = "for a translation: one document id per line (default: one document)"
     parser.add_argument("--doc-ids", metavar="FILE", help=about)

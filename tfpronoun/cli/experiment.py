@@ -1,4 +1,4 @@
-"""Train tasks × variants × seeds from one file, and write the dev and test tables.
+"""Train each task, variant and seed that a plan lists, and write the dev and test tables.
 
 Run it again to go on: only what is missing is trained.
 """
@@ -12,7 +12,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
     common.require(parser, "--plan", "the experiment, such as configs/grid.yaml")
     common.require(parser, "--data", "the folder that the plan's data files are in", metavar="DIR")
-    common.require(parser, "--output", "for the runs, their results and the tables", metavar="DIR")
+    common.require(parser, "--output", "the folder for the runs and the tables", metavar="DIR")
     parser.add_argument("--task", **common.MANY, default=[], help="train only these (default: all)")
 
 

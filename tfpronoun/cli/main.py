@@ -11,9 +11,9 @@ from tfpronoun.core.version import __version__
 
 # Each module has `add_flags(parser)` and `run(flags)`, and its docstring is its help.
 GROUPS = {
-    "Check a translation": {
+    "Check and repair a translation": {
         "check": "find and correct its wrong pronouns",
-        "serve": "do that in a browser, or answer over HTTP",
+        "serve": "repair text over HTTP, review it in a browser, or serve a model",
     },
     "Train and deploy a model": {
         "demo": "see context at work on a generated corpus",
@@ -21,18 +21,18 @@ GROUPS = {
         "split": "cut a task file into train, dev and test by document",
         "train": "train a model, or go on training it",
         "predict": "fill in the pronouns of a task file",
-        "evaluate": "score predictions as the shared task does",
+        "evaluate": "score a model's predictions, or any system's translation",
         "export": "write a SavedModel for TensorFlow Serving",
-        "selfcheck": "check this machine's GPU path",
+        "selfcheck": "check that training works on this machine's GPU",
     },
     "Study and improve a model": {
         "compare": "test whether systems differ, and show their errors",
         "probe": "measure how much a model uses its context",
-        "experiment": "train tasks × variants × seeds, and tabulate",
+        "experiment": "train every run of a plan, and write its tables",
         "calibrate": "tune an ensemble's weights and its decision rule",
         "teach": "store a teacher's probabilities for distillation",
-        "translate": "translate freely, with context",
-        "score": "score given translations, as contrastive test sets need",
+        "translate": "translate whole sentences, with context",
+        "score": "score given translations, or a contrastive test set",
     },
 }
 COMMANDS = {name: f"tfpronoun.cli.{name}" for group in GROUPS.values() for name in group}

@@ -33,7 +33,7 @@ def add_models(parser: argparse.ArgumentParser, purpose: str = "", default: bool
         "; given twice or more, an ensemble" + f" {DEFAULT}" * default,
     )
     if not purpose:
-        group.add_argument("--task", help="for masked-lm: a task's name, or a task's YAML file")
+        group.add_argument("--task", help="for an untuned model: a task's name or YAML file")
     return group
 
 
@@ -47,7 +47,7 @@ def add_flags(
     group.add_argument(
         "--aim",
         choices=typing.get_args(Aim),
-        help="choose for the task's macro score, for accuracy, or with no decision rule "
+        help="favour the task's macro score or accuracy, or take the probabilities as they are "
         "(default: the model's own setting)",
     )
     if not search:
@@ -56,8 +56,8 @@ def add_flags(
         "--head-share",
         type=float,
         metavar="X",
-        help="what the class head counts for, from 0 (the search alone) to 1 (the head alone, "
-        "which is fastest; default: the model's own setting)",
+        help="the class head's weight, from 0 (the search alone) to 1 (the head alone, which is "
+        "fastest) (default: the model's own setting)",
     )
     choice = group.add_mutually_exclusive_group()
     choice.add_argument(
@@ -85,9 +85,13 @@ def add_sentence_flags(parser: argparse.ArgumentParser, ensembles: bool) -> None
 
 
 def _add_loading(group: Any, ensembles: bool) -> None:
-    group.add_argument("--checkpoint", choices=("best", "last"), help="of a job (default: best)")
+    group.add_argument(
+        "--checkpoint",
+        choices=("best", "last"),
+        help="which of a job's checkpoints to use (default: best)",
+    )
     if ensembles:
-        about = "one for each model of an ensemble (default: equal)"
+        about = "a weight for each model of an ensemble (default: equal)"
         group.add_argument("--weights", nargs="+", type=float, metavar="W", help=about)
 
 

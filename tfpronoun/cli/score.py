@@ -1,8 +1,8 @@
 """Score given translations: one number a line, and lower is better.
 
 This is the protocol of contrastive test sets such as ContraPro, whose own script reads the output.
-With --contrastive, it reads such a set itself and prints the accuracy: of a model, which may be a
-masked one, or of any other system's --scores.
+With --contrastive, it reads such a set itself and prints the accuracy of a model, or of any other
+system whose --scores you give.
 """
 
 import argparse
@@ -15,8 +15,8 @@ from tfpronoun.core.io import storage
 _FILES = {
     "--source": "sentences, one a line",
     "--target": "their translations, with real pronouns",
-    "--contrastive": "a test set in ContraPro's JSON form, in place of those two",
-    "--source-context": "the sentences before each source: as many lines for each, oldest first",
+    "--contrastive": "a test set in ContraPro's JSON form, in place of --source and --target",
+    "--source-context": "the sentences before each source, oldest first; equally many for each",
     "--target-context": "their translations, for a model that reads them",
     "--scores": "for --contrastive, in place of --model: another system's scores, one a line",
 }
@@ -24,8 +24,8 @@ _FILES = {
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
-    model_flags.add_flags(parser, False, "that scores; without --contrastive, a recurrent one")
-    parser.add_argument("--task", help="for masked-lm: a task's name, or a task's YAML file")
+    model_flags.add_flags(parser, False, "Without --contrastive, it must be a recurrent model.")
+    parser.add_argument("--task", help="for an untuned model: a task's name or YAML file")
     for name, about in _FILES.items():
         parser.add_argument(name, metavar="FILE", help=about)
     parser.add_argument("--maximize", action="store_true", help="higher --scores are better")

@@ -1,4 +1,4 @@
-"""Checks this machine's GPU path on generated text. Exit status 1 on a failure."""
+"""Check that training works on this machine's GPU. The exit status is 1 if a check fails."""
 
 import argparse
 

@@ -14,9 +14,13 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     about = "for an untuned model: a task's name or YAML file (without --model, default: en-fr)"
     parser.add_argument("--task", help=about)
     parser.add_argument(
-        "--port", type=int, default=8501, metavar="N", help="0 picks a free one (default: 8501)"
+        "--port", type=int, default=8501, metavar="N", help="0 picks a free port (default: 8501)"
     )
-    parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on (default: 127.0.0.1, which only this machine can reach)",
+    )
     parser.add_argument(
         "--allow-host",
         action="append",
@@ -25,7 +29,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="another host name that clients call this server by; may be repeated",
     )
     parser.add_argument(
-        "--model-name", default="tfpronoun", help="follows /v1/models/ (default: tfpronoun)"
+        "--model-name", default="tfpronoun", help="the NAME in /v1/models/NAME (default: tfpronoun)"
     )
     about = "how many requests may wait; the next gets 503 (default: 64)"
     parser.add_argument("--queue", type=int, default=64, metavar="N", help=about)

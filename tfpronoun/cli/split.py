@@ -16,7 +16,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
     common.require(parser, "--input", "a task file")
     common.add(parser, "--doc-ids")
-    common.require(parser, "--output-dir", "gets the three files", metavar="DIR")
+    common.require(parser, "--output-dir", "the folder for the three files", metavar="DIR")
     for part in ("dev", "test"):
         about = f"ids of the {part} documents, such as 'talks/*' (with the quotes)"
         parser.add_argument(f"--{part}", **common.MANY, default=[], metavar="PATTERN", help=about)
@@ -26,7 +26,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
             metavar="SHARE",
             help=f"fraction of the documents (default: {DEFAULT_SHARE}, or 0 beside any pattern)",
         )
-    parser.add_argument("--seed", type=int, default=1, help="draws the shares (default: 1)")
+    parser.add_argument("--seed", type=int, default=1, help="the seed of the draw (default: 1)")
 
 
 def run(flags: argparse.Namespace) -> None:

@@ -14,7 +14,7 @@ from tfpronoun.cli import common, model_flags
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
     model_flags.add_flags(parser, search=False)
-    about = "the model whose weak lines are chosen; it may be repeated, as --model may"
+    about = "the model whose weakest lines are chosen; given twice or more, an ensemble"
     common.require(parser, "--student", about, metavar="MODEL", action="append")
     common.require(parser, "--input", "a training task file")
     common.add(parser, "--doc-ids")

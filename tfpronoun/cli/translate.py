@@ -1,4 +1,4 @@
-"""Translate freely, one sentence a line, each with the sentences before it in view."""
+"""Translate text with one sentence a line. Each has the sentences before it as context."""
 
 import argparse
 

@@ -111,7 +111,12 @@ def _slips(
         else:
             text = f"{there} of the source became {here}"
         line = originals[1].line(targets[min(link.targets.start, len(targets) - 1)].starts[0])
-        yield Note("slip", f"the lines slip: {text}; this was allowed for", originals[1].name, line)
+        yield Note(
+            "slip",
+            f"the lines are out of step: {text}; this was allowed for",
+            originals[1].name,
+            line,
+        )
 
 
 def _place(original: Original, lines: Sequence[Passage], own: range) -> str:
