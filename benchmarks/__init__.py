@@ -1,1 +1,1 @@
-"""Measurements. docs/speed.md has the figures and the commands."""
+"""Measurements. docs/results.md has the figures and the commands."""

@@ -1,6 +1,6 @@
 """Choose the pronouns of a translation, with the previous sentence in view.
 
-The names in `__all__` are the public API, and docs/python.md describes them. Each is imported on
+The names in `__all__` are the public API, as in docs/reference/python.md. Each is imported on
 first use, so that `import tfpronoun` does not load TensorFlow.
 """
 

@@ -1,1 +1,1 @@
-"""How well and how fast `check` works. docs/checking.md has the commands and the figures."""
+"""How well and how fast `check` works. docs/results.md has the commands and the figures."""

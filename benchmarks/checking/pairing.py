@@ -3,7 +3,7 @@
 python -m benchmarks.checking.pairing --corpora CORPORA
 
 CORPORA holds PAIR/NAME/text.LANG.gz and doc-ids.gz. No model is needed: every word that could be
-one of the task's pronouns counts. docs/pairing.md explains the columns.
+one of the task's pronouns counts. docs/results.md explains the columns.
 """
 
 import argparse

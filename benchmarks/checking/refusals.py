@@ -2,7 +2,7 @@
 
 python -m benchmarks.checking.refusals --corpora CORPORA
 
-CORPORA is as for `benchmarks.checking.pairing`. No model runs. docs/pairing.md explains the rows.
+CORPORA is as for `benchmarks.checking.pairing`. No model runs. docs/results.md explains the rows.
 """
 
 import argparse

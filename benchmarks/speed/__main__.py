@@ -1,4 +1,4 @@
-"""Measures tfpronoun against OpenNMT-tf. Run it while nothing else runs; docs/speed.md explains."""
+"""Measures tfpronoun against OpenNMT-tf. Run it while nothing else runs. See docs/results.md."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""docs/variants.md, done as written."""
+"""The variant of docs/layers.md, done as written."""
 
 import contextlib
 import shlex
@@ -17,9 +17,9 @@ from tfpronoun.layers import registry
 @contextlib.contextmanager
 def installed(folder):
     """What pip leaves of the page's package, importable inside the block alone."""
-    project = tomllib.loads(blocks("variants.md", "toml")[0])["project"]
+    project = tomllib.loads(blocks("layers.md", "toml")[0])["project"]
     (folder / "single_gate-1.dist-info").mkdir(parents=True)
-    (folder / "single_gate.py").write_text(blocks("variants.md", "python")[0])
+    (folder / "single_gate.py").write_text(blocks("layers.md", "python")[-1])
     (folder / "single_gate-1.dist-info/METADATA").write_text(f"Name: {project['name']}\n")
     ((group, entries),) = project["entry-points"].items()
     lines = [f"[{group}]", *(f"{name} = {value}" for name, value in entries.items())]
@@ -42,7 +42,7 @@ def test_the_manuals_variant_is_found_only_where_it_is_installed(tmp_path):
 @pytest.mark.slow
 def test_the_manuals_variant_trains_resumes_predicts_and_exports(corpus, tmp_path):
     job, example = tmp_path / "job", tfpronoun.Example("it ran", "REPLACE court", "the cow")
-    (setting,) = (word for word in shlex.split(blocks("variants.md", "sh")[0]) if "=" in word)
+    (setting,) = (word for word in shlex.split(blocks("layers.md", "sh")[0]) if "=" in word)
     with installed(tmp_path / "site"):
         runs.train(corpus, job, setting, max_steps=2)
         gate = "model/decoder/variant/gate/context"

@@ -1,4 +1,4 @@
-"""The file that names an ensemble's members, weights and rule. docs/accuracy.md describes it."""
+"""The file that names an ensemble's members, weights and rule. See docs/reference/config.md."""
 
 import dataclasses
 import os

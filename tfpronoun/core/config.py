@@ -1,4 +1,4 @@
-"""The settings of a model and its training, checked once. docs/training.md explains each key.
+"""The settings of a model and its training, checked once. See docs/reference/config.md.
 
 Fields without a default make up a recipe and stand in `configs/*.yaml`.
 """

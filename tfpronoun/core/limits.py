@@ -1,4 +1,4 @@
-"""The limits on input, which docs/files.md lists. Past one it is refused; nothing is ever cut."""
+"""The limits on input, as in docs/reference/files.md. Past one it is refused, and never cut."""
 
 # Files.
 MAX_LINE_CHARACTERS = 1_000_000

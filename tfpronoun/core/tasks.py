@@ -22,7 +22,7 @@ FORMAT_VERSION = 1
 class Task:
     """One pronoun prediction task or, with no classes, translation between two languages.
 
-    docs/data.md describes the file that it is read from.
+    docs/reference/data.md describes the file that it is read from.
     """
 
     name: str

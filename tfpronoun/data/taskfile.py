@@ -1,4 +1,4 @@
-"""The shared task's data files, in all three editions. docs/data.md describes the columns."""
+"""The shared task's data files, in all three editions. See docs/reference/data.md."""
 
 import collections
 import dataclasses

@@ -21,7 +21,7 @@ def as_text(scores: Scores) -> str:
 
 
 def as_json(scores: Scores) -> dict[str, Any]:
-    """Everything in `as_text`, unrounded. docs/predicting.md lists the keys."""
+    """Everything in `as_text`, unrounded. docs/reference/reports.md lists the keys."""
     task = scores.task
     report = {
         "task": task.name,

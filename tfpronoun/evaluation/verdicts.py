@@ -45,7 +45,7 @@ def _difference(difference: Difference, is_one_of_several: bool) -> str:
 
 
 def as_json(comparison: Comparison) -> dict[str, Any]:
-    """docs/experiments.md lists the keys."""
+    """docs/reference/reports.md lists the keys."""
     gold = comparison.gold
     return {
         "task": gold.task.name,

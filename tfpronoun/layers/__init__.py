@@ -1,6 +1,6 @@
 """The parts of Jean et al.'s models as Keras layers, for any model on the TensorFlow backend.
 
-The names in `__all__` are public: docs/layers.md shows them in use, and docs/variants.md a variant
+The names in `__all__` are public: docs/layers.md shows them in use, and how to add a variant
 of your own. All take batch-major tensors and Keras masks.
 """
 

@@ -37,7 +37,7 @@ def as_text(scores: TranslationScores) -> str:
 
 
 def as_json(scores: TranslationScores) -> dict[str, Any]:
-    """docs/scoring.md lists the keys. Those of APT are there only with a reference."""
+    """docs/reference/reports.md lists the keys. Those of APT are there only with a reference."""
     fields = vars(scores) | {"findings": len(scores.findings)}
     return {key: x for key, x in fields.items() if scores.cases or key not in _OF_APT}
 
@@ -58,7 +58,7 @@ def comparison_as_text(comparison: TranslationComparison) -> str:
 
 
 def comparison_as_json(comparison: TranslationComparison) -> dict[str, Any]:
-    """docs/scoring.md lists the keys."""
+    """docs/reference/reports.md lists the keys."""
     first = comparison.systems[0]
     return {
         "task": first.task,

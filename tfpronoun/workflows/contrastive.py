@@ -164,7 +164,7 @@ def as_text(result: Accuracy) -> str:
 
 
 def as_json(result: Accuracy) -> dict[str, Any]:
-    """Everything in `as_text`, unrounded. docs/experiments.md lists the keys."""
+    """Everything in `as_text`, unrounded. docs/reference/reports.md lists the keys."""
 
     def row(tally: Tally) -> dict[str, Any]:
         return {"accuracy": tally.accuracy} | dataclasses.asdict(tally)

@@ -1,1 +1,1 @@
-"""Finds which sentences of two texts translate each other, and how surely. See docs/pairing.md."""
+"""Finds which sentences of two texts translate each other. See docs/reference/formats.md."""

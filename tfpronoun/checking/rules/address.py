@@ -23,7 +23,7 @@ LANGUAGES = (("en", "fr"), ("en", "de"))
 
 _MAJORITY = 2
 """The usual address is clear if it has so many times the sentences of the other."""
-# The confidences. docs/rules.md has the shares of right findings behind them.
+# The confidences. docs/results.md has the shares of right findings behind them.
 _STATED, _CLEAR, _UNCLEAR = 0.97, 0.9, 0.6
 
 

@@ -1,7 +1,7 @@
 """Weighs what speaks against a pronoun: its antecedent, and the model's guess at its place.
 
 The confidence is the chance that the finding is right. It is a logistic model of `features`, whose
-weights come with the model. docs/judge.md says how they are fitted.
+weights come with the model. docs/cards/judge.md says how they are fitted.
 """
 
 import math

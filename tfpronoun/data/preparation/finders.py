@@ -1,6 +1,6 @@
 """Chooses how a task's anchors are found: as words, by a parser, or by a rule.
 
-docs/data.md has each rule's precision; benchmarks/anchor_precision.py measures it.
+docs/results.md has each rule's precision; benchmarks/anchor_precision.py measures it.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""An experiment's file, and the runs that it lists. docs/experiments.md explains each key."""
+"""An experiment's file, and the runs that it lists. See docs/reference/config.md."""
 
 import dataclasses
 import fnmatch
