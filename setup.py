@@ -76,6 +76,7 @@ setup(
             "import-linter",
             "lxml-stubs",
             "marionette_driver>=3.8",
+            "mkdocs>=1.6,<2",
             "mypy",
             "playwright",
             "polib",

@@ -1,25 +1,27 @@
 """The manual: its examples work, its links lead somewhere, and it has all that is public."""
 
-import argparse
 import importlib
-import inspect
 import re
+import runpy
 import shutil
 
 import pytest
 
-import tfpronoun
-from tests.helpers import ROOT, cli
-from tests.manual import blocks, commands
+from tests import manual
+from tests.helpers import ROOT
+from tests.manual import DOCS, commands
 from tfpronoun.artifacts.config_file import built_in_configs, load_config
 from tfpronoun.cli import main
 from tfpronoun.core.io import schema
-from tfpronoun.data.taskfile import read_task_file
-from tfpronoun.data.tasks import built_in_tasks
-from tfpronoun.languages.writing import finish
 
 README = ROOT / "README.md"
-PAGES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = sorted(DOCS.rglob("*.md"))
+AFTER_THE_TUTORIAL = ["training.md", "paper.md", "layers.md"]
+BY_THEMSELVES = ["checking.md", "serving.md", "scoring.md", "languages.md", "reference/python.md"]
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
 
 
 def prose(page):
@@ -38,7 +40,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [*sorted(ROOT.glob("*.md")), *PAGES], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*sorted(ROOT.glob("*.md")), *PAGES], ids=name_of)
 def test_every_relative_link_resolves(page):
     dead = [
         f"{path}#{name}"
@@ -49,75 +51,79 @@ def test_every_relative_link_resolves(page):
 
 
 def test_every_page_is_in_the_index():
-    index = README.read_text(encoding="utf-8").partition("\n## Manual\n")[2]
-    assert [page.name for page in PAGES if f"](docs/{page.name})" not in index] == []
+    listed = {path for path, _ in links(DOCS / "index.md")}
+    assert set(PAGES) - listed == {DOCS / "index.md"}
 
 
-def test_the_manual_has_every_public_name_flag_and_key():
-    pages = {path.name: path.read_text(encoding="utf-8") for path in PAGES}
-    assert [name for name in tfpronoun.__all__ if f"`{name}" not in pages["python.md"]] == []
-    names = {*main.COMMANDS, *built_in_tasks(), *built_in_configs()}
-    for module in main.COMMANDS.values():
-        parser = argparse.ArgumentParser(add_help=False)
-        importlib.import_module(module).add_flags(parser)
-        names.update(flag for action in parser._actions for flag in action.option_strings)
-    for config in built_in_configs():
-        names.update(key.rpartition(".")[2] for key in schema.flatten(load_config(config)))
-    code = " ".join(re.findall(r"`+([^`]+)`+", "".join(pages.values())))
-    assert names - set(re.findall(r"[\w-]+", code)) == set()
+def test_every_page_that_the_code_names_exists():
+    folders = ("tfpronoun", "trainer", "export", "benchmarks", "configs")
+    files = (x for name in folders for x in (ROOT / name).rglob("*") if x.is_file())
+    texts = (x.read_text("utf-8") for x in files if x.suffix in (".py", ".sh", ".yaml", ".config"))
+    named = set(re.findall(r"\bdocs/[\w/-]+\.md", "\n".join(texts)))
+    assert [path for path in named if not (ROOT / path).exists()] == []
 
 
-@pytest.mark.parametrize("page", list(filter(commands, [README, *PAGES])), ids=lambda x: x.name)
+def test_the_generated_reference_is_up_to_date():
+    """It has every public name, flag, task and config. docs/generate.py writes it again."""
+    pages = runpy.run_path(str(DOCS / "generate.py"))["pages"]()
+    assert [path.name for path, text in pages.items() if path.read_text("utf-8") != text] == []
+
+
+def test_every_config_key_is_explained():
+    text = (DOCS / "reference" / "config.md").read_text("utf-8").partition("<!-- generated")[0]
+    explained = set()
+    for cell in re.findall(r"(?m)^\| (`.*?) \|", text):
+        section, _, first = (names := re.findall(r"`(.*?)`", cell))[0].partition(".")
+        explained.update(f"{section}.{name}" for name in (first, *names[1:]))
+    configs = map(load_config, built_in_configs())
+    assert explained == {key for config in configs for key in schema.flatten(config)}
+
+
+@pytest.mark.parametrize("page", list(filter(commands, [README, *PAGES])), ids=name_of)
 def test_every_command_takes_the_flags_and_settings_that_are_shown(page, monkeypatch):
     seen = []
     for name, *arguments in commands(page):
         monkeypatch.setattr(importlib.import_module(main.COMMANDS[name]), "run", seen.append)
         with pytest.raises(SystemExit, match=r"^0$"):
-            main.main([name, *arguments])
+            main.main([name, *arguments[: arguments.index(">") if ">" in arguments else None]])
         if name == "train" and "." not in seen[-1].config:
             load_config(seen[-1].config, seen[-1].set)
     assert len(seen) == len(commands(page))
 
 
-def test_every_function_has_the_parameters_that_are_shown():
-    text = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    calls = re.findall(r"(?m)^\| \[?`(\w+)\((.*?)\)`", text)
-    assert len(calls) > 15
-    for name, shown in calls:
-        documented = inspect.signature(eval(f"lambda {shown}: None")).parameters.values()
-        actual = inspect.signature(getattr(tfpronoun, name)).parameters.values()
-        assert [x.replace(annotation=x.empty) for x in actual] == list(documented), name
+def test_no_page_of_examples_is_left_untried():
+    tried = {DOCS / page for page in ("tutorial.md", *AFTER_THE_TUTORIAL, *BY_THEMSELVES)}
+    measured = {DOCS / "results.md", *DOCS.glob("cards/*.md")}  # Their commands need the corpora.
+    assert {page for page in PAGES if manual.steps(page)} - measured == tried
 
 
-def test_the_example_task_and_config_load(tmp_path):
-    (path := tmp_path / "example.yaml").write_text(blocks("data.md", "yaml")[0], encoding="utf-8")
-    assert tfpronoun.load_task(path).class_of("ze") == "zij"
-    path.write_text(blocks("training.md", "yaml")[0], encoding="utf-8")
-    assert load_config(path).model.variant == "ccm"
+def follow(steps, folder, **options):
+    """In a folder that has the clone's examples."""
+    shutil.copytree(ROOT / "examples", folder / "examples", dirs_exist_ok=True)
+    for step, printed in zip(steps, manual.follow(steps, folder, **options), strict=True):
+        assert manual.missing(step.shown, printed) == [], printed
 
 
-def test_the_python_example_chooses_the_pronoun(trained, tmp_path, monkeypatch, capsys):
-    shutil.copytree(trained("dgcm"), tmp_path / "tfpronoun-demo" / "dgcm")
-    monkeypatch.chdir(tmp_path)
-    capsys.readouterr()
-    exec(blocks("python.md", "python")[0], {})
-    assert capsys.readouterr().out.startswith("elle ")
+@pytest.fixture(scope="session")
+def tutorial(once):
+    return once("tutorial", lambda to: follow(manual.steps("tutorial.md"), to, training=""))
 
 
 @pytest.mark.slow
-def test_the_readmes_steps_lead_from_parallel_text_to_an_export(corpus, tmp_path):
-    lines = list(read_task_file(corpus.train))[:1000]
-    columns = {
-        "en": [line.source for line in lines],
-        "fr": [finish(line.target, line.classes, "fr") for line in lines],
-        "doc-ids": [line.document for line in lines],
-    }
-    for ending, texts in columns.items():
-        (tmp_path / f"text.{ending}").write_text("\n".join(texts) + "\n", encoding="utf-8")
-    steps = commands(README)
-    names = [name for name, *_ in steps]
-    short = ["--set=train.max_steps=2", "--set=train.allow_overlap=true"]  # The text repeats.
-    for step in steps[names.index("prepare") : names.index("export") + 1]:
-        result = cli(*step, *short * (step[0] == "train"), cwd=tmp_path)
-        assert result.returncode == 0, result.stderr
-    assert len(tfpronoun.load(tmp_path / "exports").predict("It is.", "REPLACE est.")) == 1
+@pytest.mark.parametrize("page", BY_THEMSELVES)
+def test_a_guide_works_in_a_fresh_clone(page, tmp_path):
+    follow(manual.steps(page), tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", AFTER_THE_TUTORIAL)
+def test_a_guide_works_after_the_tutorial(page, tutorial, tmp_path):
+    follow(manual.steps(page), shutil.copytree(tutorial, tmp_path / "work"))
+
+
+@pytest.mark.slow
+def test_the_readme_works_with_the_tutorials_text(tutorial, tmp_path):
+    for path in tutorial.glob("text.*"):
+        shutil.copy(path, tmp_path)
+    follow(manual.steps(README), tmp_path)
+    assert (tmp_path / "exports" / "1" / "saved_model.pb").exists()
