@@ -10,7 +10,10 @@ from tfpronoun.core.process import command
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the command's flags."""
     parser.add_argument(
-        "--model", required=True, metavar="JOB_DIR", help="a job directory, or masked-lm"
+        "--model",
+        required=True,
+        metavar="JOB_DIR",
+        help="a job directory, or a built-in model's name",
     )
     parser.add_argument("--task", help="for masked-lm: a task's name, or a task's YAML file")
     parser.add_argument(

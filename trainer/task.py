@@ -11,7 +11,7 @@ from tfpronoun.core.process import command
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags, for `tfpronoun train` too."""
     files: dict = {"nargs": "+", "action": "extend", "required": True, "metavar": "FILE"}
-    configs = "tiny, cpu, paper, translate, masked-lm, or a YAML file"
+    configs = "tiny, cpu, pronouns, paper, translate, masked-lm, or a YAML file"
     parser.add_argument("--config", required=True, metavar="NAME|FILE", help=configs)
     parser.add_argument(
         "--set",

@@ -269,3 +269,9 @@ def test_the_possessive_of_another_noun_does_not_change_with_the_pronoun(tmp_pat
     target = "Das ist der Index.\nSie zeigt, ob Kinder mit ihren Eltern reden."
     check(tmp_path, "de", source, target).write_fixed(tmp_path / "fixed")
     assert (tmp_path / "fixed").read_text(encoding="utf-8") == target.replace("Sie", "Er")
+
+
+def test_a_pronoun_that_its_noun_settles_is_never_a_finding():
+    folder = CASES / "judging" / "new-subject"
+    review = tfpronoun.check(model("fr"), folder / "en.txt", folder / "fr.txt", threshold=0.01)
+    assert (review.findings, review.pronouns) == ([], 2)

@@ -18,8 +18,8 @@ import tfpronoun
 from tests import pretrained
 from tfpronoun.artifacts import judge_files
 from tfpronoun.artifacts.checkpoint_file import write_checkpoint
-from tfpronoun.pointing import runtime
 from tfpronoun.data.taskfile import read_task_file, with_context
+from tfpronoun.pointing import runtime
 from tfpronoun.workflows.demo.corpus import write_corpus
 
 HERE = pathlib.Path(__file__).parent

@@ -99,3 +99,18 @@ def test_threads_share_one_model_that_the_languages_choose(monkeypatch):
         answers = list(pool.map(lambda _: tfpronoun.repair(SOURCE, TARGET), range(16)))
     repairing._load.cache_clear()
     assert loaded == ["masked-lm-fr"] and answers == [repair()] * 16
+
+
+def test_a_sentence_that_begins_in_the_context_is_judged_after_it():
+    source = [
+        "The cows on the big farm near the old river are hungry and",
+        "they stand by the gate all day, waiting for the farmer and",
+        "they eat nothing.",
+    ]
+    target = [
+        "Les vaches de la grande ferme près de la vieille rivière ont faim et",
+        "ils restent devant la barrière toute la journée en attendant le fermier et",
+        "ils ne mangent rien.",
+    ]
+    done = repair(source, target, context=2)
+    assert [f.line for f in done.findings] == [3] and done.target[:2] == target[:2]

@@ -39,8 +39,8 @@ class Sentence:
 
     @property
     def is_asked(self) -> bool:
-        """Whether the caller wants it judged, and has not given it as context only."""
-        return not self.target.text or self.passage.starts[0] >= self.bitext.judged_from
+        """Whether it reaches past what the caller has given as context only."""
+        return not self.target.text or self.passage.starts[-1] >= self.bitext.judged_from
 
     def offset(self, word: int = 0) -> int:
         """Where a word of the target starts in the translation's file."""

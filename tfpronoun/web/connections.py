@@ -31,7 +31,7 @@ LARGE_CHECK_BYTES = 64 << 10
 
 QUEUE = 64
 """So many requests of one kind may wait for a thread. The next gets 503 at once."""
-_THREADS = {"rest": 32, "check": 16, "large check": 2, "at once": 4}
+_THREADS = {"rest": 32, "check": 16, "large check": 2, "ready": 2, "at once": 4}
 """The first two kinds mostly wait for the model, so that is how many requests can share a batch."""
 _MOST_BYTES_READ = 8 * MAX_REQUEST_BYTES
 """A client that is cut off while it sends sees a reset and not the error. So a body that is too
@@ -92,7 +92,7 @@ class _Queues:
         request = channel.requests[0]
         kind = "at once" if request.error else _kind(request)
         cause = ""
-        if self.is_stopping and (kind != "at once" or getattr(request, "path", "") == "/readyz"):
+        if self.is_stopping and kind != "at once":
             cause = "The server is stopping"
         elif kind != "at once" and len(self._queues[kind].queue) >= self._limit:
             cause = "The server is busy; send the request again"
@@ -106,6 +106,8 @@ class _Queues:
 
 def _kind(request: Any) -> str:
     path = "/" + request.path.strip("/")
+    if path == "/readyz":  # It may have to wait for the model's server.
+        return "ready"
     if path not in ("/check", repair_route.PATH):
         return "at once" if path in monitoring.PATHS else "rest"
     is_large = (

@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import functools
+import zlib
 
 from tfpronoun.core.config import TrainConfig
 from tfpronoun.core.io import schema, storage
@@ -32,7 +33,10 @@ def run(flags: argparse.Namespace) -> int:
     """Trains, and gives the exit status."""
     recipe, folder = schema.build(_Recipe, schema.read_document(flags.config)), flags.job_dir
     with jobdir.claim(folder):
-        encoder, cache = Encoder(flags.pretrained or pretrained.find_base()), f"{folder}/states"
+        encoder = Encoder(flags.pretrained or pretrained.find_base())
+        cache = (
+            f"{folder}/states/{zlib.crc32(encoder.weights.layers[0]['key_weight'].tobytes()):08x}"
+        )
         train = [one for path in flags.train for one in read_examples(path, encoder, cache)]
         dev = read_examples(flags.dev, encoder, cache)
         runtime.start_tensorflow()

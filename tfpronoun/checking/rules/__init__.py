@@ -41,7 +41,7 @@ def judge(
     for name in names:
         options = {"wanted": wanted_address} if name == "address" else {}
         for one in RULES[name].judge(predictor, sentences, **options):
-            if not one.sentence.is_asked:
+            if not _is_asked(one):
                 continue
             if isinstance(one, Omission):
                 omitted.setdefault((numbers[one.sentence], one.word, one.is_in_source), one)
@@ -51,3 +51,10 @@ def judge(
     surest = {(numbers[v.sentence], v.word, False): v for v in found}
     left = sorted(omitted.keys() - surest.keys())
     return [surest[place] for place in sorted(surest)], [omitted[place] for place in left]
+
+
+def _is_asked(one: Verdict | Omission) -> bool:
+    """A sentence that runs over lines may begin in the context, and end after it."""
+    if isinstance(one, Omission) and one.is_in_source:
+        return one.sentence.is_asked
+    return one.sentence.offset(one.word) >= one.sentence.bitext.judged_from

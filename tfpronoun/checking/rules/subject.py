@@ -69,7 +69,7 @@ def _weighed(
     )
     chances = {x: evidence.chance(own, weights, doubt) for x, own in one.claims(language).items()}
     best = max(chances, key=chances.__getitem__, default=label)
-    confidence = chances.get(best, 0.0)
+    confidence = chances.get(best, 0.0) if one.guess else 0.0  # Its noun has settled it.
 
     def antecedent(candidate: str) -> Antecedent | None:
         likelier = candidate if confidence >= scale.threshold else label
