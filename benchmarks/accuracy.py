@@ -12,7 +12,7 @@ import time
 import numpy as np
 
 import tfpronoun
-from tfpronoun.evaluation import decision, report, significance
+from tfpronoun.evaluation import decision, gender, report, significance
 from tfpronoun.evaluation.cases import GoldSet
 
 
@@ -36,6 +36,8 @@ def main() -> None:
     print(report.as_text(tfpronoun.Scores.count(task, gold.labels, chosen)))
     low, high = significance.interval(draws)
     print(f"\n95% interval: {low:.1f} to {high:.1f}, from {gold.units} {gold.unit}s")
+    if choice := gender.summarise(gold, gender.outcomes(gold, answers), significance.SAMPLES, 1):
+        print(f"the right gender of {choice.total:,}: {gender.cells(choice)[0]}")
     print(f"calibration error: {decision.calibration_error(task, answers, gold.labels):.1f}%")
     print(f"first answer after {loaded - started:.0f} s, then {rate:.1f} pronouns a second")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MiB")

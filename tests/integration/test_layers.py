@@ -120,6 +120,7 @@ def everything():
 def test_every_layer_ignores_padding_and_survives_a_keras_file(tmp_path):
     model = everything()
     assert {type(x).__name__ for x in model.layers} > {*layers.__all__} - {
+        "ClassHead",  # See test_head.py.
         "Decoder",
         "register_variant",
     }

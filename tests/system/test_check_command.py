@@ -30,6 +30,7 @@ def test_the_command_corrects_a_film_with_a_trained_model(trained, corpus, tmp_p
     ]
     source, target = save(tmp_path, srt([finish(x.source, [], "en") for x in lines]), srt(wrong))
     flags = ["--source", source, "--target", target, "--format=jsonl", "--fix", tmp_path / "fixed"]
+    flags.append("--unsafe-fixes")  # So small a model is not sure enough.
     result = cli("check", "--model", trained("dgcm"), *flags, "--html", tmp_path / "page.html")
     assert result.returncode == 1, result.stderr
     (finding,) = map(json.loads, result.stdout.splitlines())

@@ -59,7 +59,7 @@ def test_a_moved_job_without_its_caches_predicts_the_same(trained, corpus, tmp_p
         ("checkpoints/best.npz", lambda data: data[: len(data) // 2], "best.npz: cut off"),
         ("vocabulary/target", lambda data: data[:100], "target: the vocabulary is damaged"),
         ("job.json", lambda data: data[:40], r"job.json:\d+: damaged"),
-        ("job.json", lambda data: data.replace(b": 2,", b": 9,", 1), "version 9 is newer"),
+        ("job.json", lambda data: data.replace(b": 3,", b": 9,", 1), "version 9 is newer"),
     ],
 )
 def test_a_damaged_job_is_named(trained, tmp_path, name, damage, message):

@@ -40,7 +40,7 @@ def make_app(monkeypatch):
 
 
 def test_it_answers_as_its_description_says_and_is_counted(make_app, caplog):
-    caplog.set_level("INFO")
+    caplog.set_level("INFO", "absl")
     client = make_app(Sure("elles")).test_client()
     answer = repair_route.Answer.model_validate(client.post("/v1/repair", json=BODY).json)
     assert answer.target == [BODY["target"][0], "Elles sont descendues à la rivière."]
