@@ -4,7 +4,7 @@ import contextlib
 import fcntl
 import os
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from absl import logging
@@ -162,7 +162,7 @@ def _refuse_changes(changes: list[str], folder: str, advice: str = "undo that") 
 
 
 @contextlib.contextmanager
-def claim(folder: str) -> Iterator[None]:
+def claim(folder: str, check: Callable[[str], None] = ownership.check_job_dir) -> Iterator[None]:
     """Takes a folder that is ours to write in, and locks a local one against other trainers."""
     if not folder or os.path.isfile(folder):
         raise InputError("this is not a folder; give one as the job directory", folder)
@@ -181,7 +181,7 @@ def claim(folder: str) -> Iterator[None]:
                 logging.warning("%s cannot be locked (%s): run one trainer only", folder, error)
             if is_new:
                 stack.callback(_remove_if_empty, folder)  # Refused input leaves nothing behind.
-        ownership.check_job_dir(folder)
+        check(folder)
         staging.remove_partial_files(folder, MANIFEST)
         for part in ownership.PARTS:
             staging.remove_partial_files(storage.join(folder, part))

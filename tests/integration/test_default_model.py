@@ -71,6 +71,7 @@ def test_large_does_not_check_without_base(cache, monkeypatch):
     large = tfpronoun.load(names.LARGE, task=TASK)
     shape = large.encoder.depth, large.encoder.width
     monkeypatch.setattr(releases, "LARGE", releases.LARGE._replace(shape=shape))
+    large = tfpronoun.load(names.LARGE, task=TASK)
     case = ROOT / "tests/cases/reading/folder"
     with pytest.raises(tfpronoun.RunError, match="xlm-roberta-base could not be downloaded"):
         tfpronoun.check(large, case / "en/e1.srt", case / "fr/e1.srt")

@@ -72,8 +72,8 @@ JOBS = {
         "best.npz: format version 2 is newer than this tfpronoun's 1; upgrade",
     ),
     "a newer job": (
-        lambda: edit("baseline/job.json", format_version=3, config=None),
-        "job.json: format version 3 is newer",
+        lambda: edit("baseline/job.json", format_version=4, config=None),
+        "job.json: format version 4 is newer",
     ),
     "an endless file": (
         lambda: link("baseline/vocabulary/source", "/dev/zero"),

@@ -329,8 +329,8 @@ def test_serve_checks_a_pasted_translation(server):
         "target": "Il dit qu'il est rouge.\nVoici ta cuillère.\nIl est dans la cave.",
     }
     answer = urllib3.request("POST", f"{server}/check", json=texts, timeout=120).json()
-    assert [len(sentence["pronouns"]) for sentence in answer["sentences"]] == [1, 1]
-    assert answer["fixed"].endswith("Elle est dans la cave.")
+    assert [len(sentence["pronouns"]) for sentence in answer["sentences"]] == [1, 1, 1]
+    assert answer["sentences"][2]["pronouns"][0]["finding"]["suggested"] == "Elle"
     assert ask(f"{server}/check", b"{")[0] == 415
 
 

@@ -115,7 +115,7 @@ def test_only_our_own_host_names_are_answered(machine, host, on_loopback, on_net
 def test_the_flag_names_more_hosts(monkeypatch):
     statuses = []
 
-    def ask_instead(app, _):
+    def ask_instead(app, *_):
         for host in ("a.example", "b.example", "c.example"):
             statuses.append(app.test_client().get("/", headers={"Host": host}).status_code)
         raise SystemExit(0)

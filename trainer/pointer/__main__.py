@@ -5,7 +5,9 @@ import dataclasses
 import functools
 import zlib
 
+from tfpronoun.artifacts.job import MANIFEST
 from tfpronoun.core.config import TrainConfig
+from tfpronoun.core.errors import InputError
 from tfpronoun.core.io import schema, storage
 from tfpronoun.core.process import command, runtime
 from tfpronoun.xlmr import pretrained
@@ -29,10 +31,16 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--pretrained", help="a folder (default: XLM-RoBERTa base)")
 
 
+def _check_folder(folder: str) -> None:
+    """A run's first file is in `states`."""
+    if (names := storage.list_folder(folder)) and ("states" not in names or MANIFEST in names):
+        raise InputError("this holds something else than a pointer's run; use a new folder", folder)
+
+
 def run(flags: argparse.Namespace) -> int:
     """Trains, and gives the exit status."""
     recipe, folder = schema.build(_Recipe, schema.read_document(flags.config)), flags.job_dir
-    with jobdir.claim(folder):
+    with jobdir.claim(folder, _check_folder):
         encoder = Encoder(flags.pretrained or pretrained.find_base())
         cache = (
             f"{folder}/states/{zlib.crc32(encoder.weights.layers[0]['key_weight'].tobytes()):08x}"
