@@ -55,7 +55,7 @@ def start_server(model: str) -> Iterator[tuple[str, int]]:
     with tempfile.NamedTemporaryFile() as log, subprocess.Popen(command, stderr=log) as process:
         try:
             deadline, said = time.monotonic() + 300, pathlib.Path(log.name).read_text
-            while not (ready := re.search(r"ready at (\S+)\n", said())):
+            while not (ready := re.search(r"the model is at (\S+)\n", said())):
                 if process.poll() is not None or time.monotonic() > deadline:
                     sys.exit(f"the server did not start:\n{said()}")
                 time.sleep(0.1)

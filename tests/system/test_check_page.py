@@ -303,7 +303,7 @@ def test_apply_all_leaves_what_is_not_sure(browser, tmp_path, monkeypatch):
     browser.click("#rest")
     assert text(browser, "#progress") == "2 left to decide · 1 applied"
     assert corrected(browser) == (wanted := TARGET.replace("s'ils", "si elles"))
-    assert text(browser, ".caution").startswith("The evidence is not strong enough")
+    assert text(browser, ".caution").startswith("It is not certain enough")
     browser.click("li:nth-child(2) .apply")
     assert corrected(browser) == wanted.replace("Ils ont", "Elles ont")
 
@@ -316,7 +316,7 @@ def test_the_bars_have_a_title_and_never_contradict_a_suggestion(browser, tmp_pa
     )
     review(browser, tmp_path, SOURCE, TARGET, threshold=0.2)
     assert len(texts(browser, ".apply")) == 2
-    assert text(browser, ".shares") == "Evidence for each pronounelles80%ils20%"
+    assert text(browser, ".shares") == "How the evidence divideselles80%ils20%"
 
 
 @pytest.mark.parametrize(

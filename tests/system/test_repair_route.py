@@ -60,6 +60,7 @@ def test_it_answers_as_its_description_says_and_is_counted(make_app, caplog):
         caplog.messages[0],
     )
     assert len(caplog.messages) == 5 and "vaches" not in caplog.text
+    assert client.get("/v1/repair").status_code == 405
 
 
 @pytest.mark.parametrize(
@@ -98,6 +99,7 @@ def test_a_full_queue_is_refused_at_once_and_a_stop_finishes_what_was_taken(make
             others = [pool.submit(ask, f"{url}/v1/repair", BODY) for _ in range(2)]
             refused = next(concurrent.futures.as_completed(others)).result()
             assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
+            assert refused.json()["error"].startswith("The server is busy")
             assert [ask(f"{url}/{x}").status for x in ("healthz", "readyz")] == [200, 200]
             stopped.set()
             assert any(ask(f"{url}/readyz").status == 503 for _ in range(1000))

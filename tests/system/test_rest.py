@@ -73,8 +73,10 @@ def run_serve(model):
         yield server.url
         server.process.send_signal(signal.SIGTERM)
         assert server.process.wait(120) == 0
-    assert server.log[0] == f"check a translation at {server.url}/\n"
-    assert all(line.startswith("route=") for line in server.log[1:])
+    assert server.log[0] == f"the model is at {server.url}{MODEL}\n"
+    assert server.log[1] == f"check a translation at {server.url}/\n"
+    assert all(line.startswith("route=") for line in server.log[2:-1])
+    assert server.log[-1].startswith("stopped")
 
 
 @contextlib.contextmanager

@@ -94,8 +94,9 @@ def test_agreement_cannot_vouch_for_its_pronoun_but_can_contradict_it(tmp_path):
 
 def test_a_users_model_has_the_packages_weighing(tmp_path):
     paths = save(tmp_path, "It is red.", "Il est rouge.")
-    reviews = [tfpronoun.check(Own("elle", share=x), *paths) for x in (0.2, 0.85, 0.9999)]
-    assert [[f.obstacle for f in own.findings] for own in reviews] == [[], ["unsure"], [None]]
+    reviews = [tfpronoun.check(Own("elle", share=x), *paths) for x in (0.2, 0.85, 1 - 1e-12)]
+    assert [[f.obstacle for f in own.findings] for own in reviews] == [[], ["unsure"], ["unsure"]]
+    assert reviews[1].findings[0].confidence < reviews[2].findings[0].confidence
 
 
 def test_a_language_that_was_not_measured_says_so(tmp_path):
@@ -131,9 +132,7 @@ def test_an_accepted_finding_stays_away_when_lines_move_and_hides_no_other(tmp_p
     review = tfpronoun.check(Sure("elles"), *paths, accepted=accepted)
     assert [finding.line for finding in review.findings] == [4]
     assert fixed(review, tmp_path).decode() == f"Salut.\n{TARGET}Elles sont parties."
-    assert (
-        review.summary() == "1 finding in 2 pronouns; 1 more accepted; judged without antecedents"
-    )
+    assert review.summary().startswith("1 finding in 2 pronouns; 1 more accepted as they are; ")
     for line, message in [("Ils", "not a finding"), ('{"id":"","format_version":3}', "newer")]:
         accepted.write_text(f"\n{line}")
         with pytest.raises(tfpronoun.InputError, match=f"accepted:2: .*{message}"):

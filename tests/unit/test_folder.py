@@ -61,6 +61,15 @@ def test_two_folders_have_one_model_one_summary_and_a_folder_of_outputs(run, cap
     assert run("--source en --target out") == 0
 
 
+def test_a_file_in_a_second_language_is_sent_to_a_run_of_its_own(run, caplog):
+    pathlib.Path("en/e0.txt").write_text("The box is here.\nIt holds two cables and a plug.\n")
+    pathlib.Path("fr/e0.txt").write_text(
+        "Die Schachtel ist hier.\nSie enthält zwei Kabel und einen Stecker.\n", "utf-8"
+    )
+    assert run(FOLDERS) == 2
+    assert "fr/e0.txt: it is translated into German, but this run checks French" in caplog.text
+
+
 def test_bad_and_unpaired_files_are_reported_and_stop_nothing(run, capsys, caplog):
     for side, name in (("en", "en.srt"), ("fr", "it.srt")):
         shutil.copy(CASES / "italian-passes" / name, f"{side}/e0.srt")

@@ -83,6 +83,7 @@ def test_leading_sentences_can_be_context_only_and_ids_end_a_context():
         ({"source": "They", "target": "Ils "}, "source must be a list of strings"),
         ({"doc_ids": [1] * 5}, "doc_ids must be a list of strings"),
         ({"context": 6}, "context must be from 0 to 5"),
+        ({"context": "The cows got out."}, "it counts the first sentences"),
         ({"task": "en-de"}, "has other classes than en-de"),
     ],
 )

@@ -95,5 +95,5 @@ def test_bad_task_files(load, text, message):
 
 
 def test_an_unknown_name():
-    with pytest.raises(InputError, match="did you mean 'en-fr'"):
+    with pytest.raises(InputError, match=r"choose from de-en, .*en-fr"):
         load_task("en_fr")

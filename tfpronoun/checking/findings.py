@@ -13,8 +13,8 @@ OBSTACLES = {
     "address": "the verbs and other words that address the reader may have to change too",
     "twin": "another pronoun of the sentence may have to change too",
     "markup": "a line break, a tag or the file's encoding is in the way",
-    "locked": "the file marks this text as locked",
-    "unsure": "the evidence is not strong enough to change it without review",
+    "locked": "the file marks this text as locked, approved or final",
+    "unsure": "it is not certain enough which noun is meant, or which form is right",
 }
 _OPTIONAL = (*Mark._fields, "antecedent", "gender", "anchor")
 """The keys that a line of JSON has only with a value."""
@@ -41,7 +41,7 @@ class Finding:
     obstacle: str | None
     """Why the pronoun is not corrected automatically, such as `unsure`; None if it is."""
     source: str
-    """The original sentence."""
+    """The original sentence. Like the texts below, it is without its tags and placeholders."""
     target: str
     """Its translation."""
     mended: str | None

@@ -69,6 +69,10 @@ class Outcome:
         logging.info("%s checked%s: %s", counted(len(self.reviews), "file"), failed, total)
 
 
+def _is_other_target(task: Task, wanted: Task) -> bool:
+    return task.source_language == wanted.source_language and task.name != wanted.name
+
+
 def check_all(
     model: Model, plan: Plan, settings: Settings, doc_ids: Path | None, accepted: Sequence[Path]
 ) -> Outcome:
@@ -87,6 +91,10 @@ def check_all(
     for translation, survey in surveys.items():
         with outcome.trying(translation):
             own = (common or survey.require_task()) if model.needs_task else survey.task
+            if model.needs_task and own and survey.task and _is_other_target(survey.task, own):
+                names = (identify.name(one.target_language) for one in (survey.task, own))
+                cause = "it is translated into {}, but this run checks {}".format(*names)
+                raise InputError(f"{cause}; check each language in a run of its own")
             if task := model.task or own:
                 survey.facing(task).confirm(task)
             fitting[translation] = survey

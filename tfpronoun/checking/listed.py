@@ -41,8 +41,9 @@ class Listed:
             if len(own) != len(source):
                 cause = f"{name} has {len(own)} entries, but source has {len(source)}"
                 raise InputError(f"{cause}; give one for each sentence")
-        if not 0 <= context <= len(source):
-            raise InputError(f"context must be from 0 to {len(source)}, the number of sentences")
+        if context not in range(len(source) + 1):
+            cause = f"context must be from 0 to {len(source)}"
+            raise InputError(f"{cause}: it counts the first sentences, which are context only")
         self._source, self._target, self._context = list(source), list(target), context
         self._ids = None if doc_ids is None else list(doc_ids)
         self._skips = [_skip(*pair) for pair in zip(source, target, strict=True)]

@@ -211,7 +211,7 @@ def _pair_within(paths: Sequence[str], tags: _Tags) -> _Paired:
     fitting = [pair for pair in tags.pairs if all(code in sides for code in pair)]
     if len(fitting) > 1:
         cause = "the files' names do not show which language is the original"
-        advice = "name the task with --task, or each side with a pattern, as in '*.en.srt'"
+        advice = "name the language pair, as in --task en-fr, or each side, as in '*.en.srt'"
         raise InputError(f"{cause}; {advice}")
     sources, targets = (sides[code] for code in fitting[0]) if fitting else ([], [])
     pairs, errors = _pair(sources, targets, tags)

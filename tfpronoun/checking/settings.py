@@ -34,7 +34,8 @@ class Settings:
     ) -> "Settings":
         """Refuses what is no probability, rule or address. A string has commas between rules."""
         if threshold is not None and not 0 < threshold <= 1:
-            raise InputError(f"the threshold must be over 0 and at most 1, not {threshold}")
+            cause = f"the threshold must be over 0 and at most 1, not {threshold:g}"
+            raise InputError(f"{cause}; write 0.5 for 50%")
         if address is not None and address not in ADDRESSES:
             raise InputError(f"the address must be {' or '.join(ADDRESSES)}, not {address!r}")
         if rules is None:

@@ -97,7 +97,9 @@ class Survey:
             cause = f"{_both(source, target)}, and no task is built in for that"
         else:
             cause = f"the {_SIDES[bool(source)]} does not show what language it is in"
-        raise InputError(f"{cause}; check the text; or name a task with --task", self._paths[1])
+        raise InputError(
+            f"{cause}; check the text; or add --task, as in --task en-fr", self._paths[1]
+        )
 
     def confirm(self, task: Task) -> None:
         """Refuses swapped sides, another language, and texts that do not fit together."""

@@ -40,7 +40,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         type=float,
         metavar="P",
-        help="report findings from this confidence up; lower finds more (default: the model's own)",
+        help="the least confidence to report, such as 0.5; lower finds more (default: the model's)",
     )
     parser.add_argument(
         "--rules",
@@ -49,7 +49,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     about = "how to address the reader: formal (vous, Sie) or informal (tu, du); adds that rule"
     parser.add_argument("--address", choices=ADDRESSES, help=about)
-    about = "files of findings not to report again, from --format jsonl or the review page"
+    about = "files of false alarms not to report again, from the review page or --format jsonl"
     parser.add_argument("--accepted", default=[], help=about, **common.MANY)
     about = "write a copy with the sure findings corrected; for many files, a folder"
     parser.add_argument("--fix", metavar="FILE", help=about)

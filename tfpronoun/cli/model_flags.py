@@ -33,7 +33,10 @@ def add_models(parser: argparse.ArgumentParser, purpose: str = "", default: bool
         "; given twice or more, an ensemble" + f" {DEFAULT}" * default,
     )
     if not purpose:
-        group.add_argument("--task", help="for an untuned model: a task's name or YAML file")
+        about = (
+            "the language pair, such as en-fr, or a task's YAML file; a trained model has its own"
+        )
+        group.add_argument("--task", help=about)
     return group
 
 

@@ -11,7 +11,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
     about = f"an export, a job directory, a TensorFlow Serving URL, {model_flags.BUILT_IN}"
     parser.add_argument("--model", help=f"{about} {model_flags.DEFAULT}")
-    about = "for an untuned model: a task's name or YAML file (without --model, default: en-fr)"
+    about = "the language pair, or a task's YAML file (default: the model's own, or else en-fr)"
     parser.add_argument("--task", help=about)
     parser.add_argument(
         "--port", type=int, default=8501, metavar="N", help="0 picks a free port (default: 8501)"

@@ -34,7 +34,8 @@ def load_task(task: Task | storage.Path) -> Task:
         cause = "expected two language codes, as in translate:en-it or translate:pt_BR-zh_Hant"
         raise InputError(cause, name)
     if not storage.exists(name):
-        raise InputError(f"no such task or task file; {suggest(name, built_in_tasks())}", name)
+        known = ", ".join(built_in_tasks())  # The nearest name may be for the other direction.
+        raise InputError(f"no such task or task file; choose from {known}", name)
     return build_task(schema.read_document(name))
 
 

@@ -47,7 +47,8 @@ def comparison_as_text(comparison: TranslationComparison) -> str:
     drawn, first = comparison.drawn, comparison.systems[0]
     headline = (
         f"{first.task}: {counted(first.source_pronouns, 'source pronoun')}; "
-        f"{counted(len(drawn.members), drawn.unit)} resampled {drawn.samples:,} times"
+        f"{counted(len(drawn.members), drawn.unit)} with pronouns, "
+        f"resampled {drawn.samples:,} times"
     )
     rows = [_row(system) for system in comparison.systems]
     sections = [headline, table([list(rows[0]), *(list(row.values()) for row in rows)])]

@@ -93,9 +93,9 @@ class _Queues:
         kind = "at once" if request.error else _kind(request)
         cause = ""
         if self.is_stopping and kind != "at once":
-            cause = "The server is stopping"
+            cause = "stopping"
         elif kind != "at once" and len(self._queues[kind].queue) >= self._limit:
-            cause = "The server is busy; send the request again"
+            cause = "busy"
         request.headers |= {monitoring.REFUSED: cause, monitoring.ARRIVED: str(time.monotonic())}
         self._queues["at once" if cause else kind].add_task(channel)
 

@@ -14,7 +14,7 @@ from tfpronoun.checking.unchecked import Unchecked
 
 PATHS = ("/healthz", "/readyz", "/metrics")
 REFUSED = "X_TFPRONOUN_REFUSED"
-"""The header in which `connections` says why a request is not to be taken."""
+"""The header in which `connections` says why a request is not taken: `busy` or `stopping`."""
 ARRIVED = "X_TFPRONOUN_ARRIVED"
 """And when it came. waitress drops a client's header whose name has an underscore."""
 _SECONDS = (0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
@@ -54,19 +54,21 @@ def attach(app: flask.Flask, confirm_ready: Callable[[], object]) -> None:
         environ = flask.request.environ
         flask.g.arrived = float(environ.get(f"HTTP_{ARRIVED}") or time.monotonic())
         if cause := environ.get(f"HTTP_{REFUSED}"):
-            raise ServiceUnavailable(cause)
+            raise ServiceUnavailable(f"The server is {cause}; send the request again")
 
     @app.after_request
     def record(response: flask.Response) -> flask.Response:
         rule, counts = flask.request.url_rule, flask.g.get("counts", {})
-        route, seconds = rule.rule if rule else "other", time.monotonic() - flask.g.arrived
+        route = rule.rule.replace("<path:_>", "models") if rule else "other"
+        seconds = time.monotonic() - flask.g.arrived
         requests.labels(route, response.status_code).inc()
         latency.labels(route).observe(seconds)
         for name, number in counts.items():
             totals[name].inc(number)
+        fields = {"route": route, "status": response.status_code, "ms": round(1000 * seconds)}
         if response.status_code == 503:
             response.headers["Retry-After"] = "1"
-        fields = {"route": route, "status": response.status_code, "ms": round(1000 * seconds)}
+            fields["cause"] = flask.request.environ.get(f"HTTP_{REFUSED}") or "model"
         logging.info("%s", " ".join(f"{key}={x}" for key, x in (fields | counts).items()))
         return response
 

@@ -8,7 +8,7 @@ from typing import Any
 import flask
 import pydantic
 from pydantic.json_schema import models_json_schema
-from werkzeug.exceptions import BadRequest
+from werkzeug.exceptions import BadRequest, MethodNotAllowed
 
 from tfpronoun.checking.checker import Checker
 from tfpronoun.checking.findings import OBSTACLES
@@ -35,9 +35,15 @@ class Request(pydantic.BaseModel, extra="forbid", strict=True):
 
     source: list[str] = _about("The original sentences.", max_length=MAX_SENTENCES)
     target: list[str] = _about("The translation of each.")
-    doc_ids: list[str] | None = _about("An id for each. Context ends where it changes.", None)
-    context: int = _about("So many leading sentences are only read, and never changed.", 0)
-    threshold: float | None = _about("The least confidence that is reported.", None)
+    doc_ids: list[str] | None = _about(
+        "One document id, a string, per sentence. Context ends where it changes.", None
+    )
+    context: int = _about(
+        "How many of the first sentences are context only, and stay as they are.", 0
+    )
+    threshold: float | None = _about(
+        "From 0 to 1. A finding with less confidence is neither listed nor corrected.", None
+    )
 
 
 class Finding(pydantic.BaseModel, extra="allow"):
@@ -75,7 +81,7 @@ class Error(pydantic.BaseModel):
 
 
 def create(predictor: Callable[[], Predictor]) -> flask.Blueprint:
-    """`predictor` gives the model, or raises if it is away."""
+    """`predictor` gives the model, or raises if it is down."""
     routes = flask.Blueprint("repair", __name__)
 
     @routes.post(PATH)
@@ -99,6 +105,10 @@ def create(predictor: Callable[[], Predictor]) -> flask.Blueprint:
             unchecked=[{key: x for key, x in one.items() if x is not None} for one in unchecked],
         )
 
+    @routes.get(PATH)
+    def refuse() -> flask.Response:
+        raise MethodNotAllowed(description=f"Send a POST to {PATH}; /openapi.json describes it")
+
     @routes.get("/openapi.json")
     def describe() -> flask.Response:
         return flask.jsonify(description())
@@ -118,7 +128,7 @@ def description() -> dict[str, Any]:
         "400": "A field is unknown, missing or wrong.",
         "413": "The request is too large.",
         "415": "The body is not marked as JSON.",
-        "503": "The server is busy or stopping, or its model is away. Send the request again.",
+        "503": "The server is busy or stopping, or its model is down. Send the request again.",
     }
     answers = {code: {"description": x, "content": content("Error")} for code, x in faults.items()}
     operation = {

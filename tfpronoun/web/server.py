@@ -38,15 +38,17 @@ def serve(
         address, port = listener.getsockname()[:2]
         access = Access.of(host, address, allow_hosts)
         served = load_model(model, task)
-        route = repair_route.PATH if isinstance(served, Upstream) else f"/v1/models/{name}"
         server = connections.create(create_app(served, name, access), listener, queue)
         address = f"[{address}]" if ":" in address else address
         stopped = threading.Event()
         signal.signal(signal.SIGTERM, lambda *_: stopped.set())
         try:
-            logging.info("ready at http://%s:%d%s", address, port, route)
+            logging.info("ready at http://%s:%d%s", address, port, repair_route.PATH)
+            if not isinstance(served, Upstream):
+                logging.info("the model is at http://%s:%d/v1/models/%s", address, port, name)
             logging.info("check a translation at http://%s:%d/", address, port)
             connections.run(server, stopped.is_set)
+            logging.info("stopped, with every request answered")
         finally:
             server.task_dispatcher.shutdown()
             server.close()

@@ -1,4 +1,4 @@
-"""A model on TensorFlow Serving, which may be away at any time and may change its version."""
+"""A model on TensorFlow Serving, which may be down at any time and may change its version."""
 
 import time
 from typing import Any
@@ -29,7 +29,7 @@ class _Connected(ServerPredictor):
         try:
             return super().run(signature, inputs)
         except (InputError, RunError) as error:
-            raise ServiceUnavailable(f"The model cannot be had: {error}") from None
+            raise ServiceUnavailable(f"The model is unavailable: {error}") from None
 
 
 class Upstream:
@@ -41,7 +41,7 @@ class Upstream:
         self._known: tuple[ServerPredictor, float] | None = None
 
     def predictor(self) -> ServerPredictor:
-        """Raises `ServiceUnavailable` if the server is away."""
+        """Raises `ServiceUnavailable` if the server is down."""
         known = self._known
         return known[0] if known and time.monotonic() < known[1] else self.connect()
 
@@ -51,7 +51,7 @@ class Upstream:
             found: ServerPredictor = _Connected(self._url, **_PATIENCE)
             check_task(found.task, self._task, self._url)
         except InputError as error:
-            raise ServiceUnavailable(f"The model cannot be had: {error}") from None
+            raise ServiceUnavailable(f"The model is unavailable: {error}") from None
         if (known := self._known) and known[0].traits == found.traits:
             found = known[0]
         self._known = found, time.monotonic() + _FRESH_SECONDS

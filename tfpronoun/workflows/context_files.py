@@ -39,7 +39,8 @@ class ContextFile(NamedTuple):
         each = exact[0] if exact else max(1, math.ceil(filled / max(1, text.total)))
         if total < each * text.filled or filled > each * text.total:
             cause = f"{total} lines of context for {text.total} sentences"
-            raise InputError(f"{cause}; give each the same number, blank if need be", path)
+            advice = "give each the same number, and count a contrastive set's variants too"
+            raise InputError(f"{cause}; {advice}", path)
         if each > 1:
             logging.info("%s has %d lines of context for each sentence", path, each)
         return cls(path, each, text.has_header)

@@ -21,7 +21,7 @@ function shares({ probabilities, label }) {
     withShare(element("span.bar"), share),
     element("span", percent(share)),
   ];
-  const title = "Evidence for each pronoun";
+  const title = "How the evidence divides";
   return element("div.shares", [element("span.title.soft", title), ...worth.flatMap(row)], { role: "group", ariaLabel: title });
 }
 
