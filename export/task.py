@@ -1,4 +1,4 @@
-"""Exports a trained model for TensorFlow Serving, as the next numbered version in a folder."""
+"""Export a trained model for TensorFlow Serving, as the next numbered version in a folder."""
 
 import argparse
 import typing

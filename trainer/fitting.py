@@ -24,7 +24,7 @@ from trainer.validation import PronounValidation, TranslationValidation
 
 
 def dataset(job: Path, input: Path, *, doc_ids: Path | None = None) -> tf.data.Dataset:
-    """The lines of a task file in the vocabulary of `job`, one by one and in the file's order.
+    """Gives the lines of a task file as ids in the vocabulary of `job`, in the file's order.
 
     Each is `(inputs, target, weights)`, as `fit` takes them after `padded_batch`. The ids of the
     whole file are held in memory.

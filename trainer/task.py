@@ -1,4 +1,4 @@
-"""Trains a model. Run again with the same flags, it goes on where it stopped."""
+"""Train a model. If you run the same command again, it goes on where it stopped."""
 
 import argparse
 import os

@@ -25,7 +25,7 @@ _FILES = {
 def add_flags(parser: argparse.ArgumentParser) -> None:
     """Declares the flags."""
     model_flags.add_flags(parser, False, "Without --contrastive, it must be a recurrent model.")
-    parser.add_argument("--task", help="for an untuned model: a task's name or YAML file")
+    parser.add_argument("--task", help="the language pair, for an untuned model")
     for name, about in _FILES.items():
         parser.add_argument(name, metavar="FILE", help=about)
     parser.add_argument("--maximize", action="store_true", help="higher --scores are better")

@@ -5,7 +5,7 @@ import dataclasses
 
 @dataclasses.dataclass(frozen=True)
 class Explanation:
-    """For one placeholder. A model gives what it has: the baseline no context and no gates."""
+    """The attention and the gates behind one choice. A baseline has no context and no gates."""
 
     probabilities: dict[str, float]
     source: tuple[tuple[str, float], ...]

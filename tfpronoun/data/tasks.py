@@ -19,7 +19,7 @@ def built_in_tasks() -> list[str]:
 
 
 def load_task(task: Task | storage.Path) -> Task:
-    """The built-in task of that name, one such as `translate:en-it`, or that of a YAML file."""
+    """Gives the task for a built-in name, a YAML file, or a name such as `translate:en-it`."""
     if isinstance(task, Task):
         return task
     name = os.fspath(task)

@@ -89,7 +89,7 @@ def compare(
     samples: int = significance.SAMPLES,
     seed: int = 1,
 ) -> Comparison:
-    """Scores each prediction file, and tests each pair. Documents are resampled, or else lines."""
+    """Scores each prediction file against `gold`, and tests the difference of each pair."""
     task = load_task(task)
     if isinstance(predictions, str | os.PathLike) or not predictions:
         raise InputError("give a list of prediction files")

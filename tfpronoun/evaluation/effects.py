@@ -19,7 +19,7 @@ TRUE = "true"
 
 @dataclasses.dataclass(frozen=True)
 class Effect:
-    """Changes from the true context to another. Below zero, the true context was of use."""
+    """How the scores change when the context is replaced. Below zero, the context helped."""
 
     gain: float
     """In the official score."""

@@ -42,28 +42,28 @@ class Predictor(abc.ABC):
 
     @abc.abstractmethod
     def log_probabilities(self, examples: Sequence[Example]) -> list[np.ndarray]:
-        """One array `[placeholders, classes]` per example. May raise `InputError`."""
+        """Gives an array `[placeholders, classes]` for each example. It may raise `InputError`."""
 
     def predict_batch(self, examples: Sequence[Example]) -> list[list[Choice]]:
-        """One choice per placeholder, for each example."""
+        """Gives a choice for each placeholder of each example."""
         return [[self._choose(row) for row in rows] for rows in self.log_probabilities(examples)]
 
     def predict(
         self, source: str, target: str, context: str = "", target_context: str = ""
     ) -> list[Choice]:
-        """One choice per `REPLACE` in `target`. The contexts are the previous sentences."""
+        """Gives a choice for each `REPLACE` in `target`. The contexts are the sentences before."""
         return self.predict_batch([Example(source, target, context, target_context)])[0]
 
     def translate(self, examples: Sequence[Example]) -> list[str]:
-        """A free translation of each source, whose target is not read. Not every model has one."""
+        """Translates each source, and ignores its target. Only recurrent models can."""
         raise Unable("this model cannot translate; use a single recurrent one")
 
     def score(self, examples: Sequence[Example]) -> list[float]:
-        """−log p of each whole target, which has no placeholders. Not every model has one."""
+        """Gives −log p of each target, which has no placeholders. Only recurrent models can."""
         raise Unable("this model cannot score sentences; use a recurrent one")
 
     def explain(self, examples: Sequence[Example]) -> list[list[Explanation]]:
-        """The attention and gates behind each choice. Not every model has them."""
+        """Gives the attention and gates behind each choice, if the model has them."""
         raise Unable("this model has no attention to show; use a recurrent one")
 
     def _choose(self, log_probabilities: np.ndarray) -> Choice:

@@ -31,7 +31,7 @@ class TranslationComparison:
         return {"unit": unit, "units": len(members), "samples": samples, "seed": seed}
 
     def write_page(self, path: Path) -> None:
-        """One self-contained HTML file."""
+        """Writes the comparison as one HTML file, which works offline."""
         storage.refuse_overwrite(path, self.inputs)
         with files.write_lines(path) as write:
             write(page.render(self.systems, self.differences, self.details, self.texts, self.drawn))

@@ -21,7 +21,7 @@ class Estimate(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Change:
-    """In one score, from the `first` system to the `second`."""
+    """How one score changes from the `first` system to the `second`."""
 
     score: str
     """`apt` or `findings_per_100`."""

@@ -7,7 +7,7 @@ from tfpronoun.checking.findings import Finding
 
 @dataclasses.dataclass(frozen=True)
 class TranslationScores:
-    """The attributes are the keys of `--json`. Those of APT are None without a reference."""
+    """One system's scores, named as in `--json`. Those of APT are None without a reference."""
 
     name: str
     task: str

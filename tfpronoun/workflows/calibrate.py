@@ -41,7 +41,7 @@ def calibrate(
     task: Task | Path | None = None,
     doc_ids: Path | None = None,
 ) -> Calibration:
-    """Writes an ensemble file, which `load` takes. One model makes an ensemble too."""
+    """Fits the models' weights and a decision rule on `dev`, and writes a file for `load`."""
     listed = ensemble_file.members(names.listed(models))
     ensemble.check_weights((), len(listed))
     if not names.is_ensemble_file(os.fspath(output)):

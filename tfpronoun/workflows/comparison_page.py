@@ -13,7 +13,7 @@ from tfpronoun.predictors.predictor import Predictor
 def write_comparison_page(
     comparison: Comparison, output: Path, predictor: Predictor | None = None, *, name: str = "model"
 ) -> None:
-    """One self-contained HTML file. `name` is what the page calls the predictor."""
+    """Writes a comparison as one HTML file. `name` is what the page calls the predictor."""
     storage.refuse_overwrite(output, comparison._inputs)
     explanations = {} if predictor is None else _explain_errors(comparison, predictor)
     with files.write_lines(output) as write:

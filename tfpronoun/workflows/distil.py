@@ -36,7 +36,7 @@ def teach(
     lines: int,
     doc_ids: Path | None = None,
 ) -> int:
-    """Stores the teacher's probabilities for so many lines, and gives the number in the file.
+    """Stores the teacher's probabilities for `lines` lines, and gives how many the file holds.
 
     They are the lines whose gold classes the student finds least likely, weakest first. Those that
     `output` already has are not asked again, so a stopped run goes on.

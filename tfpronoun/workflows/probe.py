@@ -23,7 +23,9 @@ def probe(
     samples: int = significance.SAMPLES,
     seed: int = 1,
 ) -> effects.Probe:
-    """`input` is a task file with its classes, and with at least two documents.
+    """Scores a model with the true context, with none, and with a random one.
+
+    `input` is a task file with its classes, and with at least two documents.
 
     As in `predict_file`, `predictor` may be a function that loads one once the input is checked.
     """

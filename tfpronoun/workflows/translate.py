@@ -29,9 +29,9 @@ def translate_file(
     beam_width: int | None = None,
     n_best: int | None = None,
 ) -> None:
-    """Writes one line for each of `input`: plain text, or a task file, whose sources are read.
+    """Translates each line of `input`, which is plain text or the sources of a task file.
 
-    With `n_best`, it writes up to so many for each, in the form of Moses' n-best lists.
+    With `n_best`, it writes up to that many translations of each, as a Moses n-best list.
     As in `predict_file`, `predictor` may be a function that loads one once the input is checked.
     If a translation is cut off, all lines are written, and then a `RunError` names its line.
     """

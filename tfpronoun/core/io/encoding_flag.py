@@ -14,7 +14,9 @@ def added(add_flags: AddFlags, run: Run) -> tuple[AddFlags, Run]:
 
     def add_all(parser: ArgumentParser) -> None:
         add_flags(parser)
-        about = "of the text files that are not Unicode, such as mac-roman (default: windows-1252)"
+        about = (
+            "the encoding of text that is not Unicode, such as mac-roman (default: windows-1252)"
+        )
         parser.add_argument("--encoding", metavar="NAME", help=about)
 
     return add_all, lambda flags: text_encoding(flags.encoding)(run)(flags)

@@ -29,9 +29,9 @@ _NOT_INHERITED = ("AIP_MODEL_DIR", "AIP_TENSORBOARD_LOG_DIR")
 
 
 def run_experiment(*, plan: Path, data: Path, output: Path, tasks: Sequence[str] = ()) -> str:
-    """Does what `output` lacks of the plan, and gives the tables, as Markdown.
+    """Trains the plan's runs that `output` does not have yet, and gives the tables as Markdown.
 
-    `tasks` narrows the work to those of these names. The tables hold every run that is finished,
+    With `tasks`, only those tasks are trained. The tables hold every run that is finished,
     and are written again after each.
     """
     everything, wanted = read_plan(plan, data, output), read_plan(plan, data, output, tasks)
