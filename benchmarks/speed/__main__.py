@@ -23,6 +23,12 @@ from tfpronoun.data.taskfile import read_task_file, with_context
 PARTS = ("cpu", "paper", "search", "commands")
 PEERS = ("peer", "narrowed peer")
 _BATCHES = {"cpu": 30, "paper": 3}  # A few seconds a round on two cores.
+_SEARCHES: dict[str, dict[str, Any]] = {
+    "exact": {"exact": True, "head_share": 0},
+    "pruned": {"head_share": 0},
+    "default": {},
+    "head alone": {"head_share": 1},
+}
 
 Row = tuple[str, str, dict[str, float]]
 
@@ -32,7 +38,7 @@ def parse_flags() -> argparse.Namespace:
     path: dict[str, Any] = {"required": True, "type": os.path.abspath}
     parser.add_argument("--train", **path, help="a task file of 50,000 real lines or more")
     parser.add_argument("--test", **path, help="the task file that the searches are timed on")
-    parser.add_argument("--model", **path, help="the job directory of a trained baseline")
+    parser.add_argument("--model", **path, help="a job that --config cpu has trained")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--gpu", action="store_true", help="use the first GPU; by default none")
@@ -67,7 +73,7 @@ class Benchmark:
         )
         spec["batches_a_round"] = count
         variants = {
-            name: spec | {"settings": [f"model.variant={name}", "train.precision=float32"]}
+            name: spec | {"settings": [f"model.variant={name}", *workload.LIKE_THE_PEER]}
             for name in ("baseline", "dgcm")
         }
         yield from self.hold(size, spec, variants | {"ceiling": {"work": "ceiling"}})
@@ -92,11 +98,11 @@ class Benchmark:
     def search(self) -> Iterator[Row]:
         from benchmarks.speed import workload
 
-        if self.job.config.model.variant != "baseline" or self.job.config.search.margin is None:
-            sys.exit("--model must be a baseline with a search.margin, as --config cpu trains it")
+        if not self.job.config.model.head or self.job.config.search.margin is None:
+            sys.exit("--model must have a class head and a search.margin, as --config cpu gives")
         spec = workload.scoring(self.folder, self.job, self.flags.test)
         ours = {"work": "search", "job": self.flags.model, "input": self.flags.test}
-        searches = {"exact": ours | {"exact": True}, "default": ours | {"exact": False}}
+        searches = {name: ours | {"options": own} for name, own in _SEARCHES.items()}
         yield from self.hold("search", spec, searches)
         seconds = {name: result["seconds"] for name, result in self.measured["search"].items()}
         for name, times in seconds.items():
@@ -105,12 +111,12 @@ class Benchmark:
                 yield f"search, {name}", f"× {peer}", spread(ratios(seconds[peer], times))
         lines = read_task_file(self.flags.test, labels="ignored")
         examples = [example for _, example in with_context(lines)]
-        exact, default = (
-            np.concatenate(tfpronoun.load(self.flags.model, exact=e).log_probabilities(examples))
-            for e in (True, False)
+        exact, pruned = (
+            np.concatenate(tfpronoun.load(self.flags.model, **own).log_probabilities(examples))
+            for own in (_SEARCHES["exact"], _SEARCHES["pruned"])
         )
-        changed = 100 * np.mean(exact.argmax(axis=1) != default.argmax(axis=1))
-        yield "search, default: choices changed", "%", spread([float(changed)])
+        changed = 100 * np.mean(exact.argmax(axis=1) != pruned.argmax(axis=1))
+        yield "search, pruned: choices changed", "%", spread([float(changed)])
 
     def commands(self) -> Iterator[Row]:
         flags, task = self.flags, self.job.task.name

@@ -6,10 +6,11 @@ import subprocess
 import sys
 from typing import Any
 
-from benchmarks.speed.contest import spread
+from benchmarks.speed.contest import ROOT, spread
 from tfpronoun.core.io import files
 from tfpronoun.data.taskfile import read_task_file
 
+_EXAMPLE = ROOT / "examples" / "pronouns.tsv"
 # A child's peak memory starts at its parent's, so a small process stands in between.
 _MEASURE = """
 import resource, subprocess, sys, time
@@ -44,10 +45,12 @@ def start_up(
         timed = {
             "import tensorflow": run("-c", "import tensorflow")[0],
             "first answer": tfpronoun("predict", "--model", export, "--input", one)[0],
+            "en-fr-small": tfpronoun("predict", "--model", "en-fr-small", "--input", _EXAMPLE)[0],
             "evaluate": tfpronoun(*evaluate)[0],
             "--help": tfpronoun("predict", "--help")[0],
         }
-        timed["first answer, less import"] = timed["first answer"] - timed["import tensorflow"]
+        for name in ("first answer", "en-fr-small"):
+            timed[f"{name}, less import"] = timed[name] - timed["import tensorflow"]
         for name, value in timed.items():
             seconds.setdefault(name, []).append(value)
     return {name: spread(values) for name, values in seconds.items()}

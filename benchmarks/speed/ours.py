@@ -60,7 +60,7 @@ def train(spec: dict[str, Any]) -> None:
 
 def search(spec: dict[str, Any]) -> None:
     """From text to probabilities; the peer is given ids."""
-    model = tfpronoun.load(spec["job"], exact=spec["exact"])
+    model = tfpronoun.load(spec["job"], **spec["options"])
     lines = read_task_file(spec["input"], labels="ignored", quiet=True)
     examples = [example for _, example in with_context(lines) if example.placeholders]
     protocol.compete(

@@ -19,12 +19,13 @@ from tfpronoun.predictors.families import family_of
 from trainer import batches, staging
 from trainer.corpus import Corpus
 
+LIKE_THE_PEER = ["model.head=null", "train.decoder_share=1", "train.precision=float32"]
 _PEER_SCORING_ROWS = 64
 
 
 def training(folder: pathlib.Path, name: str, task: Task, path: str, count: int) -> dict[str, Any]:
     """Writes `count` batches from the trainer's own input pipeline, and describes them."""
-    config, corpus = load_config(name), Corpus(task, [path])
+    config, corpus = load_config(name, LIKE_THE_PEER), Corpus(task, [path])
     data = {"train": corpus.survey(), "dev": []}
     staging.set_up(Job(str(folder / name), task, config, {}, data), corpus)
     job = Job.open(folder / name)

@@ -148,7 +148,7 @@ def test_a_task_that_was_left_out_needs_no_files_and_is_listed(experiment, tmp_p
 
 def test_the_committed_plans():
     grid = plans.read_plan(ROOT / "configs" / "grid.yaml", "data", ROOT / "benchmarks" / "grid")
-    assert len(grid) == 20
+    assert len(grid) == 16
     assert len({dataclasses.replace(run.config.train, seed=0) for run in grid}) == 1
     stored = list((ROOT / "benchmarks" / "grid" / "results").rglob("*.json"))
     assert sum(results.read(run) is not None for run in grid) == len(stored)

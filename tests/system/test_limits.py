@@ -48,7 +48,7 @@ CASES = {
         lambda: '<?xml version="1.0"?><!-- <a -->\n<!DOCTYPE xliff [<!-- > <b> -->]><xliff/>',
         ":2: it declares entities",
     ),
-    "a YAML tag": (TASK, lambda: "name: !!bool x", ": not valid YAML"),
+    "a YAML tag": (TASK, lambda: "name: !!bool x", ": the key 'source_language' is missing"),
     "entities": (CHECK, lambda: f"{ENTITIES}]><xliff>&e40;</xliff>", ":1: it declares entities"),
     "an outer entity": (
         CHECK,
@@ -106,10 +106,13 @@ except tfpronoun.InputError as error:
     print(error)
 """
 CHECKED = "tfpronoun.check(Sure('es', 'en-de'), 'source', 'target').pronouns"
+IN_FRENCH = "tfpronoun.check(Sure('elle'), 'source', 'target').pronouns"
 NEAR = {
     "blank lines": ("\n" * 499_000 + "It is.", "\n" * 499_000 + "Es ist.", CHECKED, "1"),
-    "pronouns": ("it", "es " * 10_000, CHECKED, "1"),
-    "a long sentence": ("it", "es " * 300_000, CHECKED, "0"),
+    "pronouns": ("it", "es " * 2_000, CHECKED, "1"),
+    "too many words": ("it", "es " * 10_000, CHECKED, "target:1: no pronoun could be"),
+    "French words": ("It is.", "Il est parti" + " et parti" * 1_000, IN_FRENCH, "1"),
+    "a long sentence": ("it", "es " * 100_000, CHECKED, "target:1: no pronoun could be"),
     "quotes": (
         "",
         "\t\ta\t" + '" a ' * 249_000 + "\t\tid",

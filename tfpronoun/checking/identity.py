@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tfpronoun.checking.formats import inline
 from tfpronoun.checking.sentences import Sentence, words_of
+from tfpronoun.core.limits import MAX_PLACEHOLDERS
 from tfpronoun.languages.base import Language
 
 _DIGITS = 6
@@ -140,11 +141,11 @@ class _Noun(NamedTuple):
 @functools.lru_cache(16)
 def _nouns(text: str, language: Language) -> list[_Noun]:
     words, nouns, no_source = words_of(text, language), language.nouns, language.split("")
-    others = set()
-    for index, form in enumerate(words.forms):
-        if form in language.genders:
-            agreeing = (one.word for one in language.dependents(words, index, no_source))
-            others |= {index, *agreeing, *language.doubts(words, index, no_source)}
+    pronouns = [index for index, form in enumerate(words.forms) if form in language.genders]
+    others = set(pronouns)
+    for index in pronouns[:MAX_PLACEHOLDERS]:  # Each reads the whole sentence, which may be a loop.
+        others.update(one.word for one in language.dependents(words, index, no_source))
+        others.update(language.doubts(words, index, no_source))
     left = [(k, form) for k, form in enumerate(words.forms) if k not in others and form.isalpha()]
     if nouns is None:
         return [_Noun(k, form) for k, form in left]

@@ -8,7 +8,7 @@ from tfpronoun.checking.formats import inline
 from tfpronoun.checking.formats.bitext import Bitext, Pair, Skip
 from tfpronoun.checking.formats.passage import Passage
 from tfpronoun.checking.formats.sentences import split_cautiously
-from tfpronoun.core.limits import MAX_BYTES
+from tfpronoun.core.limits import MAX_BYTES, MAX_TOKENS
 from tfpronoun.core.tasks import Task
 from tfpronoun.languages import language_of
 from tfpronoun.languages.base import Language
@@ -62,8 +62,9 @@ def split_into_sentences(bitext: Bitext, task: Task) -> Iterator[Sentence]:
             source, target = pair
             earlier = 0 if pair.is_unrelated else earlier
             is_long = max(len(side.text.encode(errors="replace")) for side in pair) > MAX_BYTES
-            skip = Skip.TOO_LONG if is_long else pair.skip
             words = words_of(source.text, sources), words_of(target.text, targets)
+            is_long = is_long or max(len(side.forms) for side in words) > MAX_TOKENS
+            skip = Skip.TOO_LONG if is_long else pair.skip
             is_in_order = not earlier or (pair.is_in_order and not was_skipped)
             one = Sentence(*words, bitext, target, earlier, previous, skip, is_in_order, source)
             if pair.is_aside and not target.text:

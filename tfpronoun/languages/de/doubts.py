@@ -51,8 +51,12 @@ def doubts(words: Words, index: int, gender: str) -> Iterator[int]:
 def possessives(words: Words, stem: str) -> list[int]:
     """The indices of the forms of `sein` or `ihr` that have a noun, but for polite ones."""
     own = (k for k, word in enumerate(words.forms) if word.startswith(stem))
-    found = (k for k in own if de.POSSESSIVE.fullmatch(words.at(k)) and de.has_noun(words, k))
-    return [k for k in found if not de.is_polite(words, k)]
+    return [k for k in own if _is_possessive(words, k)]
+
+
+def _is_possessive(words: Words, k: int) -> bool:
+    is_owner = de.POSSESSIVE.fullmatch(words.at(k)) and de.has_noun(words, k)
+    return bool(is_owner) and not de.is_polite(words, k)
 
 
 def may_have_other_owner(words: Words, index: int, possessive: int) -> bool:
@@ -79,8 +83,7 @@ def _is_personal(words: Words, k: int) -> bool:
 def _are_arguments(words: Words, one: int, other: int) -> bool:
     """Two personal pronouns of one verb are two things, or else one would be `sich`."""
     first, last = sorted((one, other))
-    is_possessive = one in possessives(words, "")
-    return not is_possessive and _ENDS_CLAUSE.isdisjoint(words.forms[first:last])
+    return not _is_possessive(words, one) and _ENDS_CLAUSE.isdisjoint(words.forms[first:last])
 
 
 def _is_bare_article(words: Words, index: int, k: int) -> bool:
