@@ -42,6 +42,11 @@ def start_for_search(small_ops: bool = True) -> None:
         divide_cores(lanes=2)  # A batch's chunks run side by side.
     if devices.gpus():  # On a CPU, a command that succeeds says nothing.
         logging.info("computing on %s", devices.describe())
+    elif small_ops:
+        import tensorflow as tf
+
+        # Grappler delays the first answer by a second or two, and makes the search no faster.
+        tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
 
 
 def divide_cores(lanes: int) -> None:
