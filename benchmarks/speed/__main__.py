@@ -1,6 +1,7 @@
 """Measures tfpronoun against OpenNMT-tf. Run it while nothing else runs. See docs/results.md."""
 
 import argparse
+import functools
 import json
 import os
 import pathlib
@@ -20,7 +21,7 @@ from tfpronoun.artifacts.job import Job
 from tfpronoun.core.process import runtime
 from tfpronoun.data.taskfile import read_task_file, with_context
 
-PARTS = ("cpu", "paper", "search", "commands")
+PARTS = ("cpu", "paper", "search", "start", "growth")
 PEERS = ("peer", "narrowed peer")
 _BATCHES = {"cpu": 30, "paper": 3}  # A few seconds a round on two cores.
 _SEARCHES: dict[str, dict[str, Any]] = {
@@ -118,15 +119,18 @@ class Benchmark:
         changed = 100 * np.mean(exact.argmax(axis=1) != pruned.argmax(axis=1))
         yield "search, pruned: choices changed", "%", spread([float(changed)])
 
-    def commands(self) -> Iterator[Row]:
+    @functools.cached_property
+    def export(self) -> str:
+        return tfpronoun.export(self.flags.model, self.folder / "export")
+
+    def start(self) -> Iterator[Row]:
         flags, task = self.flags, self.job.task.name
-        export = tfpronoun.export(flags.model, self.folder / "export")
-        for name, value in commands.start_up(
-            self.folder, export, task, flags.test, flags.rounds
-        ).items():
-            yield name, "s", value
+        times = commands.start_up(self.folder, self.export, task, flags.test, flags.rounds)
+        yield from ((name, "s", value) for name, value in times.items())
+
+    def growth(self) -> Iterator[Row]:
         grown = self.measured["growth"] = commands.growth(
-            self.folder, export, task, flags.train, 5000
+            self.folder, self.export, self.job.task.name, self.flags.train, 5000
         )
         for name in ("predict", "prepare"):
             (fixed, _), small, large = grown[name]

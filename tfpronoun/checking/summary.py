@@ -41,7 +41,7 @@ def summarise(reviews: Sequence[Counts], is_fixed: bool) -> str:
     pronouns = sum(own.pronouns for own in reviews)
     parts = [f"{counted(count, 'finding')} in {counted(pronouns, 'pronoun')}"]
     if accepted := sum(own.accepted for own in reviews):
-        parts.append(f"{accepted:,} more accepted as they are")
+        parts.append(f"{accepted:,} more accepted as right")
     if is_fixed and count:
         left = sum(own.by_hand for own in reviews)
         unsure = sum(own.unsure for own in reviews)

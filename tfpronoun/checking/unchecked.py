@@ -14,7 +14,7 @@ REASONS = {
     "refused": "in a sentence that the model refused",
     "unlinked": "with no matching source pronoun",
     "ambiguous": "that may or may not address the reader",
-    "dialogue": "in dialogue, where either address may be right",
+    "dialogue": "in dialogue, where the formal and the informal “you” may both be right",
 }
 """Each completes `3 pronouns …`."""
 ORDINARY = ("unlinked", "ambiguous", "dialogue")
