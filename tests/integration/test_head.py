@@ -104,6 +104,7 @@ def examples(corpus):
     return [*found, tfpronoun.Example("It is, it is.", "REPLACE être|VER , REPLACE être|VER")]
 
 
+@pytest.mark.slow
 def test_its_share_mixes_it_with_the_search_and_the_export_agrees(with_head, examples, tmp_path):
     def found(model, **options):
         return np.concatenate(tfpronoun.load(model, **options).log_probabilities(examples))
@@ -122,12 +123,14 @@ def test_its_share_mixes_it_with_the_search_and_the_export_agrees(with_head, exa
     assert source["sha256"] == hashlib.sha256(weights).hexdigest()
 
 
+@pytest.mark.slow
 def test_resumed_equals_uninterrupted(corpus, with_head, tmp_path):
     for steps in (7, runs.WITH_HEAD["max_steps"]):
         runs.train(corpus, tmp_path, *HEAD, **runs.WITH_HEAD | {"max_steps": steps})
     runs.assert_same_weights(tmp_path, with_head)
 
 
+@pytest.mark.slow
 def test_alone_it_learns_what_only_the_context_tells(corpus, tmp_path):
     outcome = runs.train(
         corpus, tmp_path, *ALONE, "model.head=32", max_steps=400, validate_every=400
@@ -146,6 +149,7 @@ def test_a_share_needs_a_head(trained, corpus, tmp_path):
         runs.train(corpus, tmp_path, decoder_share=0.5)
 
 
+@pytest.mark.slow
 def test_a_run_starts_from_other_classes_and_keeps_what_it_can(corpus, with_head, tmp_path):
     old = tfpronoun.load_task("en-fr")
     task = dataclasses.replace(old, name="mine", classes=("ceci", *old.classes[::-1]))
