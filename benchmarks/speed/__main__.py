@@ -18,6 +18,7 @@ from benchmarks.speed import commands, contest
 from benchmarks.speed.contest import ratios, spread
 from benchmarks.speed.protocol import in_round
 from tfpronoun.artifacts.job import Job
+from tfpronoun.core.config import Config
 from tfpronoun.core.process import runtime
 from tfpronoun.data.taskfile import read_task_file, with_context
 
@@ -99,7 +100,8 @@ class Benchmark:
     def search(self) -> Iterator[Row]:
         from benchmarks.speed import workload
 
-        if not self.job.config.model.head or self.job.config.search.margin is None:
+        config = self.job.config
+        if not (isinstance(config, Config) and config.model.head and config.search.margin):
             sys.exit("--model must have a class head and a search.margin, as --config cpu gives")
         spec = workload.scoring(self.folder, self.job, self.flags.test)
         ours = {"work": "search", "job": self.flags.model, "input": self.flags.test}
