@@ -132,7 +132,9 @@ def test_an_accepted_finding_stays_away_when_lines_move_and_hides_no_other(tmp_p
     review = tfpronoun.check(Sure("elles"), *paths, accepted=accepted)
     assert [finding.line for finding in review.findings] == [4]
     assert fixed(review, tmp_path).decode() == f"Salut.\n{TARGET}Elles sont parties."
-    assert review.summary().startswith("1 finding in 2 pronouns; 1 more accepted as right; ")
+    assert review.summary() == (
+        "1 finding in 2 pronouns; 1 more accepted as right; judged without antecedents"
+    )
     for line, message in [("Ils", "not a finding"), ('{"id":"","format_version":3}', "newer")]:
         accepted.write_text(f"\n{line}")
         with pytest.raises(tfpronoun.InputError, match=f"accepted:2: .*{message}"):
