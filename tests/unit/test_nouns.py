@@ -25,6 +25,11 @@ def at(code, text):
         ("de", "der Rand des schwarzen *Lochs", False, "Loch", "mn", False),
         ("de", "mit der Hubble-*Kamera", False, "Kamera", "fm", False),
         ("de", "mit den *Fliegen", True, "Fliegen", "f", True),
+        ("de", "mit den *Empfehlungen", False, "Empfehlungen", "f", True),
+        ("de", "unter den *Bäumen", False, "Bäumen", "f", True),
+        ("de", "mit den *Kindern", False, "Kindern", "f", True),
+        ("de", "für den *Menschen", False, "Menschen", "m", False),
+        ("de", "für den *Nachbarn", False, "Nachbarn", "m", False),
         ("de", "Er hat eine *Schere.", True, "Schere", "f", False),
     ],
 )
@@ -94,6 +99,9 @@ def test_possessives_articles_and_polite_forms_are_no_objects(code, text, source
         ("Le matin, les *vaches sortent.", ""),
         ("Il a nourri les *vaches et le fermier est parti.", ""),
         ("Les *vaches mangent et dorment.", ""),
+        ("Il veut aider les *compagnies aériennes et leur permettre de voler.", ""),
+        ("Il vend des *machines à laver et des fours.", "fours"),
+        ("Il aime les *siestes et le dîner.", "dîner"),
     ],
 )
 def test_the_nouns_of_a_list(text, others):

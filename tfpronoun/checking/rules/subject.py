@@ -62,11 +62,8 @@ def _weighed(
 ) -> Verdict:
     """`usual` is the document's own synonym."""
     scale, doubt, sentence = judgement.scale, judgement.weighing.following.doubt, cloze.sentence
-    weights, label, belief = (
-        scale.weights if one.guess else scale.by_noun,
-        one.pronoun.label,
-        one.belief,
-    )
+    weights = scale.weights if one.guess else scale.by_noun
+    label, belief = one.pronoun.label, one.belief
     chances = {x: evidence.chance(own, weights, doubt) for x, own in one.claims(language).items()}
     best = max(chances, key=chances.__getitem__, default=label)
     confidence = chances.get(best, 0.0) if one.guess else 0.0  # Its noun has settled it.

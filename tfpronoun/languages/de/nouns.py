@@ -63,11 +63,18 @@ class GermanNouns(Nouns):
         if before in _SINGULAR:
             is_genitive = before in _GENITIVES and noun.endswith("s")
             return Form(noun[:-1] if is_genitive else noun, _SINGULAR[before], is_plural=False)
-        is_inflected = noun.endswith("en") and simplemma.lemmatize(noun, lang="de") != noun
-        is_source_plural |= is_inflected and before not in ("den", "diesen")  # Not `den Menschen`.
+        lemma = simplemma.lemmatize(noun, lang="de") if noun.endswith("n") else noun
+        is_weak = before in ("den", "diesen") and self._may_be_weak(noun, lemma)
+        is_source_plural |= lemma != noun and not is_weak
         if is_source_plural and noun.endswith(("e", "el", "er", "n", "s")):
             return Form(noun, (FEMININE,), is_plural=True)
         return Form(noun, _EITHER_NUMBER.get(before, self.genders), is_plural=False)
+
+    def _may_be_weak(self, noun: str, lemma: str) -> bool:
+        """Some masculines take an ending in the singular: `den Menschen`, but not `den Ideen`."""
+        return noun.startswith(lemma) and MASCULINE in (
+            self.dictionary.look_up(lemma) or self.genders
+        )
 
     def is_plural(self, words: Words, index: int) -> bool:
         """`sie`, by its verb."""
