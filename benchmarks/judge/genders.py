@@ -12,6 +12,13 @@ import pathlib
 from collections.abc import Iterable, Iterator
 
 import tfpronoun.languages
+from tfpronoun.languages.words import word_set
+
+_PLACES = word_set("Alabama Boston China Europa Genua Guinea Manchester Paris Rom Tibet")
+"""Each is also a rare noun of another kind, such as a cloth."""
+_MASCULINE = word_set("Irak Iran Jemen Kongo Kosovo Libanon Niger Oman Senegal Sudan Tschad")
+"""These places may take an article too."""
+_NAMES = ("Substantiv,Toponym", "Eigenname,Substantiv", "Abkürzung,Substantiv")
 
 
 def french(sources: pathlib.Path) -> Iterator[tuple[str, str]]:
@@ -25,15 +32,23 @@ def french(sources: pathlib.Path) -> Iterator[tuple[str, str]]:
 
 
 def german(sources: pathlib.Path) -> Iterator[tuple[str, str]]:
-    """Common nouns, with the accusative that a weak one has."""
+    """Common nouns, with the accusative that a weak one has, and the names that are not one too."""
     with (sources / "german_nouns/nouns.csv").open(encoding="utf-8") as lines:
-        rows = [row for row in csv.DictReader(lines) if row["pos"] == "Substantiv"]
-    lemmas = {row["lemma"] for row in rows}
-    for row in rows:
+        rows = [row for row in csv.DictReader(lines) if row["lemma"] not in _PLACES]
+    yield from ((place, "n") for place in _PLACES)
+    yield from ((place, "mn") for place in _MASCULINE)
+    common = [row for row in rows if row["pos"] == "Substantiv"]
+    lemmas = {row["lemma"] for row in common}
+    for row in common:
         gender = row["genus"] or row["genus 1"]
         yield row["lemma"], gender
         if row["akkusativ singular"] not in lemmas:
             yield row["akkusativ singular"], gender
+    forms = {x.lower() for row in common for key, x in row.items() if not key.startswith("genus")}
+    for row in rows:
+        if row["pos"] in _NAMES and row["lemma"].lower() not in forms:
+            is_place = row["pos"] == _NAMES[0]  # One that takes no article is neuter.
+            yield row["lemma"], row["genus"] or row["genus 1"] or "n" * is_place
 
 
 def write(language: str, entries: Iterable[tuple[str, str]]) -> None:

@@ -20,6 +20,10 @@ def genders(language, noun, allowed=None, trust=1.0):
         ("fr", "livre", {"feminine": 0.5, "masculine": 0.5}),
         ("de", "Mädchen", {"neuter": 1}),
         ("de", "Quantenkäse", {"masculine": 1}),  # By its last part.
+        ("de", "China", {"neuter": 1}),
+        ("de", "Schweiz", {"feminine": 1}),
+        ("de", "Irak", {"masculine": 0.5, "neuter": 0.5}),
+        ("de", "Halle", {"feminine": 1}),  # A town too.
     ],
 )
 def test_a_noun_is_looked_up(language, noun, expected):
