@@ -1,11 +1,11 @@
 """Fits the weights of `evidence.features`, on human, planted and machine pronouns together.
 
-A planted error is a right pronoun of a human translation with another gender. It counts as far as
-the model would make it without the context, as a system does. Such errors show what the evidence is
-worth. They cannot show how often a system errs, so the features that say only that are fitted on
-the machine translations alone.
+A planted error is a right pronoun of a human translation with another gender. It counts as often as
+the machine translations have that confusion. Such errors show what the evidence is worth. How often
+a system errs is fitted on the machine translations alone, by the features that say only that.
 """
 
+import collections
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -30,14 +30,19 @@ class Case(NamedTuple):
     weight: float = 1.0
 
 
-def planted(found: Sequence[Clues], language: Language) -> Iterator[tuple[Clues, str]]:
-    """Each that translates a source pronoun, with each other gender and the class that it had."""
-    for one in found:
+def planted(
+    right: Sequence[Clues], machine: Sequence[tuple[Clues, str | None]], language: Language
+) -> Iterator[tuple[Clues, str, float]]:
+    """Each that translates a source pronoun, with each other gender, its own class and a weight."""
+    labels = ((x.pronoun.label, label) for x, label in machine if not x.has_no_rival)
+    seen = collections.Counter((label or written, written) for written, label in labels)
+    for one in right:
         label = one.pronoun.label
-        word = one.pronoun.source_word.word
+        word, family = one.pronoun.source_word.word, language.family(label)
         if word == "it" or (word and language.nouns and language.nouns.plural_has_gender):
-            for other in sorted(language.family(label) - {label}):
-                yield one._replace(pronoun=one.pronoun._replace(label=other)), label
+            for other in sorted(family - {label}):
+                share = (seen[label, other] + 1) / sum(seen[label, x] + 1 for x in family)
+                yield one._replace(pronoun=one.pronoun._replace(label=other)), label, share
 
 
 def fit(cases: Sequence[Case], doubt: float, labels: bool = True) -> tuple[dict[str, float], float]:

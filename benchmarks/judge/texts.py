@@ -25,7 +25,6 @@ from tfpronoun.checking.rules.cloze import Cloze
 from tfpronoun.checking.rules.clues import Clues
 from tfpronoun.checking.sentences import split_into_sentences
 from tfpronoun.core.io import files
-from tfpronoun.languages import language_of
 from tfpronoun.predictors.signature import Columns, Outputs, SignaturePredictor
 
 HUMAN = {
@@ -68,16 +67,6 @@ class Text(NamedTuple):
     model: Remembering
     clozes: list[Cloze]
     labels: dict[tuple[int, int], str]
-
-    def temptations(self) -> dict[tuple[int, int], dict[str, float]]:
-        """For each pronoun with a gender, its family's probabilities without any context."""
-        language = language_of(self.model.task.target_language)
-        wanted = (
-            n
-            for n, x in enumerate(self.clozes)
-            if any(language.family(p.label) for p in x.pronouns)
-        )
-        return clues.guess(self.model, language, self.clozes, dict.fromkeys(wanted, range(0)))
 
     def clues(self, weighing: Weighing, guesses: bool = True) -> list[tuple[Clues, str | None]]:
         """Each with its label, but no unsure one. With a guess for every pronoun, or for none."""

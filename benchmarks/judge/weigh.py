@@ -56,7 +56,7 @@ class Texts(NamedTuple):
 
     def cases(self, weighing: Weighing, guesses: bool = True) -> list[tuple[Case, Case]]:
         """Each pronoun with all its clues, and with its noun alone. Unsure ones are left out."""
-        rules, tempting = language_of(self.language), self.human.temptations()
+        rules = language_of(self.language)
 
         def both(one: Clues, origin: Origin, right: str | None, weight: float) -> tuple[Case, Case]:
             instead = rules.synonyms if right in rules.synonyms else [right] if right else []
@@ -64,14 +64,10 @@ class Texts(NamedTuple):
             case = Case(one.claims(rules), origin, instead, weight)
             return case, case._replace(claims=alone)
 
-        human = self.human.clues(weighing, guesses)
+        human, machine = (text.clues(weighing, guesses) for text in (self.human, self.machine))
         found = [both(one, "human", label, 1.0) for one, label in human]
-        for one, right in regression.planted([x for x, label in human if not label], rules):
-            weight = 1.0
-            if shares := tempting.get((one.number, one.pronoun.word)):
-                weight = shares[one.pronoun.label] / sum(shares[x] for x in rules.family(right))
-            found.append(both(one, "planted", right, weight))
-        machine = self.machine.clues(weighing, guesses)
+        planted = regression.planted([one for one, label in human if not label], machine, rules)
+        found += [both(one, "planted", right, weight) for one, right, weight in planted]
         sources = [
             (self.machine.clozes[one.number].sentence.source.text, one.pronoun.source_index)
             for one, _ in machine

@@ -52,7 +52,7 @@ class Following:
     meaning: float
     """The share of a cosine that comes from the two words alone, without their sentences."""
     complement: float
-    """What it takes from a noun's score to be no head of its phrase."""
+    """What each sign that a noun is no head of its phrase takes from its score."""
     trust: float
     """What a guess at a gender counts for, from 0 to 1."""
     doubt: float = _share()

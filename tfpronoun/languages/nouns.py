@@ -58,9 +58,9 @@ class Nouns:
         """False for the words that surely are none."""
         raise NotImplementedError
 
-    def is_complement(self, words: Words, index: int) -> bool:
-        """Whether a noun seems to describe the one before it, as in `couteau à pain`."""
-        return False
+    def signs_of_complement(self, words: Words, index: int, is_source_compound: bool) -> int:
+        """How many things show that a noun describes the one before it, as in `couteau à pain`."""
+        return 0
 
     def coordinated(self, words: Words, index: int) -> Iterator[int]:
         """The nouns that stand in one list with this one, where that changes a pronoun's gender."""

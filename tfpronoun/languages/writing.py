@@ -136,3 +136,9 @@ def _closes_unopened(tokens: list[str], index: int) -> bool:
     if quote == "'" and quote not in rest:
         return index > 0
     return index > 0 and (not rest or rest[0] in (".", ",", "?", "!", ")"))
+
+
+def without_shouting(text: str) -> str:
+    """A text that is all in capitals as an ordinary sentence, which a model reads far better."""
+    plain = text.capitalize()
+    return plain if text.isupper() and len(plain) == len(text) else text

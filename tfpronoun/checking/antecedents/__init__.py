@@ -131,11 +131,11 @@ class Antecedents:
         """The target's nouns that are most like a source noun, each with its share."""
         sentence = self._sentences[place[0]]
         words, is_plural = sentence.target, english.is_plural(sentence.source.at(place[1]))
+        is_compound = english.may_be_noun(sentence.source.at(place[1] - 1))
         nouns = (k for k in scores if self.nouns.may_be_noun(words, k))
+        signs = {k: self.nouns.signs_of_complement(words, k, is_compound) for k in nouns}
         cost = self._following.complement
-        weights = {
-            k: math.exp(scores[k] - cost * self.nouns.is_complement(words, k)) for k in nouns
-        }
+        weights = {k: math.exp(scores[k] - cost * count) for k, count in signs.items()}
         total = sum(weights.values())
         for k, weight in weights.items():
             if weight > _LIKELY * total:

@@ -11,6 +11,7 @@ from tfpronoun.core.errors import RunError
 from tfpronoun.core.io import files
 from tfpronoun.core.limits import OK
 from tfpronoun.languages.words import Words
+from tfpronoun.languages.writing import without_shouting
 from tfpronoun.pointing.windows import Pieces
 from tfpronoun.predictors.signature import SignaturePredictor
 
@@ -27,7 +28,8 @@ class Reader:
 
     def pieces(self, words: Words) -> Pieces:
         """Without the markup."""
-        return Pieces.of(self._finder.vocabulary, words._replace(text=inline.blanked(words.text)))
+        text = without_shouting(inline.blanked(words.text))
+        return Pieces.of(self._finder.vocabulary, words._replace(text=text))
 
     def ask(self, signature: str, rows: Iterable[Sequence[str]]) -> Iterator[dict[str, Any]]:
         """The outputs for each row of inputs. They may be padded."""

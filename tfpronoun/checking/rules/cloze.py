@@ -9,6 +9,7 @@ from tfpronoun.core.example import Example
 from tfpronoun.core.io import files
 from tfpronoun.core.markup import disarm
 from tfpronoun.languages.words import SourceWord
+from tfpronoun.languages.writing import without_shouting
 from tfpronoun.predictors import batching
 from tfpronoun.predictors.predictor import Refused
 
@@ -30,6 +31,11 @@ class Cloze(NamedTuple):
     sentence: Sentence
     pronouns: Sequence[Pronoun]
 
+    @property
+    def source(self) -> str:
+        """As the model reads it."""
+        return without_shouting(self.sentence.source.text)
+
     def text(self, edits: Iterable[Edit] = ()) -> str:
         """The target with a placeholder for each pronoun, and with `edits` of other words."""
         text, masks = self.sentence.target.text, []
@@ -38,7 +44,7 @@ class Cloze(NamedTuple):
             is_elided = not text[end - 1].isalpha() and text[end : end + 1] != " "
             gap = " " * self.sentence.touches_markup(pronoun.word)
             masks.append(Edit(start, end, f"{gap}REPLACE{gap or ' ' * is_elided}"))
-        return apply([*masks, *edits], disarm(text))
+        return apply([*masks, *edits], disarm(without_shouting(text)))
 
 
 def ask(

@@ -83,7 +83,7 @@ def gather(predictor: Predictor, judgement: Judgement, clozes: Sequence[Cloze]) 
         contexts.setdefault(n, range(n - min(clozes[n].sentence.earlier, MAX_CONTEXT_SENTENCES), n))
         if isinstance(far, int) and far < n - 1:
             contexts[n] = range(far, far + 1)  # These models read one sentence: the noun's.
-    guesses = guess(predictor, language, clozes, contexts)
+    guesses = _guess(predictor, language, clozes, contexts)
     return [
         one._replace(guess=guesses.get((one.number, one.pronoun.word), {})) if is_asked else one
         for one, is_asked in zip(found, asked, strict=True)
@@ -121,7 +121,7 @@ def _is_it(language: Language, source: Words, index: int) -> bool:
     return source.at(index) == "it" and is_subject
 
 
-def guess(
+def _guess(
     predictor: Predictor, language: Language, clozes: Sequence[Cloze], contexts: dict[int, range]
 ) -> dict[tuple[int, int], dict[str, float]]:
     """Each class's probability, by the sentence's number and the word. Refused ones lack it."""
@@ -155,12 +155,11 @@ def _gaps(language: Language, cloze: Cloze) -> list[Edit]:
 
 
 def _example(clozes: Sequence[Cloze], n: int, context: range, gaps: Sequence[Edit] = ()) -> Example:
-    sentence = clozes[n].sentence
     before = [
-        (cloze.sentence.source.text[-_CONTEXT_CHARACTERS:], cloze.text()[-_CONTEXT_CHARACTERS:])
+        (cloze.source[-_CONTEXT_CHARACTERS:], cloze.text()[-_CONTEXT_CHARACTERS:])
         for cloze in clozes[context.start : context.stop]
     ]
-    return Example.after(before, sentence.source.text, clozes[n].text(gaps))
+    return Example.after(before, clozes[n].source, clozes[n].text(gaps))
 
 
 def _probabilities(task: Task, family: frozenset[str], rows: list[np.ndarray]) -> dict[str, float]:

@@ -27,7 +27,7 @@ def link(predictor: Predictor, clozes: Sequence[Cloze], costs: Linking) -> list[
     task = predictor.task
     options = [(cloze, _options(task, cloze)) for cloze in clozes]
     unsure = (cloze for cloze, own in options if _is_ambiguous(task, cloze, own))
-    examples = {c.sentence: Example(c.sentence.source.text, c.text()) for c in unsure}
+    examples = {c.sentence: Example(c.source, c.text()) for c in unsure}
     try:
         explained = ask(predictor.explain, examples)
     except Unable:

@@ -41,11 +41,14 @@ class FrenchNouns(Nouns):
         """Any word outside the closed classes."""
         return words.at(index).isalpha() and words.at(index) not in _NO_NOUNS
 
-    def is_complement(self, words: Words, index: int) -> bool:
-        """A phrase's head comes first: `tente dôme`, `tente robuste`, `tente de jardin`."""
+    def signs_of_complement(self, words: Words, index: int, is_source_compound: bool) -> int:
+        """A phrase's head comes first: `tente dôme`, `tente robuste`, `tente de jardin`.
+
+        The last is how an English compound is turned round, so such a source is a second sign.
+        """
         before = words.at(index - 1)
         if before in ("de", "d'", "à", "en"):
-            return self.may_be_noun(words, index - 2)
+            return self.may_be_noun(words, index - 2) * (1 + is_source_compound)
         if not self.may_be_noun(words, index - 1) or fr.BEFORE_NOUN.fullmatch(before):
             return before in clitics.BEFORE_CLITIC  # A verb.
         return is_known(before) and (index == 1 or words.written(index - 1).islower())
