@@ -166,6 +166,11 @@ def choose(found: Iterator[Passage], code: str, chance: random.Random) -> list[P
     return chosen
 
 
+def _one_of_each(found: Iterator[Passage]) -> list[Passage]:
+    """Each document's last, which holds the line before it. `OTHER` is mostly a wrong link here."""
+    return list({one[-1].document: one for one in found if OTHER not in one[-1].classes}.values())
+
+
 def damaged(line: Line, code: str, gaps: bool) -> Line:
     """With a gap, or else the other gender, for each word that agrees with a pronoun."""
     language, marks = language_of(code), list(PLACEHOLDER.finditer(line.target))
@@ -235,8 +240,7 @@ def main() -> None:
     dev = [passage for passage in dev if sum(len(x.source.split()) for x in passage) <= _DEV_WORDS]
     _write(flags.output / "dev.tsv", chance.sample(dev, min(len(dev), _DEV_PASSAGES)))
     chosen = choose(passages(flags.data / "train.tsv", plan.words), code, chance)
-    written = passages(flags.data / "written.tsv", plan.words)
-    chosen += {one[-1].document: one for one in written if OTHER not in one[-1].classes}.values()
+    chosen += _one_of_each(passages(flags.data / "written.tsv", plan.words))
     _write(flags.output / "train.tsv", [_altered(passage, code, chance) for passage in chosen])
     kinds = collections.Counter(kind_of(x, plan) for one in chosen for x in one if x.classes)
     print(", ".join(f"{kind} {kinds[kind]}" for kind in plan.kinds))

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 import tfpronoun.languages
 from tfpronoun.languages.words import word_set
 
-_PLACES = word_set("Alabama Boston China Europa Genua Guinea Manchester Paris Rom Tibet")
+_PLACES = word_set("Ägypten Boston China Europa Guinea Paris Polen Rom Schweden Tibet Ungarn")
 """Each is also a rare noun of another kind, such as a cloth."""
 _MASCULINE = word_set("Irak Iran Jemen Kongo Kosovo Libanon Niger Oman Senegal Sudan Tschad")
 """These places may take an article too."""

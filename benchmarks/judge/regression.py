@@ -5,8 +5,7 @@ the machine translations have that confusion. Such errors show what the evidence
 a system errs is fitted on the machine translations alone, by the features that say only that.
 """
 
-import collections
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -31,17 +30,19 @@ class Case(NamedTuple):
 
 
 def planted(
-    right: Sequence[Clues], machine: Sequence[tuple[Clues, str | None]], language: Language
+    right: Sequence[Clues], seen: Mapping[tuple[str, str], float], language: Language
 ) -> Iterator[tuple[Clues, str, float]]:
-    """Each that translates a source pronoun, with each other gender, its own class and a weight."""
-    labels = ((x.pronoun.label, label) for x, label in machine if not x.has_no_rival)
-    seen = collections.Counter((label or written, written) for written, label in labels)
+    """Each that translates a source pronoun, with each other gender, its own class and a weight.
+
+    `seen` counts the systems' pronouns, by the right class and the written one.
+    """
     for one in right:
         label = one.pronoun.label
         word, family = one.pronoun.source_word.word, language.family(label)
         if word == "it" or (word and language.nouns and language.nouns.plural_has_gender):
+            counts = {x: seen.get((label, x), 0.0) + 1 for x in family}
             for other in sorted(family - {label}):
-                share = (seen[label, other] + 1) / sum(seen[label, x] + 1 for x in family)
+                share = counts[other] / sum(counts.values())
                 yield one._replace(pronoun=one.pronoun._replace(label=other)), label, share
 
 

@@ -82,7 +82,7 @@ class Text(NamedTuple):
 
 
 def labelled(folder: pathlib.Path, name: str, language: str) -> list[marked.Row]:
-    """With a span for each label. A pronoun that only people took for wrong is `UNSURE`."""
+    """With a span for each label. One that is marked in the corpus and has no label is unsure."""
     spans = collections.defaultdict(list)
     for row in csv.DictReader(files.read_lines(_LABELS), delimiter="\t"):
         if row["text"] == name:

@@ -66,15 +66,17 @@ class Texts(NamedTuple):
 
         human, machine = (text.clues(weighing, guesses) for text in (self.human, self.machine))
         found = [both(one, "human", label, 1.0) for one, label in human]
-        planted = regression.planted([one for one, label in human if not label], machine, rules)
-        found += [both(one, "planted", right, weight) for one, right, weight in planted]
         sources = [
             (self.machine.clozes[one.number].sentence.source.text, one.pronoun.source_index)
             for one, _ in machine
         ]
         copies = collections.Counter(sources)  # Several systems' versions count as one.
+        seen: dict[tuple[str, str], float] = collections.defaultdict(float)
         for (one, label), source in zip(machine, sources, strict=True):
-            found.append(both(one, "machine", label, 1 / copies[source]))
+            found.append(both(one, "machine", label, weight := 1 / copies[source]))
+            seen[label or one.pronoun.label, one.pronoun.label] += weight * (not one.has_no_rival)
+        planted = regression.planted([one for one, label in human if not label], seen, rules)
+        found += [both(one, "planted", right, weight) for one, right, weight in planted]
         return found
 
 
@@ -132,7 +134,8 @@ def scale(cases: Sequence[tuple[Case, Case]], doubt: float) -> Scale:
     witnessed = confidence * [
         not has_nouns or any(x.belief for x in c.claims.values()) for c in whole
     ]
-    tried = np.arange(above(confidence, FLAGGED), LEAST_SURE, 0.01)[:, None]
+    least = above(confidence, FLAGGED)
+    tried = np.arange(least, max(LEAST_SURE, least + 0.01), 0.01)[:, None]
     found, false = (confidence >= tried) @ errors, (confidence >= tried) @ rights
     f1 = 2 * WRONG * found / (WRONG * (1 + found) + (1 - WRONG) * false)
     threshold = round(float(tried[f1.argmax(), 0]), 3)

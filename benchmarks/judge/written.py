@@ -1,6 +1,6 @@
-"""Turns the model-written passages in `passages/` into the pointer's files.
+"""Turns the model-written passages in `passages/` into the pointer's file.
 
-python -m benchmarks.judge.written OUT    # OUT/written-train.jsonl and -dev
+python -m benchmarks.judge.written written.jsonl
 
 A line is a passage, with ` | ` between its sentences. A mark such as `#1` follows each pronoun and
 the head of each phrase that names the same thing. `#0` follows a pronoun that stands for no noun.
@@ -20,8 +20,8 @@ from tfpronoun.languages.en.nouns import PRONOUNS
 
 FOLDER = pathlib.Path(__file__).parent / "passages"
 _MARK = re.compile(r"#(\d)")
-_DEV, _AFTER_ANOTHER = 0.1, 0.5
-"""The last lines of each file are held out. Some are read after another, as when a topic ends."""
+_AFTER_ANOTHER = 0.5
+"""This share is read after another passage, as when a topic ends."""
 
 
 def passage(line: str, before: str = "") -> dict[str, Any]:
@@ -55,17 +55,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=pathlib.Path)
     flags = parser.parse_args()
-    parts: dict[str, list[dict[str, Any]]] = {"train": [], "dev": []}
+    found: list[dict[str, Any]] = []
     for path in sorted(FOLDER.glob("*.txt")):
-        lines, chance = list(files.read_lines(path)), random.Random(path.name)
-        cut = round((1 - _DEV) * len(lines))
-        parts["train"] += passages(lines[:cut], chance)
-        parts["dev"] += passages(lines[cut:], chance)
-    flags.output.mkdir(parents=True, exist_ok=True)
-    for part, found in parts.items():
-        text = "".join(json.dumps(one) + "\n" for one in found)
-        (flags.output / f"written-{part}.jsonl").write_text(text, encoding="utf-8")
-        print(part, len(found), "passages,", sum(len(x["pronouns"]) for x in found), "pronouns")
+        found += passages(list(files.read_lines(path)), random.Random(path.name))
+    flags.output.write_text("".join(json.dumps(one) + "\n" for one in found), encoding="utf-8")
+    print(len(found), "passages,", sum(len(one["pronouns"]) for one in found), "pronouns")
 
 
 if __name__ == "__main__":

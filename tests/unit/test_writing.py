@@ -7,7 +7,13 @@ from tfpronoun.core import markup
 from tfpronoun.core.tasks import OTHER
 from tfpronoun.data import taskfile
 from tfpronoun.data.tasks import load_task
-from tfpronoun.languages.writing import OTHER_MARK, detokenize, finish, restore_case
+from tfpronoun.languages.writing import (
+    OTHER_MARK,
+    detokenize,
+    finish,
+    restore_case,
+    without_shouting,
+)
 
 
 @pytest.mark.parametrize(
@@ -119,3 +125,18 @@ def test_pronouns_are_written_as_the_translators_wrote_them():
         same += written.replace(" ", "") == original.replace(" ", "")
     # The other five have `ca` for `ça`, or a capital after a comma or a colon.
     assert (same, len(lines)) == (523, 528)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("- IL EST LÀ.", "- Il est là."),
+        ("DIE STRAßE IST NASS.", "Die straße ist nass."),
+        ("IT IS %s OR {name}", "It is %s or {name}"),
+        ("It is in the EU.", "It is in the EU."),
+        ("İZMİR", "İZMİR"),  # In small letters it would be longer.
+        ("42", "42"),
+    ],
+)
+def test_capitals_are_read_as_an_ordinary_sentence(text, plain):
+    assert without_shouting(text) == plain

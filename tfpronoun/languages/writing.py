@@ -139,6 +139,15 @@ def _closes_unopened(tokens: list[str], index: int) -> bool:
 
 
 def without_shouting(text: str) -> str:
-    """A text that is all in capitals as an ordinary sentence, which a model reads far better."""
-    plain = text.capitalize()
-    return plain if text.isupper() and len(plain) == len(text) else text
+    """A text in capitals as an ordinary sentence, which a model reads far better.
+
+    Its length stays. A few small letters, as in `%s`, do not count.
+    """
+    if len(plain := text.lower()) != len(text) or not _is_shouted(text):
+        return text
+    first = next(k for k, letter in enumerate(text) if letter.isupper())
+    return text[: first + 1] + plain[first + 1 :]
+
+
+def _is_shouted(text: str) -> bool:
+    return re.sub(r"ß|[%\\]\w|\{\w*\}|<[^<>]*>", "", text).isupper()

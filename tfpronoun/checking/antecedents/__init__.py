@@ -131,7 +131,7 @@ class Antecedents:
         """The target's nouns that are most like a source noun, each with its share."""
         sentence = self._sentences[place[0]]
         words, is_plural = sentence.target, english.is_plural(sentence.source.at(place[1]))
-        is_compound = english.may_be_noun(sentence.source.at(place[1] - 1))
+        is_compound = english.may_end_compound(sentence.source, place[1])
         nouns = (k for k in scores if self.nouns.may_be_noun(words, k))
         signs = {k: self.nouns.signs_of_complement(words, k, is_compound) for k in nouns}
         cost = self._following.complement

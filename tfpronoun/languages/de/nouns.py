@@ -63,18 +63,21 @@ class GermanNouns(Nouns):
         if before in _SINGULAR:
             is_genitive = before in _GENITIVES and noun.endswith("s")
             return Form(noun[:-1] if is_genitive else noun, _SINGULAR[before], is_plural=False)
-        lemma = simplemma.lemmatize(noun, lang="de") if noun.endswith("n") else noun
-        is_weak = before in ("den", "diesen") and self._may_be_weak(noun, lemma)
-        is_source_plural |= lemma != noun and not is_weak
+        is_source_plural |= self._has_plural_ending(noun, before)
         if is_source_plural and noun.endswith(("e", "el", "er", "n", "s")):
             return Form(noun, (FEMININE,), is_plural=True)
         return Form(noun, _EITHER_NUMBER.get(before, self.genders), is_plural=False)
 
-    def _may_be_weak(self, noun: str, lemma: str) -> bool:
-        """Some masculines take an ending in the singular: `den Menschen`, but not `den Ideen`."""
-        return noun.startswith(lemma) and MASCULINE in (
-            self.dictionary.look_up(lemma) or self.genders
+    def _has_plural_ending(self, noun: str, before: str) -> bool:
+        """After `den`, a masculine may have one in the singular too: `den Menschen`."""
+        lemma = simplemma.lemmatize(noun, lang="de") if noun.endswith("n") else noun
+        if lemma == noun or before not in ("den", "diesen"):
+            return lemma != noun and noun.endswith("en")
+        is_adjective = lemma == noun[:-1] + "r" or simplemma.is_known(
+            noun[:-2].lower() + "em", "de"
         )
+        stem = self.dictionary.look_up(lemma) or self.genders if noun.startswith(lemma) else ()
+        return not is_adjective and MASCULINE not in (*self.dictionary.look_up(noun), *stem)
 
     def is_plural(self, words: Words, index: int) -> bool:
         """`sie`, by its verb."""

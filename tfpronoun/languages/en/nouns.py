@@ -19,6 +19,14 @@ def may_be_noun(form: str) -> bool:
     return form.isalpha() and form not in _CLOSED
 
 
+def may_end_compound(words: Words, index: int) -> bool:
+    """As `chair` in `a garden chair`, but not a word that is a complement itself: `of new pens`."""
+    start = index
+    while may_be_noun(words.at(start - 1)):
+        start -= 1
+    return start < index and words.at(start - 1) != "of"
+
+
 def is_plural(form: str) -> bool:
     """By its ending."""
     return form in _IRREGULAR or (form.endswith("s") and not form.endswith(("ss", "us", "is")))

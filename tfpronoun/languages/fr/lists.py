@@ -8,11 +8,10 @@ from tfpronoun.languages.fr.inflection import is_infinitive, is_surely_verb
 from tfpronoun.languages.words import Words, word_set
 
 # The patterns read one letter for each word, which `_kind` gives.
-_PHRASE = r"[PQ]?D{0,2}A{0,2}(?P<head>N)(?:B?N){0,2}(?:PD?A?(?:N{1,2}|I)){0,2}"
+_PHRASE = r"[PQ]?D{0,2}A{0,2}(?P<head>N)(?:B?N){0,2}(?:PD?A?[NI]N?){0,2}"
 _FIRST = re.compile(rf"(?=[PQD]|^){_PHRASE}")
 _NEXT = re.compile(rf"(?P<joiner>,?C|,){_PHRASE}")
-_BEFORE_INFINITIVE = word_set("à d' de les leur pour sans")
-"""After an article in the singular it may be a noun: `le dîner`."""
+_BEFORE_INFINITIVE = word_set("à d' de pour sans")
 
 
 def coordinated(words: Words, index: int) -> Iterator[int]:
@@ -50,9 +49,14 @@ def _kind(words: Words, index: int) -> str:
         "Q": word in fr.PREPOSITIONS,
         "D": word in fr.DETERMINERS | fr.NUMBERS or word.isdigit(),
         "V": word in fr.ETRE | fr.AVOIR or is_surely_verb(word),
-        "I": is_infinitive(word) and words.at(index - 1) in _BEFORE_INFINITIVE,
+        "I": is_infinitive(word) and _takes_infinitive(words, index - 1),
         "B": word in fr.ADVERBS,
         "A": bool(fr.BEFORE_NOUN.fullmatch(word)),
         "N": word.isalpha() and word not in fr.NOT_ADJECTIVES | fr.CLITICS,
     }
     return next((kind for kind, fits in kinds.items() if fits), "-")
+
+
+def _takes_infinitive(words: Words, index: int) -> bool:
+    """As in `de leur permettre`. After an article alone it may be a noun: `leur pouvoir`."""
+    return words.at(index - (words.at(index) in ("les", "leur"))) in _BEFORE_INFINITIVE
