@@ -13,9 +13,6 @@ shift 3
 
 if [ ! -e "$out/lines/train.tsv" ]; then
   [ -e "$out/data/train.tsv" ] || benchmarks/data.sh "$corpora" "$out/data" "$task"
-  written=benchmarks/judge/translated
-  tfpronoun prepare --task "$task" --parser rule --output "$out/data/written.tsv" \
-    --source "$written/text.en" --target "$written/text.$language" --doc-ids "$written/doc-ids"
   python -m benchmarks.checking.tuning_data "$out/data" "$out/lines" "$language"
 fi
 python -m tfpronoun train --config "configs/recipes/masked-lm-$language.yaml" --task "$task" \

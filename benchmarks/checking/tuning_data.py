@@ -1,9 +1,8 @@
 """Chooses and damages the lines that masked-lm-fr and masked-lm-de are tuned on.
 
-DATA is what tuning.sh prepared. Only freely licensed corpora are trained on, and the model-written
-passages of benchmarks/judge/translated. A passage is a short line, mostly with a noun for its
-pronoun to stand for, after the line before it. The classes get about the shares that they have in
-talks, and the recipe's `train.class_rates` draws from them.
+DATA is what data.sh wrote. Only freely licensed corpora are trained on. A passage is a
+short line, mostly with a noun for its pronoun to stand for, after the line before it. The classes
+get about the shares that they have in talks, and the recipe's `train.class_rates` draws from them.
 As in machine output, and as `check` asks, many words that agree with a pronoun are wrong or gaps.
 """
 
@@ -46,8 +45,8 @@ _MASCULINE, _FEMININE = "le|un|ce|cet|son|mon|ton|du|au", "la|une|cette|sa|ma|ta
 PLANS = {
     "fr": Plan(
         {"diabla": 25, "fiction": 8, "ntrex": 10, "europarl": 1},
-        {"elles": 260, "elle": 340, "il": 400, "on": 200, "ils": 1700, "impersonal il": 500}
-        | {"cela": 1500, "ce": 2500, OTHER: 3800},
+        {"elles": 260, "elle": 340, "il": 360, "on": 90, "ils": 900, "impersonal il": 270}
+        | {"cela": 700, "ce": 1200, OTHER: 1800},
         {
             name: rf"(?i)(?<!\w)({'|'.join(words)}) \w"
             for name, *words in (
@@ -63,7 +62,7 @@ PLANS = {
     "de": Plan(
         {"chat-bcontrast": 1, "news-ntrex": 3}
         | dict.fromkeys(("europarl-maruf18", "europarl-maruf19", "europarl-nltk"), 1),
-        {"er": 200, "sie": 320, "man": 25, "plural sie": 180, "es": 2200, OTHER: 600},
+        {"er": 200, "sie": 320, "man": 25, "plural sie": 180, "es": 1300, OTHER: 320},
         {"": r"\w (?!Sie |Ih[nr]|REPLACE)[A-ZÄÖÜ]"},
         42,
     ),
@@ -166,11 +165,6 @@ def choose(found: Iterator[Passage], code: str, chance: random.Random) -> list[P
     return chosen
 
 
-def _one_of_each(found: Iterator[Passage]) -> list[Passage]:
-    """Each document's last, which holds the line before it. `OTHER` is mostly a wrong link here."""
-    return list({one[-1].document: one for one in found if OTHER not in one[-1].classes}.values())
-
-
 def damaged(line: Line, code: str, gaps: bool) -> Line:
     """With a gap, or else the other gender, for each word that agrees with a pronoun."""
     language, marks = language_of(code), list(PLACEHOLDER.finditer(line.target))
@@ -240,10 +234,9 @@ def main() -> None:
     dev = [passage for passage in dev if sum(len(x.source.split()) for x in passage) <= _DEV_WORDS]
     _write(flags.output / "dev.tsv", chance.sample(dev, min(len(dev), _DEV_PASSAGES)))
     chosen = choose(passages(flags.data / "train.tsv", plan.words), code, chance)
-    chosen += _one_of_each(passages(flags.data / "written.tsv", plan.words))
     _write(flags.output / "train.tsv", [_altered(passage, code, chance) for passage in chosen])
     kinds = collections.Counter(kind_of(x, plan) for one in chosen for x in one if x.classes)
-    print(", ".join(f"{kind} {kinds[kind]}" for kind in plan.kinds))
+    print(", ".join(f"{kind} {kinds[kind]} of {count}" for kind, count in plan.kinds.items()))
 
 
 if __name__ == "__main__":

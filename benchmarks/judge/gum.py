@@ -14,7 +14,7 @@ from tfpronoun.core.io import files
 ASKED = frozenset({"it", "its", "they", "them"})
 _ALSO = frozenset({"their", "he", "him", "his", "she", "her"})
 """They are learnt from where they share a sentence with one of `ASKED`, which costs nothing."""
-EARLIER_PRONOUN = 0.3
+_PRONOUN = 0.3
 """The weight of an earlier pronoun for the same thing: a noun is of more use."""
 PARTS = ("train",) * 7 + ("dev", "test", "test")
 
@@ -45,7 +45,7 @@ def _pronoun(node: Any, places: dict[Any, list[int]]) -> dict[str, Any]:
     near = [head for head in nouns if places[head][0] <= places[node][0]]
     earlier = [head for head in heads if head.upos == "PRON" and places[head] < places[node]]
     fits = [[*places[head], 1.0] for head in near]
-    fits += [[*places[head], EARLIER_PRONOUN] for head in earlier if near]
+    fits += [[*places[head], _PRONOUN] for head in earlier if near]
     return {"at": places[node], "fits": fits, "no_noun": float(not near)}
 
 

@@ -9,15 +9,14 @@ scored=("$errors"/modern-*/text.en.gz)
 benchmarks/data.sh "$corpora" "$out/fr" en-fr-2015
 benchmarks/data.sh "$corpora" "$out/de" en-de
 python -m benchmarks.judge.gum "$gum" "$out"
-python -m benchmarks.judge.written "$out/written.jsonl"
 python -m benchmarks.judge.parallel --task en-fr-2015 --input "$out/fr/short.tsv" --without "${scored[@]}" \
-  --corpora 'europarl|fiction|diabla' --count elle=800 elles=700 ils=700 il=700 --new-topics 500 --output "$out/fr.jsonl"
+  --corpora 'europarl|fiction|diabla' --count elle=800 elles=700 ils=700 il=700 --new-topics 1000 --output "$out/fr.jsonl"
 python -m benchmarks.judge.parallel --task en-de --input "$out/de/train.tsv" --without "${scored[@]}" \
   --corpora 'europarl|chat-bcontrast' --count er=350 sie=350 es=400 --output "$out/de.jsonl"
 
-# Those with exact labels are given twice. Only they have pronouns that stand for no noun.
+# GUM is given twice: its labels are exact, and only it has pronouns that stand for no noun.
 python -m trainer.pointer --config configs/recipes/pointer.yaml --dev "$out/gum-dev.jsonl" --job-dir "$out/pointer" \
-  --train "$out"/{gum-train,gum-train,written,written,fr,de}.jsonl
+  --train "$out/gum-train.jsonl" "$out/gum-train.jsonl" "$out/fr.jsonl" "$out/de.jsonl"
 
 models=()
 for language in fr de; do  # Copies of the default models, with the new pointer.

@@ -1,12 +1,6 @@
-"""The texts that the weighing is fitted on, and a model's clues to each of their pronouns.
+"""The texts that the weighing is fitted on, and a model's clues to each of their pronouns."""
 
-`labels.tsv` has the pronouns in them that are not right, by their text, line and first character:
-with the right pronoun, or else `unsure`. They are model-labelled, without sight of any finding.
-"""
-
-import collections
 import contextlib
-import csv
 import dataclasses
 import itertools
 import pathlib
@@ -25,6 +19,7 @@ from tfpronoun.checking.rules.cloze import Cloze
 from tfpronoun.checking.rules.clues import Clues
 from tfpronoun.checking.sentences import split_into_sentences
 from tfpronoun.core.io import files
+from tfpronoun.languages import language_of
 from tfpronoun.predictors.signature import Columns, Outputs, SignaturePredictor
 
 HUMAN = {
@@ -33,8 +28,6 @@ HUMAN = {
 }
 """The last so many lines of each. `masked-lm-fr` and `masked-lm-de` were not tuned on them."""
 MARKED = {"fr": "products-en-fr", "de": "talks-en-de"}
-UNSURE = "unsure"
-_LABELS = pathlib.Path(__file__).parent / "labels.tsv"
 
 
 class Remembering(SignaturePredictor):
@@ -62,38 +55,30 @@ class Remembering(SignaturePredictor):
 
 
 class Text(NamedTuple):
-    """Its pronouns, and by their places the labels of those that are not right."""
+    """Its pronouns, and the places of those that people marked as wrong."""
 
     model: Remembering
     clozes: list[Cloze]
-    labels: dict[tuple[int, int], str]
+    wrong: set[tuple[int, int]]
 
-    def clues(self, weighing: Weighing, guesses: bool = True) -> list[tuple[Clues, str | None]]:
-        """Each with its label, but no unsure one. With a guess for every pronoun, or for none."""
+    def temptations(self) -> dict[tuple[int, int], dict[str, float]]:
+        """For each pronoun with a gender, its family's probabilities without any context."""
+        language = language_of(self.model.task.target_language)
+        wanted = (
+            n
+            for n, x in enumerate(self.clozes)
+            if any(language.family(p.label) for p in x.pronouns)
+        )
+        return clues.guess(self.model, language, self.clozes, dict.fromkeys(wanted, range(0)))
+
+    def clues(self, weighing: Weighing, guesses: bool = True) -> list[Clues]:
+        """With a guess for every pronoun, or for none."""
         self.model.traits = dataclasses.replace(self.model.traits, weighing=weighing)
         judgement = Judgement.of(self.model)
+        if not guesses:
+            return list(clues.with_nouns(self.model.task, judgement, self.clozes))
         judgement = judgement._replace(scale=dataclasses.replace(judgement.scale, settled=0.0))
-        if guesses:
-            found = [x for x in clues.gather(self.model, judgement, self.clozes) if x.guess != {}]
-        else:
-            found = list(clues.with_nouns(self.model.task, judgement, self.clozes))
-        pairs = ((one, self.labels.get((one.number, one.pronoun.word))) for one in found)
-        return [(one, label) for one, label in pairs if label != UNSURE]
-
-
-def labelled(folder: pathlib.Path, name: str, language: str) -> list[marked.Row]:
-    """With a span for each label. One that is marked in the corpus and has no label is unsure."""
-    spans = collections.defaultdict(list)
-    for row in csv.DictReader(files.read_lines(_LABELS), delimiter="\t"):
-        if row["text"] == name:
-            start = int(row["start"])
-            spans[int(row["line"])].append(
-                {"start": start, "end": start + 1, "label": row["label"]}
-            )
-    rows = marked.read(folder / name, language)
-    for one in rows:
-        spans[one.number] += [x | {"label": UNSURE} for x in one.spans if x["wrong_subject"]]
-    return [one._replace(spans=spans[one.number]) for one in rows]
+        return [one for one in clues.gather(self.model, judgement, self.clozes) if one.guess != {}]
 
 
 def human_rows(corpora: pathlib.Path, errors: pathlib.Path, language: str) -> Iterator[marked.Row]:
@@ -101,7 +86,7 @@ def human_rows(corpora: pathlib.Path, errors: pathlib.Path, language: str) -> It
     lines = (x for path in errors.glob("modern-*/text.en.gz") for x in files.read_lines(path))
     scored = {letters(line) for line in lines if len(line) > 40}
     for name, count in HUMAN[language].items():
-        rows = labelled(corpora, name, language)
+        rows = marked.read(corpora / name, language)
         documents = (list(own) for _, own in itertools.groupby(rows, lambda row: row.document))
         kept = (own for own in documents if not scored & {letters(row.source) for row in own})
         yield from [row for own in kept for row in own][-count:]
@@ -111,12 +96,11 @@ def read(model: Remembering, rows: Sequence[marked.Row]) -> Text:
     with tempfile.TemporaryDirectory() as folder:
         bitext = reading.read(*marked.write(rows, folder))
     sentences = list(split_into_sentences(bitext, model.task))
-    clozes = subject.find(model, Judgement.of(model), sentences)[0]
-    labels: dict[tuple[int, int], str] = {}
+    clozes, wrong = subject.find(model, Judgement.of(model), sentences)[0], set()
     for number, (sentence, pronouns) in enumerate(clozes):
         for pronoun in pronouns:
             line, column = bitext.target.position(sentence.offset(pronoun.word))
-            for span in rows[line - 1].spans:
-                if span["start"] < column <= span["end"]:
-                    labels.setdefault((number, pronoun.word), span["label"])
-    return Text(model, clozes, labels)
+            spans = (span for span in rows[line - 1].spans if span["wrong_subject"])
+            if any(span["start"] < column <= span["end"] for span in spans):
+                wrong.add((number, pronoun.word))
+    return Text(model, clozes, wrong)

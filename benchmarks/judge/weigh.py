@@ -9,7 +9,6 @@ empty it when a model or its pointer changes.
 """
 
 import argparse
-import collections
 import dataclasses
 import math
 import pathlib
@@ -20,8 +19,9 @@ import numpy as np
 from absl import logging
 
 import tfpronoun
+from benchmarks.checking import marked
 from benchmarks.judge import regression, texts
-from benchmarks.judge.regression import Case, Origin
+from benchmarks.judge.regression import Case
 from tfpronoun.artifacts import judge_files
 from tfpronoun.artifacts.judge_files import Scale, Weighing
 from tfpronoun.checking.rules import evidence
@@ -32,20 +32,20 @@ from tfpronoun.predictors.signature import SignaturePredictor
 
 WRONG = 0.1
 """A confidence is the chance of an error in a text in which this share of the pronouns is wrong."""
-FLAGGED, CHANGED = 0.015, 1 / 500
-"""Of the right pronouns, at most. Within the first limit, the threshold has the best F1."""
+FLAGGED, CHANGED = 0.015, 1 / 300
+"""Of the human translations' pronouns, at most. About half of the changed ones are really wrong.
+Within the first limit, the threshold is the one with the best F1."""
 LEAST_SURE = 0.667
 """However few right pronouns it would break, a change must be twice as likely right as wrong."""
 LOST = 0.02
-"""Of the errors that could be found, by asking no guess where the noun agrees."""
-_SHARES = "{:.1%} reported, {:.1%} sure, {:.0%} settled"
+"""Of the planted errors that could be found, by asking no guess where the noun agrees."""
 _TRIED = {
     "sharpness": (15, 30, 60),
-    "distance": (0.05, 0.1, 0.2),
-    "meaning": (0.15, 0.3, 0.5),
-    "complement": (2.0, 3.5, 5.0, 7.0),
+    "distance": (0.0, 0.05, 0.1),
+    "meaning": (0.3, 0.5, 0.7),
+    "complement": (1.0, 2.0, 3.5),
     "trust": (0.3, 0.7, 1.0),
-    "doubt": (0.1, 0.3, 0.6),
+    "doubt": (0.03, 0.1, 0.3),
 }
 
 
@@ -54,29 +54,24 @@ class Texts(NamedTuple):
     human: texts.Text
     machine: texts.Text
 
-    def cases(self, weighing: Weighing, guesses: bool = True) -> list[tuple[Case, Case]]:
-        """Each pronoun with all its clues, and with its noun alone. Unsure ones are left out."""
-        rules = language_of(self.language)
+    def cases(self, weighing: Weighing, human_only: bool = False) -> list[tuple[Case, Case]]:
+        """Each pronoun with all its clues, and with its noun alone."""
+        rules, tempting = language_of(self.language), self.human.temptations()
 
-        def both(one: Clues, origin: Origin, right: str | None, weight: float) -> tuple[Case, Case]:
-            instead = rules.synonyms if right in rules.synonyms else [right] if right else []
+        def both(one: Clues, right: str | None, is_marked: bool | None) -> tuple[Case, Case]:
+            weight = 1.0
+            if right and (shares := tempting.get((one.number, one.pronoun.word))):
+                weight = shares[one.pronoun.label] / sum(shares[x] for x in rules.family(right))
             alone = one._replace(guess=None).claims(rules) if one.belief else {}
-            case = Case(one.claims(rules), origin, instead, weight)
-            return case, case._replace(claims=alone)
+            return Case(one.claims(rules), right, is_marked, weight), Case(
+                alone, right, is_marked, weight
+            )
 
-        human, machine = (text.clues(weighing, guesses) for text in (self.human, self.machine))
-        found = [both(one, "human", label, 1.0) for one, label in human]
-        sources = [
-            (self.machine.clozes[one.number].sentence.source.text, one.pronoun.source_index)
-            for one, _ in machine
-        ]
-        copies = collections.Counter(sources)  # Several systems' versions count as one.
-        seen: dict[tuple[str, str], float] = collections.defaultdict(float)
-        for (one, label), source in zip(machine, sources, strict=True):
-            found.append(both(one, "machine", label, weight := 1 / copies[source]))
-            seen[label or one.pronoun.label, one.pronoun.label] += weight * (not one.has_no_rival)
-        planted = regression.planted([one for one, label in human if not label], seen, rules)
-        found += [both(one, "planted", right, weight) for one, right, weight in planted]
+        right = self.human.clues(weighing, guesses=not human_only)
+        found = [both(one, None, None) for one in right]
+        found += [both(one, label, None) for one, label in regression.planted(right, rules)]
+        for one in () if human_only else self.machine.clues(weighing):
+            found.append(both(one, None, (one.number, one.pronoun.word) in self.machine.wrong))
         return found
 
 
@@ -84,7 +79,7 @@ def search(weighing: Weighing, sets: Sequence[Texts]) -> Weighing:
     """For each setting of `following` in turn, keeps the value that best tells the genders."""
 
     def likelihood(trial: Weighing) -> float:
-        alone = ([case for _, case in own.cases(trial, guesses=False)] for own in sets)
+        alone = ([case for _, case in own.cases(trial, human_only=True)] for own in sets)
         return sum(regression.fit(cases, trial.following.doubt)[1] for cases in alone)
 
     best = likelihood(weighing)
@@ -108,43 +103,48 @@ def scale(cases: Sequence[tuple[Case, Case]], doubt: float) -> Scale:
         return np.array([max(row, default=default) for row in chances])
 
     def calibrated(own: Sequence[Case], labels: bool) -> dict[str, float]:
-        """The machine texts were chosen for having errors, so `WRONG` sets the bias instead."""
+        """The marked texts were chosen for having errors, so the bias is set by `WRONG` instead."""
         by = regression.fit(own, doubt, labels)[0]
         chances = highest(own, by, 0.0)
         odds, shifts = chances / (1 - chances), np.arange(-5, 5, 0.01)[:, None]
         shifted = 1 - 1 / (1 + odds * np.exp(shifts))
-        mean = WRONG * shifted @ errors + (1 - WRONG) * shifted @ rights
+        mean = WRONG * shifted @ errors + (1 - WRONG) * shifted[:, is_right].mean(1)
         return by | {"bias": round(by["bias"] + float(shifts[abs(mean - WRONG).argmin(), 0]), 3)}
 
     def above(chances: np.ndarray, share: float) -> float:
-        """What a new right pronoun reaches with at most that chance. It counts as one more."""
-        order = np.argsort(-chances)
-        higher = np.cumsum((counts * ~is_wrong)[order])
-        passed = np.searchsorted(higher, share * (higher[-1] + 1) - 1, side="right")
-        return math.ceil(1000 * chances[order[passed]] + 1e-6) / 1000
+        ranked = np.sort(chances[is_right])[::-1]
+        return math.ceil(1000 * ranked[int(share * len(ranked))] + 1e-6) / 1000
 
-    is_wrong = np.array([bool(case.instead) for case in whole])
-    counts = np.array([case.weight for case in whole])
-    errors, rights = (own / own.sum() for own in (counts * is_wrong, counts * ~is_wrong))
+    is_planted = np.array([case.right is not None for case in whole])
+    is_right = np.array([case.is_marked is None for case in whole]) & ~is_planted
+    errors = is_planted * [case.weight for case in whole]
+    errors /= errors.sum()
     weights, by_noun = calibrated(whole, has_nouns), calibrated(alone, True) if has_nouns else {}
     confidence, first = highest(whole, weights, 0.0), highest(alone, by_noun, 1.0)
-    is_found = confidence >= above(confidence, FLAGGED)
+    is_found = is_planted & (confidence >= above(confidence, FLAGGED))
     settled = np.quantile(first, LOST, weights=errors * is_found, method="inverted_cdf") * has_nouns
     confidence = np.where(first < settled, 0.0, confidence)
     witnessed = confidence * [
         not has_nouns or any(x.belief for x in c.claims.values()) for c in whole
     ]
-    least = above(confidence, FLAGGED)
-    tried = np.arange(least, max(LEAST_SURE, least + 0.01), 0.01)[:, None]
-    found, false = (confidence >= tried) @ errors, (confidence >= tried) @ rights
+    tried = np.arange(above(confidence, FLAGGED), LEAST_SURE, 0.01)[:, None]
+    found, false = (confidence >= tried) @ errors, (confidence[is_right] >= tried).mean(1)
     f1 = 2 * WRONG * found / (WRONG * (1 + found) + (1 - WRONG) * false)
     threshold = round(float(tried[f1.argmax(), 0]), 3)
     sure = max(above(witnessed, CHANGED), LEAST_SURE)
-    groups = np.array([f"{x.origin}, {'wrong' if x.instead else 'right'}" for x in whole])
-    for name in sorted(set(groups)):
-        flags = np.array([confidence >= threshold, witnessed >= sure, first < settled])
-        shares = np.average(flags, axis=1, weights=counts * (groups == name))
-        print(f"  {name} ({sum(groups == name):,}):", _SHARES.format(*shares))
+    marks = np.array([case.is_marked for case in whole])
+    groups = {
+        "right": is_right,
+        "planted": is_planted,
+        "marked": marks == 1,
+        "unmarked": marks == 0,
+    }
+    for name, own in groups.items():
+        shares = (
+            f"{np.mean(confidence[own] >= threshold):.1%}, {np.mean(witnessed[own] >= sure):.1%}"
+        )
+        unasked = np.mean(first[own] < settled)
+        print(f"  {own.sum():,} {name}: reported and sure {shares}; settled {unasked:.0%}")
     return Scale(
         weights=weights,
         threshold=threshold,
@@ -169,7 +169,7 @@ def main() -> None:
         model = texts.Remembering(loaded, flags.cache / f"{pathlib.Path(name).name}.pickle")
         language = model.task.target_language
         human = list(texts.human_rows(flags.corpora, flags.errors, language))
-        machine = texts.labelled(flags.errors, texts.MARKED[language], language)
+        machine = marked.read(flags.errors / texts.MARKED[language], language)
         sets.append(Texts(language, texts.read(model, human), texts.read(model, machine)))
     weighing = judge_files.shipped_weighing()
     if pointing := [own for own in sets if own.human.model.traits.points]:

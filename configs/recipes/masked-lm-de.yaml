@@ -11,7 +11,7 @@ train:
   learning_rate: 0.0004
   warmup_steps: 10
   decay_share: 0.7
-  max_steps: 450
+  max_steps: 100
   max_minutes: null
   validate_every: 10000  # Only at the end.
   save_every: 20

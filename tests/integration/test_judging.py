@@ -123,12 +123,11 @@ def test_the_wrong_il_is_found_in_every_format(files):
             "Le gâteau est prêt.\nNous le mangerons ce soir.",
             "Le gâteau est prêt.\nNous la mangerons ce soir.",
         ),
-        known_fault(
+        (
             "fr",
             "Garden chair\nGreat value.\nShips in a day.\nIt folds flat.",
             "Chaise de jardin\nTrès avantageux.\nExpédition en un jour.\nElle se plie à plat.",
             "Chaise de jardin\nTrès avantageux.\nExpédition en un jour.\nIl se plie à plat.",
-            reason="it takes the first noun of the title",
         ),
     ],
 )
@@ -255,13 +254,31 @@ def test_a_right_pronoun_passes_though_a_noun_of_another_gender_is_near(
     assert check(tmp_path, language, source, target).findings == []
 
 
-def test_a_noun_is_not_taken_for_the_word_that_describes_it(tmp_path):
-    source, target = (
-        "Here is a sturdy dome tent.\nIt has two doors.",
-        "Voici une tente dôme robuste.\nIl a deux portes.",
-    )
+@pytest.mark.parametrize(
+    ("source", "target", "noun"),
+    [
+        ("Here is a sturdy dome tent.", "Voici une tente dôme robuste.", "tente"),
+        ("Here is a steel water bottle.", "Voici une bouteille d'eau en acier.", "bouteille"),
+        ("Here is an office lamp.", "Voici une lampe de bureau.", "lampe"),
+    ],
+)
+def test_a_noun_is_not_taken_for_the_word_that_describes_it(tmp_path, source, target, noun):
+    review = check(tmp_path, "fr", f"{source}\nIt weighs a kilo.", f"{target}\nIl pèse un kilo.")
+    assert found(review) == [(2, "subject", "Il", "Elle", noun, "feminine")]
+
+
+def test_an_earlier_pronoun_does_not_hide_a_nearer_noun(tmp_path):
+    source = "They are already here.\nDo you want some tea?\nI lost my keys.\nThey were on the bed."
+    target = "Ils sont déjà là.\nTu veux du thé ?\nJ'ai perdu mes clés.\nIls étaient sur le lit."
     review = check(tmp_path, "fr", source, target)
-    assert found(review) == [(2, "subject", "Il", "Elle", "tente", "feminine")]
+    assert found(review) == [(4, "subject", "Ils", "Elles", "clés", "feminine")]
+
+
+def test_a_text_in_capitals_is_judged_like_any_other(tmp_path):
+    texts = "We bought a house.\nIt is big.", "Nous avons acheté une maison.\nIl est grand."
+    (plain,) = check(tmp_path, "fr", *texts).findings
+    (shouted,) = check(tmp_path, "fr", *map(str.upper, texts)).findings
+    assert (shouted.suggested, shouted.confidence) == ("ELLE", plain.confidence)
 
 
 def test_the_possessive_of_another_noun_does_not_change_with_the_pronoun(tmp_path):

@@ -83,7 +83,7 @@ def gather(predictor: Predictor, judgement: Judgement, clozes: Sequence[Cloze]) 
         contexts.setdefault(n, range(n - min(clozes[n].sentence.earlier, MAX_CONTEXT_SENTENCES), n))
         if isinstance(far, int) and far < n - 1:
             contexts[n] = range(far, far + 1)  # These models read one sentence: the noun's.
-    guesses = _guess(predictor, language, clozes, contexts)
+    guesses = guess(predictor, language, clozes, contexts)
     return [
         one._replace(guess=guesses.get((one.number, one.pronoun.word), {})) if is_asked else one
         for one, is_asked in zip(found, asked, strict=True)
@@ -121,7 +121,7 @@ def _is_it(language: Language, source: Words, index: int) -> bool:
     return source.at(index) == "it" and is_subject
 
 
-def _guess(
+def guess(
     predictor: Predictor, language: Language, clozes: Sequence[Cloze], contexts: dict[int, range]
 ) -> dict[tuple[int, int], dict[str, float]]:
     """Each class's probability, by the sentence's number and the word. Refused ones lack it."""
