@@ -71,13 +71,16 @@ class GermanNouns(Nouns):
     def _has_plural_ending(self, noun: str, before: str) -> bool:
         """After `den`, a masculine may have one in the singular too: `den Menschen`."""
         lemma = simplemma.lemmatize(noun, lang="de") if noun.endswith("n") else noun
-        if lemma == noun or before not in ("den", "diesen"):
-            return lemma != noun and noun.endswith("en")
-        is_adjective = lemma == noun[:-1] + "r" or simplemma.is_known(
-            noun[:-2].lower() + "em", "de"
-        )
-        stem = self.dictionary.look_up(lemma) or self.genders if noun.startswith(lemma) else ()
-        return not is_adjective and MASCULINE not in (*self.dictionary.look_up(noun), *stem)
+        if lemma == noun:
+            return False
+        if before not in ("den", "diesen"):
+            return noun.endswith("en")
+        if lemma == noun[:-1] + "r" or simplemma.is_known(noun[:-2].lower() + "em", "de"):
+            return False  # It is declined as an adjective: `den Vorsitzenden`.
+        genders = self.dictionary.look_up(noun)
+        if noun.startswith(lemma):  # Only a plural changes its vowel: `den Bäumen`.
+            genders += self.dictionary.look_up(lemma) or self.genders
+        return MASCULINE not in genders
 
     def is_plural(self, words: Words, index: int) -> bool:
         """`sie`, by its verb."""

@@ -49,7 +49,7 @@ def _kind(words: Words, index: int) -> str:
         "Q": word in fr.PREPOSITIONS,
         "D": word in fr.DETERMINERS | fr.NUMBERS or word.isdigit(),
         "V": word in fr.ETRE | fr.AVOIR or is_surely_verb(word),
-        "I": is_infinitive(word) and _takes_infinitive(words, index - 1),
+        "I": _takes_infinitive(words, index - 1) and is_infinitive(word),
         "B": word in fr.ADVERBS,
         "A": bool(fr.BEFORE_NOUN.fullmatch(word)),
         "N": word.isalpha() and word not in fr.NOT_ADJECTIVES | fr.CLITICS,
